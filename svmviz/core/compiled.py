@@ -11,7 +11,7 @@ from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCES = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_SOURCES = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _DIGEST = sha256(b"".join(source for source in _SOURCES if b"@compiled" in source)).hexdigest()
 
 
