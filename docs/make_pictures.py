@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmviz.cli.main import main
 from svmviz.io.opening import open_sample
-from svmviz.ui import files, launch
+from svmviz.ui.shell import files, launch
 
 PICTURES = Path(__file__).parent / "pictures"
 FIGURES = {

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from svmviz.core.shapes import SHAPES, generate
+from svmviz.core.data.samples import SHAPES, generate
 from svmviz.io import save_points
 
 for name in SHAPES:

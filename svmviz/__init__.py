@@ -3,26 +3,26 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from svmviz.core.dataset import Dataset
+from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
 
 if TYPE_CHECKING:
     from svmviz.cli.window import show
-    from svmviz.core.model import Model, fit
-    from svmviz.core.search import search
-    from svmviz.core.trace import trace
+    from svmviz.core.models.model import Model, fit
+    from svmviz.core.models.run import trace
+    from svmviz.core.study.search import search
     from svmviz.io import load
 
 __all__ = ["Dataset", "InputError", "Model", "fit", "load", "search", "show", "trace"]
 
 # numba is slow to import, and neither the window's first paint nor `--help` should wait for it.
 _HOMES = {
-    "Model": "core.model",
-    "fit": "core.model",
+    "Model": "core.models.model",
+    "fit": "core.models.model",
     "load": "io",
-    "search": "core.search",
+    "search": "core.study.search",
     "show": "cli.window",
-    "trace": "core.trace",
+    "trace": "core.models.run",
 }
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from svmviz.cli.main import main
-from svmviz.core.experiment import LAYERS
-from svmviz.core.settings import KERNELS, RULES, SPECS, SVMS
-from svmviz.core.shapes import SHAPES
+from svmviz.core.data.samples import SHAPES
+from svmviz.core.study.experiment import LAYERS
+from svmviz.core.svm.settings import KERNELS, RULES, SPECS, SVMS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}

@@ -11,18 +11,18 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from svmviz.app.session import Session
-from svmviz.core.frame import Trainer, run_of, validation_of
-from svmviz.core.lagrange import Problem, solve
-from svmviz.core.rules import Why
-from svmviz.core.shapes import generate
-from svmviz.core.studies import compare, parse_values, race
+from svmviz.core.data.samples import generate
+from svmviz.core.smo.rules import Why
+from svmviz.core.study.frame import Trainer, run_of, validation_of
+from svmviz.core.study.lagrange import Problem, solve
+from svmviz.core.study.studies import compare, parse_values, race
 from svmviz.io.lessons import lessons
 from svmviz.scene.identities import identities
 from svmviz.scene.prose import paragraphs
 from svmviz.scene.space import lift, squared_kernel_frame
-from svmviz.ui.docks import PLACES
 from svmviz.ui.panels.lagrange import LagrangePanel
 from svmviz.ui.panels.lesson import LessonPanel
+from svmviz.ui.shell.docks import PLACES
 
 LAGRANGE, MARGIN, OUTLIER, STEP, PAIRS, KERNEL, SIGMA, VALIDATION, REGRESSION = lessons()
 STRAY = 78

@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import same_problem
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import same_problem
 from svmviz.io.experiment import save_experiment
 from svmviz.io.opening import Opened
 

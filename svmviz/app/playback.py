@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from svmviz.core.settings import SPECS
+from svmviz.core.svm.settings import SPECS
 
 if TYPE_CHECKING:
     from svmviz.app.session import Session

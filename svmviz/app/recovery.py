@@ -9,7 +9,7 @@ from uuid import uuid4
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from svmviz.app.session import Session
-from svmviz.core.experiment import Experiment
+from svmviz.core.study.experiment import Experiment
 from svmviz.io.experiment import SUFFIX, save_experiment
 
 _DELAY_MS = 500

@@ -11,12 +11,12 @@ from svmviz.app.jobs import Jobs
 from svmviz.app.playback import Playback
 from svmviz.app.worker import Request, Worker
 from svmviz.core.arrays import Ints
-from svmviz.core.dataset import MAX_CLASSES
+from svmviz.core.data.dataset import MAX_CLASSES
 from svmviz.core.errors import InputError
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame, same_problem
-from svmviz.core.settings import SETTINGS
-from svmviz.core.step import movable_pair
+from svmviz.core.smo.working import movable_pair
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, same_problem
+from svmviz.core.svm.settings import SETTINGS
 from svmviz.scene.canvas import Picture
 from svmviz.scene.palette import LIGHT, Palette
 from svmviz.scene.summary import counted

@@ -10,8 +10,8 @@ from numba.core import event
 from PySide6.QtCore import QObject, QThread, Signal
 
 from svmviz.core.errors import Cancelled
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame, Trainer
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, Trainer
 from svmviz.scene.canvas import Picture
 from svmviz.scene.palette import Palette
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
-from svmviz.core.settings import SETTINGS, Spec
-from svmviz.core.shapes import SHAPES
+from svmviz.core.svm.settings import SETTINGS, Spec
 
 COMMANDS = {
     "train": "Train on a file, report the result, and save a figure, animation, trace or model.",

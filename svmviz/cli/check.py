@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from svmviz.cli.report import print_json, print_notes
 from svmviz.cli.task import Task, reading, style_of
-from svmviz.core.check import check
-from svmviz.core.frame import Trainer, training_of
-from svmviz.core.training import prepare
+from svmviz.core.grading.check import check
+from svmviz.core.study.frame import Trainer, training_of
+from svmviz.core.svm.training import prepare
 from svmviz.export.style import save_figure
 from svmviz.io.answer import read_answer
 from svmviz.scene.multiples import answer_sheet

@@ -6,7 +6,7 @@ from dataclasses import replace
 from svmviz.cli.report import print_notes
 from svmviz.cli.task import Task, style_of
 from svmviz.core.errors import InputError
-from svmviz.core.studies import compare, parse_values
+from svmviz.core.study.studies import compare, parse_values
 from svmviz.export.style import figure_format, save_figure
 from svmviz.scene.multiples import comparison_sheet
 

@@ -5,10 +5,10 @@ from argparse import Namespace
 
 from svmviz.cli.report import print_json, print_notes, score_fields
 from svmviz.cli.task import reading, table_of
-from svmviz.core.dataset import Task, label_text
-from svmviz.core.evaluation import Score
-from svmviz.core.settings import REGRESSORS
-from svmviz.io.matching import extract_like
+from svmviz.core.data.dataset import Task, label_text
+from svmviz.core.models.evaluation import Score
+from svmviz.core.svm.settings import REGRESSORS
+from svmviz.io.columns.matching import extract_like
 from svmviz.io.model_file import load_model
 
 

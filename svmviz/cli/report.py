@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from svmviz.core.evaluation import Score
+from svmviz.core.models.evaluation import Score
 
 
 def print_notes(notes: Iterable[str]) -> None:

@@ -9,8 +9,8 @@ from tqdm import tqdm
 from svmviz.cli.report import print_json, print_notes
 from svmviz.cli.task import Task, style_of
 from svmviz.core.errors import InputError
-from svmviz.core.search import Validation, steps
-from svmviz.core.settings import SVMS
+from svmviz.core.study.search import Validation, steps
+from svmviz.core.svm.settings import SVMS
 from svmviz.export.style import figure_format, save_figure
 from svmviz.scene.parts import Sheet
 from svmviz.scene.scores import best_text, heat_map

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from svmviz.cli.arguments import RECORDING
-from svmviz.core.dataset import Dataset
+from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
-from svmviz.core.experiment import Experiment
-from svmviz.core.libsvm_options import parse_options
-from svmviz.core.plane import best_features
-from svmviz.core.settings import SETTINGS, Settings, suggested
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.projection import best_features
+from svmviz.core.svm.libsvm_options import parse_options
+from svmviz.core.svm.settings import SETTINGS, Settings, suggested
 from svmviz.export.style import CM_PER_INCH, Style
 from svmviz.io import Column, Table, load
 from svmviz.io import read as read_source

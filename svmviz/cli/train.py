@@ -11,21 +11,21 @@ from tqdm import tqdm
 
 from svmviz.cli.report import print_json, print_notes, score_fields
 from svmviz.cli.task import Task, reading, style_of, table_of
-from svmviz.core.dataset import Dataset, label_text
+from svmviz.core.data.dataset import Dataset, label_text
+from svmviz.core.data.folds import held_out
 from svmviz.core.errors import InputError
-from svmviz.core.evaluation import Score, score_text
-from svmviz.core.experiment import Experiment
-from svmviz.core.folds import held_out
-from svmviz.core.model import Model, solved
-from svmviz.core.search import Validation
-from svmviz.core.studies import parse_values
-from svmviz.core.trace import Run, pair_number
-from svmviz.core.training import prepare
+from svmviz.core.models.evaluation import Score, score_text
+from svmviz.core.models.model import Model, solved
+from svmviz.core.models.run import Run, pair_number
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.search import Validation
+from svmviz.core.study.studies import parse_values
+from svmviz.core.svm.training import prepare
 from svmviz.export.animation import ANIMATION_DPI, Sweep, animation_format, animation_frames, save_animation
 from svmviz.export.style import figure_format, save_figure
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io.atomic import write_atomically
-from svmviz.io.matching import extract_like
+from svmviz.io.columns.matching import extract_like
 from svmviz.io.model_file import save_model
 from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.summary import counted, facts, number, verdict

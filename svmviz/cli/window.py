@@ -19,9 +19,9 @@ _PACKAGES = (
 
 def run_window(file: str | None) -> None:
     check_display()
-    from svmviz.core.experiment import Experiment
+    from svmviz.core.study.experiment import Experiment
     from svmviz.io.opening import Opened, open_sample
-    from svmviz.ui.launch import open_window, run_until_closed
+    from svmviz.ui.shell.launch import open_window, run_until_closed
 
     run_until_closed(open_window(Opened(Experiment()) if file else open_sample("moons"), file))
 
@@ -35,7 +35,7 @@ def show(X: Any, y: Any = None, **settings: Any) -> None:
 
     opened = open_arrays(X, y, settings)
     check_display()
-    from svmviz.ui.launch import open_window, run_until_closed
+    from svmviz.ui.shell.launch import open_window, run_until_closed
 
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     window = open_window(opened)

@@ -1,8 +1,8 @@
 """Run as a program, this compiles every hot loop into the cache, in the order that a new user will need them."""
 
-from svmviz.core.model import fit
-from svmviz.core.shapes import generate
-from svmviz.core.trace import trace
+from svmviz.core.data.samples import generate
+from svmviz.core.models.model import fit
+from svmviz.core.models.run import trace
 
 if __name__ == "__main__":
     few, many = generate("moons"), generate("moons", 2000, 0.3)

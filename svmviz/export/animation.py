@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmviz.core.errors import Checkpoint, InputError, carry_on
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame, Trainer
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, Trainer
 from svmviz.export.style import FORMATS, Style
 from svmviz.io.atomic import write_atomically
 from svmviz.scene.canvas import canvas_figure, view_of

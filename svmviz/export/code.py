@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from svmviz.core.arrays import Floats
-from svmviz.core.dataset import Label, label_text
+from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.errors import InputError
-from svmviz.core.libsvm_options import is_libsvm_label, option_line
-from svmviz.core.model import Model
-from svmviz.core.settings import KERNELS, SVMS, Settings
-from svmviz.core.svm_types import pairs
-from svmviz.core.units import Units
+from svmviz.core.models.model import Model
+from svmviz.core.svm.libsvm_options import is_libsvm_label, option_line
+from svmviz.core.svm.settings import KERNELS, SVMS, Settings
+from svmviz.core.svm.svm_types import pairs
+from svmviz.core.svm.units import Units
 
 LANGUAGES = {"sklearn": "scikit-learn script", "libsvm": "svm-train line", "matlab": "MATLAB call"}
 

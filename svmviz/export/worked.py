@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmviz.core import rules
 from svmviz.core.arrays import Floats
-from svmviz.core.dataset import label_text
+from svmviz.core.data.dataset import label_text
 from svmviz.core.errors import Checkpoint, InputError, carry_on
-from svmviz.core.settings import RULES
-from svmviz.core.step import Working
-from svmviz.core.trace import Run
+from svmviz.core.models.run import Run
+from svmviz.core.smo import rules
+from svmviz.core.smo.working import Working
+from svmviz.core.svm.settings import RULES
 from svmviz.export.markup import Latex, Markdown, tex
 from svmviz.scene.derivation import Line, derivation, numeral, reason
 

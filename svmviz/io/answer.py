@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from svmviz.core.answer import Answer, FinalAnswer, Printed, TraceAnswer
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.dataset import MAX_POINTS
+from svmviz.core.data.dataset import MAX_POINTS
 from svmviz.core.errors import InputError
-from svmviz.core.inputs import LARGEST_NUMBER
-from svmviz.io import delimited, xlsx
-from svmviz.io.numerals import number
-from svmviz.io.table import Table, plain
+from svmviz.core.grading.answer import Answer, FinalAnswer, Printed, TraceAnswer
+from svmviz.core.svm.inputs import LARGEST_NUMBER
+from svmviz.io.columns.table import Table, plain
+from svmviz.io.formats import delimited, excel
+from svmviz.io.formats.numerals import number
 from svmviz.io.text import decode, read_bytes
 
 _ALPHA = "(?:alphas?|α|a|lambda)"
@@ -36,8 +36,8 @@ _LINES_PER_TABLE = MAX_POINTS
 
 def read_answer(path: str | Path) -> Answer:
     content, b = read_bytes(path), None
-    if xlsx.recognises(content):
-        tables = xlsx.parse(content)[:1]
+    if excel.recognises(content):
+        tables = excel.parse(content)[:1]
     else:
         text = decode(content)
         if stated := _B_LINE.search(text):

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.dataset import MAX_CLASSES, check_size
+from svmviz.core.data.dataset import MAX_CLASSES, check_size
 from svmviz.core.errors import InputError
-from svmviz.core.experiment import LAYERS, Experiment, Points
-from svmviz.core.settings import Settings
+from svmviz.core.study.experiment import LAYERS, Experiment, Points
+from svmviz.core.svm.settings import Settings
 from svmviz.io.atomic import write_atomically
 from svmviz.io.text import in_bulk, read_bytes
 

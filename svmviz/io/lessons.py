@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.dataset import Dataset
-from svmviz.core.experiment import DEFAULT_LAYERS, Experiment
-from svmviz.core.settings import Settings
-from svmviz.core.shapes import generate
+from svmviz.core.data.dataset import Dataset
+from svmviz.core.data.samples import generate
+from svmviz.core.study.experiment import DEFAULT_LAYERS, Experiment
+from svmviz.core.svm.settings import Settings
 from svmviz.io import load
 from svmviz.io.bundled import bundled, sample_path
 

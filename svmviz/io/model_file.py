@@ -13,17 +13,17 @@ from typing import Any
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
-from svmviz.core.dataset import MAX_CLASSES, MAX_FEATURES, check_size, label_text
+from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size, label_text
 from svmviz.core.errors import InputError
-from svmviz.core.expansion import Expansion
-from svmviz.core.inputs import as_points
-from svmviz.core.kernels import LINEAR, Kernel
-from svmviz.core.libsvm_options import is_libsvm_label
-from svmviz.core.model import Model
-from svmviz.core.predictor import Predictor
-from svmviz.core.settings import CLASSIFIERS, KERNELS, SPECS, SVMS, Settings
-from svmviz.core.svm_types import pairs
-from svmviz.core.units import Units
+from svmviz.core.models.model import Model
+from svmviz.core.models.predictor import Predictor
+from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.inputs import as_points
+from svmviz.core.svm.kernels import LINEAR, Kernel
+from svmviz.core.svm.libsvm_options import is_libsvm_label
+from svmviz.core.svm.settings import CLASSIFIERS, KERNELS, SPECS, SVMS, Settings
+from svmviz.core.svm.svm_types import pairs
+from svmviz.core.svm.units import Units
 from svmviz.io.atomic import write_atomically
 from svmviz.io.text import decode, read_bytes
 

@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from svmviz.core.dataset import Dataset, check_size
+from svmviz.core.data.dataset import Dataset, check_size
+from svmviz.core.data.samples import SHAPES, generate
 from svmviz.core.errors import InputError
-from svmviz.core.experiment import Experiment
-from svmviz.core.inputs import as_labels, as_points
-from svmviz.core.plane import best_features, with_features
-from svmviz.core.settings import Settings, suggested
-from svmviz.core.shapes import SHAPES, generate
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.projection import best_features, with_features
+from svmviz.core.svm.inputs import as_labels, as_points
+from svmviz.core.svm.settings import Settings, suggested
 from svmviz.io import Choice, Column, Source, load, load_like, read
 from svmviz.io.bundled import sample_path
-from svmviz.io.clues import suggests_classes
+from svmviz.io.columns.clues import suggests_classes
+from svmviz.io.columns.source import SUBSCRIPTS
 from svmviz.io.experiment import is_experiment, load_experiment
-from svmviz.io.source import SUBSCRIPTS
 
 
 @dataclass(frozen=True, eq=False)

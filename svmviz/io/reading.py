@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from svmviz.core.dataset import MAX_POINTS, Dataset, Task
+from svmviz.core.data.dataset import MAX_POINTS, Dataset, Task
 from svmviz.core.errors import InputError
-from svmviz.io import arff, delimited, libsvm, matlab, octave, xlsx
-from svmviz.io.matching import extract_like
-from svmviz.io.source import Source
-from svmviz.io.table import Table
+from svmviz.io.columns.matching import extract_like
+from svmviz.io.columns.source import Source
+from svmviz.io.columns.table import Table
+from svmviz.io.formats import arff, delimited, excel, libsvm, matlab, octave
+from svmviz.io.formats.variables import assemble
 from svmviz.io.text import decode, in_bulk, read_bytes
-from svmviz.io.variables import assemble
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or CSV",
@@ -45,8 +45,8 @@ def read(path: str | Path) -> Source:
             raise InputError(f"This file is {advice}.")
     if matlab.recognises(content):
         return Source(assemble(matlab.parse(Path(path))))
-    if xlsx.recognises(content):
-        return Source(xlsx.parse(content))
+    if excel.recognises(content):
+        return Source(excel.parse(content))
     return Source(_parse_text(decode(content)))
 
 

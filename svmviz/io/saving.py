@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from svmviz.core.dataset import Dataset
+from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
-from svmviz.io import delimited, libsvm, matlab
 from svmviz.io.atomic import write_atomically
+from svmviz.io.formats import delimited, libsvm, matlab
 from svmviz.io.reading import read_pasted
 from svmviz.io.text import in_bulk
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.experiment import Experiment, View
-from svmviz.core.frame import Frame
-from svmviz.core.model import Model
+from svmviz.core.models.model import Model
+from svmviz.core.study.experiment import Experiment, View
+from svmviz.core.study.frame import Frame
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, Texts, segments
 

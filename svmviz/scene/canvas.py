@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.core.errors import Checkpoint, carry_on
-from svmviz.core.experiment import Experiment, Points, View
-from svmviz.core.frame import Frame, Trainer
+from svmviz.core.study.experiment import Experiment, Points, View
+from svmviz.core.study.frame import Frame, Trainer
 from svmviz.scene.annotations import annotation_parts, fault_parts, point_size
 from svmviz.scene.field import PRINT_DETAIL, SCREEN_DETAIL, field_parts
 from svmviz.scene.palette import Palette, faded

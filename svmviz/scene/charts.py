@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.frame import Frame
-from svmviz.core.history import History
+from svmviz.core.smo.history import History
+from svmviz.core.study.frame import Frame
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Bars, Lines, Marks, Part, Scene, Texts, notice
 from svmviz.scene.summary import number

@@ -8,9 +8,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from svmviz.core.rules import Why
-from svmviz.core.settings import CLASSIFIERS, REGRESSORS
-from svmviz.core.step import Working
+from svmviz.core.smo.rules import Why
+from svmviz.core.smo.working import Working
+from svmviz.core.svm.settings import CLASSIFIERS, REGRESSORS
 
 SUBSCRIPT = re.compile(r"_([ij]+|.)")
 SUPERSCRIPT = re.compile(r"\^(new|unc|−?\d+)")

@@ -8,10 +8,10 @@ from contourpy import contour_generator
 
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import Checkpoint
-from svmviz.core.experiment import Experiment, View
-from svmviz.core.frame import Frame
-from svmviz.core.model import Model
-from svmviz.core.svm_types import pairs
+from svmviz.core.models.model import Model
+from svmviz.core.study.experiment import Experiment, View
+from svmviz.core.study.frame import Frame
+from svmviz.core.svm.svm_types import pairs
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Image, Lines, Part
 

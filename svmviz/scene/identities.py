@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from svmviz.core.frame import Frame
-from svmviz.core.model import Model
+from svmviz.core.models.model import Model
+from svmviz.core.study.frame import Frame
 from svmviz.scene.prose import inline, maths, paragraphs
 from svmviz.scene.summary import number
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmviz.core.arrays import Floats
-from svmviz.core.lagrange import CENTRE, Optimum, Problem, solve
+from svmviz.core.study.lagrange import CENTRE, Optimum, Problem, solve
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Colour, Lines, Marks, Part, Scene, Sheet, Texts
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.core.errors import Checkpoint, carry_on
-from svmviz.core.expansion import Expansion
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame
-from svmviz.core.settings import RULES, value_caption
-from svmviz.core.studies import Comparison
-from svmviz.core.trace import Run
+from svmviz.core.models.run import Run
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame
+from svmviz.core.study.studies import Comparison
+from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.settings import RULES, value_caption
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.charts import log_axis
 from svmviz.scene.field import SCREEN_DETAIL, Grid

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from svmviz.core.arrays import Floats
-from svmviz.core.dataset import label_text
-from svmviz.core.evaluation import Score, score_text
-from svmviz.core.frame import Frame
-from svmviz.core.search import Search
-from svmviz.core.settings import value_caption
+from svmviz.core.data.dataset import label_text
+from svmviz.core.models.evaluation import Score, score_text
+from svmviz.core.study.frame import Frame
+from svmviz.core.study.search import Search
+from svmviz.core.svm.settings import value_caption
 from svmviz.scene.charts import power_text
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Axis, Image, Lines, Marks, Part, Scene, Sheet, Texts, notice, rectangle

@@ -10,10 +10,10 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint, InputError, carry_on
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame, Trainer
 from svmviz.core.lazy import lazy
-from svmviz.core.model import Model
+from svmviz.core.models.model import Model
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, Trainer
 from svmviz.scene.annotations import highlight, point_size
 from svmviz.scene.field import Grid
 from svmviz.scene.palette import Palette, faded

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from svmviz.core.evaluation import Score
-from svmviz.core.frame import Frame
-from svmviz.core.model import Model
-from svmviz.core.settings import RULES
+from svmviz.core.models.evaluation import Score
+from svmviz.core.models.model import Model
+from svmviz.core.study.frame import Frame
+from svmviz.core.svm.settings import RULES
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -12,12 +12,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import svmviz
-from svmviz.core.check import check
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Trainer, run_of, training_of
-from svmviz.core.settings import RULES, Settings
-from svmviz.core.shapes import generate
-from svmviz.core.studies import compare, race
+from svmviz.core.data.samples import generate
+from svmviz.core.grading.check import check
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Trainer, run_of, training_of
+from svmviz.core.study.studies import compare, race
+from svmviz.core.svm.settings import RULES, Settings
 from svmviz.export.style import Style, figure_bytes
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io import save_points
@@ -27,7 +27,7 @@ from svmviz.io.model_file import load_model, save_model
 from svmviz.scene.canvas import Picture, experiment_sheet
 from svmviz.scene.multiples import comparison_sheet
 from svmviz.scene.palette import LIGHT
-from svmviz.ui import launch
+from svmviz.ui.shell import launch
 from tests.benchmarks.timing import ours_timed, show
 from tests.benchmarks.window import Bench
 from tests.ui.driver import LEFT, NONE

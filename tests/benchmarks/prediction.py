@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.core.shapes import generate
+from svmviz.core.data.samples import generate
 from tests.benchmarks.timing import ours_timed, show, timed
 
 

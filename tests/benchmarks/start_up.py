@@ -11,7 +11,7 @@ from tests.benchmarks.timing import show
 WINDOW = """
 import os, time
 from svmviz.cli.main import main
-from svmviz.ui.scene_view import _Stage
+from svmviz.ui.render.scene_view import _Stage
 
 def noting(stage, *arguments, paint=_Stage.paint):
     paint(stage, *arguments)

@@ -9,7 +9,7 @@ from sklearn.datasets import make_classification
 from sklearn.metrics.pairwise import pairwise_kernels
 
 import svmviz
-from svmviz.core.shapes import generate
+from svmviz.core.data.samples import generate
 from tests.benchmarks.timing import ESTIMATORS, RIVALS, ours_timed, show, summarise, timed
 
 SHAPES = {"separable": 0.05, "xor": 0.15, "spirals": 0.1, "moons": 0.3, "ring": 0.2, "clouds": 0.9}
@@ -105,7 +105,7 @@ def others(seed):
 
 HUGE = """
 import re, sys, time, svmviz
-from svmviz.core.shapes import generate
+from svmviz.core.data.samples import generate
 small, data = generate("moons", 5000, 0.3), generate("moons", 200_000, 0.3, int(sys.argv[1]))
 svmviz.fit(small.X, small.y)
 start = time.perf_counter()

@@ -13,16 +13,16 @@ from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
-from svmviz.core.experiment import LAYERS, Experiment
-from svmviz.core.settings import Settings
-from svmviz.core.shapes import generate
+from svmviz.core.data.samples import generate
+from svmviz.core.study.experiment import LAYERS, Experiment
+from svmviz.core.svm.settings import Settings
 from svmviz.export.style import Style, save_figure
 from svmviz.io import save_points
 from svmviz.io.opening import Opened, open_sample
 from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.palette import LIGHT
-from svmviz.ui import files, launch
 from svmviz.ui.dialogs.export import ExportDialog
+from svmviz.ui.shell import files, launch
 from tests.benchmarks.timing import show, timed
 from tests.ui.driver import LEFT, NONE, Driver
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.core.shapes import generate
+from svmviz.core.data.samples import generate
 from svmviz.io import save_points
 
 

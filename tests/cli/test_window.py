@@ -11,8 +11,8 @@ import numpy as np, svmviz
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 from svmviz.io.opening import open_sample
-from svmviz.ui.launch import open_window
-from svmviz.ui.window import Window
+from svmviz.ui.shell.launch import open_window
+from svmviz.ui.shell.window import Window
 
 def look():
     (window,) = [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, Window)]

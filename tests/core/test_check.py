@@ -3,14 +3,14 @@ import math
 import numpy as np
 import pytest
 
-from svmviz.core.answer import FinalAnswer, Printed, TraceAnswer
-from svmviz.core.check import check
 from svmviz.core.errors import Cancelled, InputError
-from svmviz.core.mistakes import Mistake
-from svmviz.core.model import solved
-from svmviz.core.settings import RULES, Settings
-from svmviz.core.trace import Run
-from svmviz.core.training import prepare
+from svmviz.core.grading.answer import FinalAnswer, Printed, TraceAnswer
+from svmviz.core.grading.check import check
+from svmviz.core.grading.mistakes import Mistake
+from svmviz.core.models.model import solved
+from svmviz.core.models.run import Run
+from svmviz.core.svm.settings import RULES, Settings
+from svmviz.core.svm.training import prepare
 from svmviz.export.worked import trace_csv
 from svmviz.io.answer import read_answer
 from tests.core.student_smo import KERNELS, clouds, smo

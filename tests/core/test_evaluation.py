@@ -3,8 +3,8 @@ import pytest
 from sklearn import metrics
 
 from svmviz import InputError, fit
-from svmviz.core.evaluation import Score
-from svmviz.core.folds import checked_folds, deal_folds, held_out
+from svmviz.core.data.folds import checked_folds, deal_folds, held_out
+from svmviz.core.models.evaluation import Score
 from tests.core.reference import clouds, problem
 
 STRATA = np.repeat(["a", "b", "c"], [30, 11, 2])

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from svmviz import InputError, fit
-from svmviz.core.expansion import Expansion
-from svmviz.core.kernels import Kernel, exp
-from svmviz.core.settings import KERNELS, Settings
+from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.kernels import Kernel, exp
+from svmviz.core.svm.settings import KERNELS, Settings
 from tests.core.reference import clouds, kernel_matrix
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from svmviz import Dataset, InputError, fit, trace
-from svmviz.core.experiment import Experiment, Points
-from svmviz.core.frame import Trainer
-from svmviz.core.settings import Settings
+from svmviz.core.study.experiment import Experiment, Points
+from svmviz.core.study.frame import Trainer
+from svmviz.core.svm.settings import Settings
 from tests.core.reference import clouds
 
 

@@ -7,9 +7,9 @@ from sklearn.svm import SVC, SVR, NuSVC
 
 from svmviz import fit
 from svmviz.core.errors import Cancelled
-from svmviz.core.model import solved
-from svmviz.core.settings import KERNELS, SVMS, Settings
-from svmviz.core.training import prepare
+from svmviz.core.models.model import solved
+from svmviz.core.svm.settings import KERNELS, SVMS, Settings
+from svmviz.core.svm.training import prepare
 from tests.core.reference import NU, THREE_POINTS, assert_optimal, clouds, kernel_matrix, libsvm_values, problem
 
 

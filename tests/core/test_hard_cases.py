@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import load_iris
 
 from svmviz import InputError, fit, search, trace
-from svmviz.core.settings import RULES
+from svmviz.core.svm.settings import RULES
 from tests.core.reference import assert_optimal, clouds
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import LinearConstraint, minimize
 
-from svmviz.core.lagrange import CENTRE, NORMALS, Problem, solve
+from svmviz.core.study.lagrange import CENTRE, NORMALS, Problem, solve
 
 LEVELS = list(product((-35, -19, 0, 10, 25), (-35, -12, -10, 25)))
 

@@ -4,8 +4,8 @@ import pytest
 from libsvm.svm import svm_parameter
 
 from svmviz import InputError
-from svmviz.core.libsvm_options import option_line, parse_options
-from svmviz.core.settings import Settings
+from svmviz.core.svm.libsvm_options import option_line, parse_options
+from svmviz.core.svm.settings import Settings
 
 LINES = [
     "",

@@ -8,8 +8,8 @@ from sklearn.preprocessing import StandardScaler
 
 from svmviz import InputError, fit, search
 from svmviz.core.errors import Cancelled
-from svmviz.core.search import Validation, steps
-from svmviz.core.settings import Settings
+from svmviz.core.study.search import Validation, steps
+from svmviz.core.svm.settings import Settings
 from tests.core.reference import ESTIMATORS, clouds, problem
 
 FOLDS = np.arange(60) // 20

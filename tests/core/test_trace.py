@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmviz import InputError, fit, trace
-from svmviz.core.rules import Why
-from svmviz.core.settings import KERNELS, RULES, SVMS, Settings
-from svmviz.core.shapes import generate
-from svmviz.core.step import movable_pair
-from svmviz.core.trace import Run
-from svmviz.core.training import prepare
+from svmviz.core.data.samples import generate
+from svmviz.core.models.run import Run
+from svmviz.core.smo.rules import Why
+from svmviz.core.smo.working import movable_pair
+from svmviz.core.svm.settings import KERNELS, RULES, SVMS, Settings
+from svmviz.core.svm.training import prepare
 from tests.core.reference import NU, THREE_POINTS, assert_optimal, clouds, kernel_matrix, libsvm_values, problem
 
 # Whole coordinates make repeated and collinear points common.

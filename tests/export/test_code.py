@@ -7,9 +7,9 @@ import pytest
 from libsvm import svmutil
 
 from svmviz import InputError, fit, trace
-from svmviz.core.model import solved
-from svmviz.core.settings import KERNELS, SVMS, Settings
-from svmviz.core.training import prepare
+from svmviz.core.models.model import solved
+from svmviz.core.svm.settings import KERNELS, SVMS, Settings
+from svmviz.core.svm.training import prepare
 from svmviz.export.code import LANGUAGES, as_code
 
 NEW = np.random.default_rng(1).normal(1, 1.5, (80, 2))

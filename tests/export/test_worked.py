@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmviz.core.errors import Cancelled, InputError
-from svmviz.core.trace import trace
+from svmviz.core.models.run import trace
 from svmviz.export.worked import trace_csv, worked_solution
 
 RANDOM = np.random.default_rng(2)

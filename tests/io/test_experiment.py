@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from svmviz import InputError, load
-from svmviz.core.frame import Trainer
-from svmviz.core.shapes import SHAPES, generate
+from svmviz.core.data.samples import SHAPES, generate
+from svmviz.core.study.frame import Trainer
 from svmviz.io.bundled import sample_path
 from svmviz.io.experiment import load_experiment, save_experiment
 from svmviz.io.opening import open_sample

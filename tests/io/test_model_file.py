@@ -7,8 +7,8 @@ from libsvm import svmutil
 from libsvm.svm import gen_svm_nodearray, libsvm
 
 from svmviz import InputError, fit
-from svmviz.core.evaluation import Score
-from svmviz.core.settings import KERNELS, SVMS
+from svmviz.core.models.evaluation import Score
+from svmviz.core.svm.settings import KERNELS, SVMS
 from svmviz.io.model_file import load_model, save_model
 
 SMALL = """svm_type c_svc

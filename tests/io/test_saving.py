@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from libsvm.svmutil import svm_read_problem
 
-from svmviz.core.dataset import Dataset
+from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
 from svmviz.io import load, save_points
 

@@ -3,7 +3,7 @@ import pytest
 
 from svmviz.core.errors import InputError
 from svmviz.io import Source
-from svmviz.io.variables import assemble
+from svmviz.io.formats.variables import assemble
 
 X = np.array([[0.5, 2], [1.5, 7], [2.5, 1], [3.5, 4], [4.5, 9], [5.5, 3]])
 y = np.array([[1.0], [1], [1], [-1], [-1], [-1]])

@@ -4,8 +4,8 @@ import re
 import numpy as np
 import pytest
 
-from svmviz.core.settings import RULES
-from svmviz.core.trace import trace
+from svmviz.core.models.run import trace
+from svmviz.core.svm.settings import RULES
 from svmviz.scene.derivation import as_html, derivation, numeral, reason
 
 RANDOM = np.random.default_rng(1)

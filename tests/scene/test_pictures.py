@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, SVR
 
-from svmviz.core.dataset import Dataset
-from svmviz.core.experiment import LAYERS, Experiment
-from svmviz.core.frame import Trainer
-from svmviz.core.settings import Settings
-from svmviz.core.shapes import generate
+from svmviz.core.data.dataset import Dataset
+from svmviz.core.data.samples import generate
+from svmviz.core.study.experiment import LAYERS, Experiment
+from svmviz.core.study.frame import Trainer
+from svmviz.core.svm.settings import Settings
 from svmviz.io.opening import open_sample
 from svmviz.scene import space
 from svmviz.scene.alpha_box import alpha_box

@@ -3,8 +3,8 @@ from PySide6.QtCore import QEvent, QSettings, QThread
 from PySide6.QtWidgets import QApplication, QDialog
 
 from svmviz.io.opening import open_sample
-from svmviz.ui import files
-from svmviz.ui.window import Window
+from svmviz.ui.shell import files
+from svmviz.ui.shell.window import Window
 from tests.ui.driver import Driver
 
 

@@ -175,7 +175,8 @@ import sys
 from pathlib import Path
 import numpy as np
 from svmviz.io.opening import open_sample
-from svmviz.ui import files, launch
+from svmviz.ui.shell import files
+from svmviz.ui.shell import launch
 
 files.recovery_folder = lambda: Path(sys.argv[1])
 window = launch.open_window(open_sample("xor"))

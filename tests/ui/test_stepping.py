@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 import svmviz
-from svmviz.core.experiment import Experiment
-from svmviz.core.settings import SVMS, Settings
-from svmviz.core.shapes import generate
+from svmviz.core.data.samples import generate
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.svm.settings import SVMS, Settings
 from svmviz.io.opening import Opened
 from svmviz.ui.dialogs.export import ExportDialog
 from tests.ui.driver import LEFT, NONE, RIGHT

@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.core.shapes import generate
+from svmviz.core.data.samples import generate
 from svmviz.export.worked import trace_csv
 from svmviz.io import save_points
 from svmviz.io.lessons import lessons
 from svmviz.ui.dialogs.export import ExportDialog
-from svmviz.ui.docks import PLACES
+from svmviz.ui.shell.docks import PLACES
 
 
 def test_held_out_points_and_a_test_file_are_scored(app, tmp_path):
@@ -193,7 +193,7 @@ def test_every_control_has_a_name_a_tooltip_and_keyboard_reach(app):
 
 def test_an_unexpected_error_is_reported_and_the_work_stays(app, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr("svmviz.core.frame.solved", lambda *_: 1 / 0)
+        broken.setattr("svmviz.core.study.frame.solved", lambda *_: 1 / 0)
         app.click((0, 1.2))
         box = app.dialog(QMessageBox)
     assert "ZeroDivisionError" in app.crashes.pop()

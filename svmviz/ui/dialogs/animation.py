@@ -10,8 +10,8 @@ from svmviz.core.errors import InputError
 from svmviz.export.animation import ANIMATION_DPI, MAX_FRAMES, Sweep, animation_frames, frame_paths, save_animation
 from svmviz.export.style import Style
 from svmviz.scene.palette import PALETTES
+from svmviz.ui.controls.widgets import ask_path, column, combo, line_edit, made, message_box, row, spin, typed_number
 from svmviz.ui.dialogs.base import Dialog
-from svmviz.ui.widgets import ask_path, column, combo, line_edit, made, message_box, row, spin, typed_number
 
 _SUBJECTS = {"": "The SMO run", "sigma": "A sweep of σ", "C": "A sweep of C"}
 _KINDS = {"gif": "One GIF", "png": "Numbered PNG frames", "pdf": "Numbered PDF frames"}

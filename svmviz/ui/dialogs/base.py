@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, Q
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
-from svmviz.ui.widgets import Message, footer
+from svmviz.ui.controls.widgets import Message, footer
 
 
 class Dialog(QDialog):

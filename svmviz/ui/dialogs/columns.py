@@ -5,16 +5,16 @@ from dataclasses import replace
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from svmviz.app.session import Session
-from svmviz.core.dataset import Label, Task, label_text
+from svmviz.core.data.dataset import Label, Task, label_text
 from svmviz.core.errors import InputError
-from svmviz.core.plane import principal_components
+from svmviz.core.study.projection import principal_components
 from svmviz.io import Choice, Source
 from svmviz.io.opening import Opened, opened_data
 from svmviz.scene.canvas import canvas_scene
 from svmviz.scene.parts import notice
+from svmviz.ui.controls.widgets import check_box, choose, column, combo, control, fill, row
 from svmviz.ui.dialogs.base import Dialog
-from svmviz.ui.scene_view import SceneView
-from svmviz.ui.widgets import check_box, choose, column, combo, control, fill, row
+from svmviz.ui.render.scene_view import SceneView
 
 _TASKS = {"classification": "Classes", "regression": "A regression target"}
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_CLASSES = 40, 40, 60

@@ -9,16 +9,14 @@ from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QWidget
 
 from svmviz.app.session import Session
-from svmviz.core.experiment import LAYERS
+from svmviz.core.study.experiment import LAYERS
 from svmviz.export.style import CM_PER_INCH, FORMATS, Style, figure_bytes, save_figure
 from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.palette import PALETTES
 from svmviz.scene.parts import Sheet
 from svmviz.scene.summary import caption
-from svmviz.ui import widgets
-from svmviz.ui.dialogs.base import Dialog
-from svmviz.ui.panels.base import Drawing
-from svmviz.ui.widgets import (
+from svmviz.ui.controls import widgets
+from svmviz.ui.controls.widgets import (
     ask_path,
     button,
     check_box,
@@ -31,6 +29,8 @@ from svmviz.ui.widgets import (
     row,
     spin,
 )
+from svmviz.ui.dialogs.base import Dialog
+from svmviz.ui.panels.base import Drawing
 
 CANVAS = "Canvas"
 _PREVIEW = (560, 470)

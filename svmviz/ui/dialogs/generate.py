@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QWidget
 
 from svmviz.app.session import Session
-from svmviz.core.dataset import MAX_POINTS
-from svmviz.core.experiment import Experiment
-from svmviz.core.shapes import SHAPES, generate
+from svmviz.core.data.dataset import MAX_POINTS
+from svmviz.core.data.samples import SHAPES, generate
+from svmviz.core.study.experiment import Experiment
 from svmviz.io.opening import Opened, sample_settings
 from svmviz.scene.canvas import canvas_scene
+from svmviz.ui.controls.widgets import column, combo, decimal_spin, row, spin
 from svmviz.ui.dialogs.base import Dialog
-from svmviz.ui.scene_view import SceneView
-from svmviz.ui.widgets import column, combo, decimal_spin, row, spin
+from svmviz.ui.render.scene_view import SceneView
 
 
 class GenerateDialog(Dialog):

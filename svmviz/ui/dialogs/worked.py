@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
-from svmviz.core.frame import run_of
+from svmviz.core.study.frame import run_of
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io.atomic import write_atomically
+from svmviz.ui.controls.widgets import ask_path, column, combo, row, spin
 from svmviz.ui.dialogs.base import Dialog
-from svmviz.ui.widgets import ask_path, column, combo, row, spin
 
 _KINDS = {"md": "Worked solution in Markdown", "tex": "Worked solution in LaTeX", "csv": "The whole run as CSV"}
 

@@ -3,11 +3,11 @@
 from functools import partial
 
 from svmviz.app.session import Session
-from svmviz.core.frame import Frame
+from svmviz.core.study.frame import Frame
 from svmviz.scene.alpha_box import alpha_box
+from svmviz.ui.controls.widgets import column
 from svmviz.ui.panels.base import Drawing, Panel
-from svmviz.ui.scene_view import SheetView
-from svmviz.ui.widgets import column
+from svmviz.ui.render.scene_view import SheetView
 
 
 class AlphaBoxPanel(Panel):

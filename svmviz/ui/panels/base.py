@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame, same_problem
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, same_problem
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet
-from svmviz.ui.widgets import Message, button
+from svmviz.ui.controls.widgets import Message, button
 
 Drawing = Callable[[Palette], Sheet]
 """It holds only frozen values, so that it can be called on any thread."""

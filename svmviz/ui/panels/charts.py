@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QToolButton
 
 from svmviz.app.session import Session
 from svmviz.core.arrays import Floats
-from svmviz.core.frame import Frame
+from svmviz.core.study.frame import Frame
 from svmviz.scene.charts import CHARTS
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet
+from svmviz.ui.controls.widgets import column, control, made, row
 from svmviz.ui.panels.base import Drawing, Panel
-from svmviz.ui.scene_view import SheetView
-from svmviz.ui.widgets import column, control, made, row
+from svmviz.ui.render.scene_view import SheetView
 
 
 class ChartsPanel(Panel):

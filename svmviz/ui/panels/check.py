@@ -4,15 +4,15 @@ from pathlib import Path
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
-from svmviz.core.check import Report, check
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame, Trainer, training_of
+from svmviz.core.grading.check import Report, check
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, Trainer, training_of
 from svmviz.io.answer import read_answer
 from svmviz.scene.multiples import answer_sheet
 from svmviz.scene.summary import number
+from svmviz.ui.controls.widgets import Table, ask_path, button, column, label, row
 from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.scene_view import SheetView
-from svmviz.ui.widgets import Table, ask_path, button, column, label, row
+from svmviz.ui.render.scene_view import SheetView
 
 
 class CheckPanel(Study):

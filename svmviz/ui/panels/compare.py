@@ -9,14 +9,14 @@ from PySide6.QtGui import QMouseEvent
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
-from svmviz.core.experiment import Experiment
-from svmviz.core.studies import Comparison, compare, parse_values
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.studies import Comparison, compare, parse_values
 from svmviz.scene.multiples import comparison_sheet
 from svmviz.scene.parts import Sheet
-from svmviz.ui import widgets
+from svmviz.ui.controls import widgets
+from svmviz.ui.controls.widgets import check_box, column, combo, footer, line_edit, row
 from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.scene_view import SheetView, is_click
-from svmviz.ui.widgets import check_box, column, combo, footer, line_edit, row
+from svmviz.ui.render.scene_view import SheetView, is_click
 
 _NAMES = {"sigma": "σ", "C": "C", "kernel": "Kernel", "degree": "Degree", "nu": "ν", "epsilon": "ε"}
 _USUAL = {

@@ -3,15 +3,15 @@
 from functools import partial
 
 from svmviz.app.session import Session
-from svmviz.core.evaluation import Score, score_text
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame, validation_of
+from svmviz.core.models.evaluation import Score, score_text
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, validation_of
 from svmviz.io.opening import load_test_set
 from svmviz.scene.scores import evaluation_sheet
 from svmviz.scene.summary import counted, number
+from svmviz.ui.controls.widgets import ask_path, button, column, label, row, spin
 from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.scene_view import SheetView
-from svmviz.ui.widgets import ask_path, button, column, label, row, spin
+from svmviz.ui.render.scene_view import SheetView
 
 
 class EvaluationPanel(Study):

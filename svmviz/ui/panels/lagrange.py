@@ -8,15 +8,15 @@ from PySide6.QtGui import QMouseEvent
 
 from svmviz.app.session import Session
 from svmviz.core.arrays import Floats
-from svmviz.core.frame import Frame
-from svmviz.core.lagrange import NORMALS, Optimum, Problem, solve
+from svmviz.core.study.frame import Frame
+from svmviz.core.study.lagrange import NORMALS, Optimum, Problem, solve
 from svmviz.scene.lagrange import lagrange_sheet
 from svmviz.scene.palette import Palette
 from svmviz.scene.prose import maths, paragraphs
 from svmviz.scene.summary import number
+from svmviz.ui.controls.widgets import button, choose, column, combo, holding, label, row, slider
 from svmviz.ui.panels.base import Drawing, Panel
-from svmviz.ui.scene_view import SheetView, is_click
-from svmviz.ui.widgets import button, choose, column, combo, holding, label, row, slider
+from svmviz.ui.render.scene_view import SheetView, is_click
 
 _KINDS = {"none": "No constraint", "equality": "An equality", "inequalities": "Two inequalities"}
 _LEFT_SIDES = ("x_1 + 10x_2", "x_2 − 10x_1")

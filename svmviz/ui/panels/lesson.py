@@ -5,13 +5,13 @@ import html
 from PySide6.QtCore import Signal
 
 from svmviz.app.session import Session
-from svmviz.core.frame import Frame
+from svmviz.core.study.frame import Frame
 from svmviz.io.lessons import Lesson, lessons
 from svmviz.scene.identities import identities
 from svmviz.scene.palette import Palette
 from svmviz.scene.prose import paragraphs
+from svmviz.ui.controls.widgets import Page, button, column, label, row
 from svmviz.ui.panels.base import Panel
-from svmviz.ui.widgets import Page, button, column, label, row
 
 
 class LessonPanel(Panel):

@@ -18,16 +18,16 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.app.session import Session
-from svmviz.core.dataset import Label
+from svmviz.core.data.dataset import Label
 from svmviz.core.errors import InputError
-from svmviz.core.experiment import Experiment
-from svmviz.core.libsvm_options import parse_options
-from svmviz.core.settings import SETTINGS, Settings, column_spreads
-from svmviz.core.svm_types import pairs
-from svmviz.ui import widgets
-from svmviz.ui.number_row import NumberRow
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.svm.libsvm_options import parse_options
+from svmviz.core.svm.settings import SETTINGS, Settings, column_spreads
+from svmviz.core.svm.svm_types import pairs
+from svmviz.ui.controls import widgets
+from svmviz.ui.controls.number_row import NumberRow
+from svmviz.ui.controls.widgets import check_box, column, combo, control, holding, label, line_edit, made, row
 from svmviz.ui.panels.base import Panel
-from svmviz.ui.widgets import check_box, column, combo, control, holding, label, line_edit, made, row
 
 _FORMULAS = {
     "linear": "<i>x</i>·<i>z</i>",

@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
 from svmviz.app.session import Session
 from svmviz.core.arrays import Ints
 from svmviz.core.errors import InputError
-from svmviz.core.facts import STATES
-from svmviz.core.frame import Frame
-from svmviz.core.inputs import LARGEST_NUMBER
+from svmviz.core.study.facts import STATES
+from svmviz.core.study.frame import Frame
+from svmviz.core.svm.inputs import LARGEST_NUMBER
 from svmviz.scene.canvas import view_of
 from svmviz.scene.palette import faded
 from svmviz.scene.summary import number
-from svmviz.ui.painting import colour_of
+from svmviz.ui.controls.widgets import button, column, control, row, typed_number
 from svmviz.ui.panels.base import Panel
-from svmviz.ui.widgets import button, column, control, row, typed_number
+from svmviz.ui.render.painting import colour_of
 
 NUMBER, X, Y, CLASS, ALPHA, FIT, SLACK, STATE = range(8)
 _Role = Qt.ItemDataRole

@@ -7,15 +7,15 @@ import numpy as np
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
-from svmviz.core.experiment import Experiment
-from svmviz.core.settings import RULES, SPECS
-from svmviz.core.studies import race
-from svmviz.core.trace import Run
+from svmviz.core.models.run import Run
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.studies import race
+from svmviz.core.svm.settings import RULES, SPECS
 from svmviz.scene.multiples import race_sheet
 from svmviz.scene.summary import number
+from svmviz.ui.controls.widgets import Table, check_box, column, combo, label, row, slider
 from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.scene_view import SheetView
-from svmviz.ui.widgets import Table, check_box, column, combo, label, row, slider
+from svmviz.ui.render.scene_view import SheetView
 
 _HEADINGS = ("Rule", "Result", "Steps", "Kernel values", "Time", "Dual objective")
 _NOTCHES = 200

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QProgressBar
 from svmviz.app.jobs import Job, paced
 from svmviz.app.session import Session
 from svmviz.core.arrays import Floats
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame, validation_of
-from svmviz.core.search import LOG2_C, NUS, Search, default_log2_gammas, steps
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, validation_of
+from svmviz.core.study.search import LOG2_C, NUS, Search, default_log2_gammas, steps
 from svmviz.scene.parts import Sheet, notice
 from svmviz.scene.scores import heat_map
+from svmviz.ui.controls.widgets import button, column, decimal_spin, footer, holding, label, made, row, spin
 from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.scene_view import SheetView, is_click
-from svmviz.ui.widgets import button, column, decimal_spin, footer, holding, label, made, row, spin
+from svmviz.ui.render.scene_view import SheetView, is_click
 
 
 class _Range:

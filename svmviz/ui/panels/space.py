@@ -10,14 +10,14 @@ from PySide6.QtGui import QMouseEvent
 
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
-from svmviz.core.experiment import Experiment
-from svmviz.core.frame import Frame
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet, notice
 from svmviz.scene.space import Camera, lifted_scene, squared_kernel_frame, surface_scene
+from svmviz.ui.controls.widgets import choose, column, combo, holding, row, slider
 from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.scene_view import SheetView
-from svmviz.ui.widgets import choose, column, combo, holding, row, slider
+from svmviz.ui.render.scene_view import SheetView
 
 _MODES = {"lift": "Points lifted by (x·z)²", "surface": "f(x) as a surface"}
 

@@ -1,12 +1,12 @@
 """The inspector: why this pair, and the step's arithmetic."""
 
 from svmviz.app.session import Session
-from svmviz.core.frame import Frame
-from svmviz.core.settings import RULES
+from svmviz.core.study.frame import Frame
+from svmviz.core.svm.settings import RULES
 from svmviz.scene.derivation import as_html, reason
 from svmviz.scene.summary import number
+from svmviz.ui.controls.widgets import Page, column
 from svmviz.ui.panels.base import Panel
-from svmviz.ui.widgets import Page, column
 
 
 class StepPanel(Panel):

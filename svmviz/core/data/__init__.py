@@ -1,0 +1,1 @@
+"""Points with their labels: their limits, their folds and the samples."""

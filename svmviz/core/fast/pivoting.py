@@ -1,0 +1,200 @@
+"""An active-set method, for the problems on which SMO crawls.
+
+SMO moves one variable against one partner, and zigzags when the kernel matrix is ill-conditioned. A pivot moves one
+variable against a whole *basis* of free variables, in the proportions that keep all of their errors at 0. It ends at
+the minimum along that line, where the variable joins the basis, or where a variable meets its bound and leaves. The
+number of pivots hardly depends on C or on the conditioning, and in few dimensions the basis stays small.
+
+The first member of each group is its *anchor*, which takes up the slack in Σβ. Every other member a is measured from
+its anchor, as the vector φ(a) − φ(anchor), and `factor` is the Cholesky factor of those vectors' inner products. With
+anchors alone, a pivot is an SMO step.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.compiled import compiled, compiled_helper
+from svmviz.core.smo.step import State, load_row, violating_pair
+from svmviz.core.svm.kernels import add_multiple
+
+DONE, UNFINISHED, FULL, UNBOUNDED = range(4)
+
+
+class Basis(NamedTuple):
+    """Arrays by position in the basis. The entering variable stands at position `size[0]`, just past the members."""
+
+    size: Ints
+    members: Ints
+    slots: Ints
+    """Where in `rows` each position's kernel row is, so that a member can leave without rows being copied."""
+    rows: Floats
+    factor: Floats
+    direction: Floats
+    moved: Floats
+    """Changes of β that the gradient does not include yet."""
+
+    @staticmethod
+    def empty(capacity: int, variables: int) -> "Basis":
+        return Basis(
+            size=np.zeros(1, np.int64),
+            members=np.empty(capacity, np.int64),
+            slots=np.arange(capacity),
+            rows=np.empty((capacity, variables)),
+            factor=np.empty((capacity, capacity)),
+            direction=np.empty(capacity),
+            moved=np.zeros(capacity),
+        )
+
+
+@compiled
+def pivot(s: State, basis: Basis, tol: float, ceiling: float, limit: int, room: int) -> tuple[int, int]:
+    """Up to `limit` pivots. Returns how many, and why they ended. A move past `ceiling` counts as unbounded."""
+    members, groups = basis.members, len(s.b)
+    if basis.size[0] == 0:
+        for k in range(len(s.beta)):
+            members[s.group[k]] = k
+        for group in range(groups):
+            load_row(s, members[group], basis.rows[group])
+        basis.size[0] = groups
+    for pivots in range(limit):
+        for group in range(groups):
+            s.b[group] = -s.gradient[members[group]]
+        i, j, violation = violating_pair(s)
+        if violation <= tol:
+            return pivots, DONE
+        if basis.size[0] >= room:
+            return pivots, FULL
+        b = s.b[s.group[i]]
+        entering = i if -(s.gradient[i] + b) > s.gradient[j] + b else j
+        for position in range(basis.size[0]):
+            if members[position] == entering:  # Only rounding gives a member an error, and pivots cannot mend that.
+                return pivots, DONE
+        if not _enter(s, basis, entering, ceiling):
+            return pivots, UNBOUNDED
+    return limit, UNFINISHED
+
+
+@compiled_helper
+def _enter(s: State, basis: Basis, entering: int, ceiling: float) -> bool:
+    """Move one variable until its error is 0 or it meets its bound, dropping the members that get in the way."""
+    members, direction, last = basis.members, basis.direction, basis.size[0]
+    members[last] = entering
+    load_row(s, entering, basis.rows[basis.slots[last]])
+    error = s.gradient[entering] + s.b[s.group[entering]]
+    sign, slope = (1.0 if error < 0 else -1.0), abs(error)
+    while True:
+        eta = _aim(s, basis, last, sign)
+        length, blocker = (slope / eta if eta > 0 else math.inf), int(np.int64(-1))
+        for position in range(last + 1):
+            k, rate = members[position], direction[position]
+            if rate != 0:
+                room = ((s.upper[k] if rate > 0 else s.lower[k]) - s.beta[k]) / rate
+                if room <= length:
+                    length, blocker = room, position
+        if length > ceiling:
+            return False
+        for position in range(last + 1):
+            k, change = members[position], length * direction[position]
+            old, hair = s.beta[k], 1e-13 * abs(change)
+            new = old + change
+            s.beta[k] = s.lower[k] if new <= s.lower[k] + hair else s.upper[k] if new >= s.upper[k] - hair else new
+            basis.moved[position] += s.beta[k] - old
+        if blocker < 0:
+            basis.factor[last, last] = math.sqrt(eta)
+            basis.size[0] = last + 1
+            break
+        if blocker < len(s.b):
+            blocker = _replace_anchor(s, basis, blocker, last)
+        if blocker == last:
+            basis.size[0] = last
+            break
+        _flush(s, basis, blocker, blocker + 1)
+        _remove(basis, blocker, last, len(s.b))
+        last, slope = last - 1, max(slope - length * eta, 0.0)
+    _flush(s, basis, int(np.int64(0)), last + 1)  # For a plain literal, numba would compile a second copy.
+    return True
+
+
+@compiled_helper
+def _aim(s: State, basis: Basis, last: int, sign: float) -> float:
+    """Fill in how each member moves as the entering variable moves by `sign`, and return the curvature that way."""
+    members, factor, direction, groups = basis.members, basis.factor, basis.direction, len(s.b)
+    entering, home = members[last], s.group[members[last]]
+    row, anchor_row = basis.rows[basis.slots[last]], basis.rows[basis.slots[home]]
+    eta = (row[entering] - anchor_row[entering]) - (row[members[home]] - anchor_row[members[home]])
+    size = abs(row[entering]) + abs(anchor_row[members[home]])
+    new = factor[last, groups:]
+    for a in range(groups, last):  # Forward substitution gives the factor's next row.
+        k, anchor, old = members[a], members[s.group[members[a]]], factor[a, groups:]
+        product = (row[k] - anchor_row[k]) - (row[anchor] - anchor_row[anchor])
+        for c in range(a - groups):
+            product -= old[c] * new[c]
+        factor[last, a] = product / factor[a, a]
+        eta -= factor[last, a] ** 2
+        direction[a] = -sign * factor[last, a]
+    for group in range(groups):
+        direction[group] = -sign if group == home else 0.0
+    direction[last], length = sign, 1.0
+    for a in range(last - 1, groups - 1, -1):  # Back substitution gives the direction.
+        direction[a] /= factor[a, a]
+        add_multiple(direction[groups:a], -direction[a], factor[a, groups:a])
+        direction[s.group[members[a]]] -= direction[a]
+        length += direction[a] ** 2
+    return eta if abs(eta) > 1e-15 * size * length else 0.0  # Anything smaller is rounding.
+
+
+@compiled_helper
+def _flush(s: State, basis: Basis, start: int, stop: int) -> None:
+    """Bring the gradient up to date with these positions' moves."""
+    gradient, rows, slots, moved = s.gradient, basis.rows, basis.slots, basis.moved
+    whole = stop - (stop - start) % 4
+    for a in range(start, whole, 4):  # Four rows at a time, since the loop is limited by its loads and stores.
+        m0, m1, m2, m3 = moved[a], moved[a + 1], moved[a + 2], moved[a + 3]
+        r0, r1, r2, r3 = rows[slots[a]], rows[slots[a + 1]], rows[slots[a + 2]], rows[slots[a + 3]]
+        for k in range(len(gradient)):
+            gradient[k] += m0 * r0[k] + m1 * r1[k] + m2 * r2[k] + m3 * r3[k]
+    for a in range(whole, stop):
+        add_multiple(gradient, moved[a], rows[slots[a]])
+    for a in range(start, stop):
+        moved[a] = 0.0
+
+
+@compiled_helper
+def _swap(basis: Basis, a: int, c: int) -> None:
+    basis.members[a], basis.members[c] = basis.members[c], basis.members[a]
+    basis.slots[a], basis.slots[c] = basis.slots[c], basis.slots[a]
+    basis.moved[a], basis.moved[c] = basis.moved[c], basis.moved[a]
+
+
+@compiled_helper
+def _replace_anchor(s: State, basis: Basis, group: int, last: int) -> int:
+    """Swap the anchor with the next variable of its group, and return the position that it went to."""
+    heir = len(s.b)
+    while s.group[basis.members[heir]] != group:
+        heir += 1
+    for a in range(heir + 1, last):
+        if s.group[basis.members[a]] == group:
+            for c in range(len(s.b), heir + 1):
+                basis.factor[a, c] -= basis.factor[heir, c]
+    _swap(basis, group, heir)
+    return heir
+
+
+@compiled_helper
+def _remove(basis: Basis, position: int, last: int, groups: int) -> None:
+    """Close the gap that a member leaves, and make the factor triangular again by Givens rotations."""
+    factor = basis.factor
+    for a in range(position, last):
+        _swap(basis, a, a + 1)
+    for a in range(position, last - 1):
+        for c in range(groups, a + 2):
+            factor[a, c] = factor[a + 1, c]
+    for a in range(position, last - 1):
+        radius = math.sqrt(factor[a, a] ** 2 + factor[a, a + 1] ** 2)
+        cos, sin = factor[a, a] / radius, factor[a, a + 1] / radius
+        for r in range(a, last - 1):
+            left, right = factor[r, a], factor[r, a + 1]
+            factor[r, a], factor[r, a + 1] = cos * left + sin * right, cos * right - sin * left

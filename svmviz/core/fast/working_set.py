@@ -1,0 +1,82 @@
+"""Which variables of a large problem are worth optimising.
+
+Most variables end at a bound, and the solution for a subsample tells which bound. Only those near its margin are in
+doubt.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.errors import Checkpoint
+from svmviz.core.svm.dual import LARGEST_GRAM, Dual, poured
+from svmviz.core.svm.kernels import FEW_FEATURES
+from svmviz.core.svm.solution import Solution
+
+
+def subsample(dual: Dual, stride: int) -> Dual:
+    """Every few variables of each sign. Each stands for several, and so gets their bounds too."""
+    picks = [side[::stride] for side in dual.sides]
+    sample = dual.part(np.concatenate(picks))
+    shares = [len(side) / len(picked) for side, picked in zip(dual.sides, picks, strict=True)]
+    return replace(sample, bound=sample.bound * np.where(sample.sign > 0, shares[0], shares[-1]))
+
+
+class WorkingSet:
+    """`start` is a feasible guess at the solution, and `members` are the variables to optimise next."""
+
+    def __init__(self, dual: Dual, rough: Solution, checkpoint: Checkpoint) -> None:
+        gradient = rough.dual.expansion(rough.beta)(dual.points, checkpoint) - dual.target
+        excess = dual.sign * (gradient + rough.thresholds.take(dual.group))
+        inside = int(np.count_nonzero(excess < 0))
+        # The rough margin is off by about 1/√n, so about √n variables are in doubt, and more where many are free.
+        self._usual = round(11 * math.sqrt(len(dual)))
+        size = min(max(self._usual, 8 * rough.free_count), self._usual + inside * 6 // 5, LARGEST_GRAM - 4)
+        mostly_free = 2 * rough.free_count > np.count_nonzero(rough.beta)
+        # With this many free, leaving some variables out would only cost more rounds.
+        crowded = len(dual) / 20 if dual.points.shape[1] <= FEW_FEATURES else 2 * len(rough.dual) / 3
+        if rough.free_count > crowded and len(dual) <= LARGEST_GRAM:
+            size = 2 * len(dual)
+        if not any(dual.totals) and (dual.hard or mostly_free or 2 * inside < size):
+            self.start, self._distance = dual.start(), excess  # Few variables end at C, so none is put there.
+        else:
+            self.start, self._distance = _filled(dual, gradient)
+        share = size // len(dual.sides)  # Without both signs there might be no pair that can move.
+        chosen = np.zeros(len(dual), bool)
+        for side in dual.sides:
+            chosen[_lowest(side, self._distance[side], share)] = True
+        self.members = chosen.nonzero()[0]
+
+    def update(self, now: Solution, tol: float) -> None:
+        """Take in the variables that violate their conditions at `now`."""
+        dual, pull, size = now.dual, now.pull, len(self.members)
+        chosen = np.zeros(len(dual), bool)
+        if 6 * now.free_count < self._usual and (dual.points.shape[1] <= FEW_FEATURES or 2 * size < LARGEST_GRAM):
+            # One wrong guess outside the set can throw `now` far off, and then its worst violators all lie together.
+            # The rough margin is the better guide, so the set grows outwards from there.
+            violators = (pull > tol / 2).nonzero()[0]
+            chosen[self.members] = chosen[_lowest(violators, self._distance[violators], size)] = True
+        else:
+            # Many steps lie ahead, each costing in proportion to the set, so it keeps only what may yet move.
+            np.maximum(pull, tol / 2, out=pull, where=now.free)
+            size = min(self._usual // 5 + int(1.3 * np.count_nonzero(pull >= tol / 2)), LARGEST_GRAM - 4)
+            chosen[_lowest(np.arange(len(dual)), -pull, size)] = True
+        chosen[now.worst_pairs] = True  # These four at most guarantee progress.
+        self.members = chosen.nonzero()[0]
+
+
+def _filled(dual: Dual, gradient: Floats) -> tuple[Floats, Floats]:
+    """The feasible β that raises the smallest gradients first, and each one's distance from where that stops."""
+    beta, distance = dual.lower.copy(), np.empty(len(dual))
+    for members, total in zip(dual.groups, dual.totals, strict=True):
+        order = members[np.argsort(gradient[members])]
+        raised = poured(total - dual.lower[order].sum(), dual.bound[order])
+        beta[order] += raised
+        distance[order] = np.abs(gradient[order] - gradient[order[max(int(np.count_nonzero(raised)) - 1, 0)]])
+    return beta, distance
+
+
+def _lowest(variables: Ints, scores: Floats, count: int) -> Ints:
+    return variables if len(variables) <= count else variables[np.argpartition(scores, count)[:count]]

@@ -1,0 +1,129 @@
+"""Judging a final α and b by feasibility, the KKT conditions and the duality gap."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.errors import Checkpoint
+from svmviz.core.grading.answer import FinalAnswer, Report
+from svmviz.core.grading.mistakes import Mistake
+from svmviz.core.svm.kernels import SIGMOID
+from svmviz.core.svm.solution import Solution
+from svmviz.core.svm.training import Training
+
+_NEARLY = 1e-5  # A general solver leaves α about this share of the largest away from its bound.
+_IMBALANCE = 1e-3  # Σαy may be this share of the largest α, from changes that were too small to pass on to αᵢ.
+_BLOCK = 256
+
+
+class Submission:
+    """A final answer, under one numbering of its points."""
+
+    def __init__(self, training: Training, answer: FinalAnswer, variables: Ints, checkpoint: Checkpoint) -> None:
+        (dual,), self.tol = training.duals, training.settings.tol
+        self.dual, self.offsets, self.has_b = dual, training.b_offsets(), answer.b is not None
+        self.alpha = alpha = np.zeros(len(dual))
+        digit = np.zeros(len(dual))
+        alpha[variables], digit[variables] = answer.alpha.values, answer.alpha.rounding
+        settled = np.where(np.abs(alpha - dual.bound) <= digit, dual.bound, alpha)
+        self.digit, self.doubt = float(digit.max()), np.where((settled != 0) & (settled != dual.bound), digit, 0.0)
+        reached = Solution.at(dual, dual.sign * settled, checkpoint)
+
+        # An α this near to a bound is held only to the bound's condition, which is the weaker one.
+        self.edge = edge = digit + _NEARLY * np.abs(alpha).max()
+        held = np.where(np.abs(alpha) <= edge, 0.0, np.where(np.abs(alpha - dual.bound) <= edge, dual.bound, alpha))
+        conditions = Solution(dual, dual.sign * held, reached.gradient)
+        self.shift, self.best_b = float(reached.beta @ self.offsets), conditions.b
+        self.b = self.best_b if answer.b is None else float(answer.b.values[0]) + self.shift
+        self.noise = self._noise(checkpoint)
+        self.noise += self.noise.max() if answer.b is None else answer.b.rounding[0]
+        self.reached, self.conditions = (replace(each, running_b=np.array([self.b])) for each in (reached, conditions))
+        _, self.objective, primal = self.reached.objectives
+        self.gap, self.imbalance = max(primal - self.objective, 0.0), float(reached.beta.sum())
+        self.is_convex = dual.kernel.kind != SIGMOID
+
+    def report(self, optimum: Solution) -> Report:
+        fault = self._infeasible() or self._violated() or self._short_of(optimum)
+        comparison = [
+            ("Σ αᵢyᵢ", self.imbalance, 0.0),
+            ("KKT violation", max(float(self.conditions.pull.max()), 0), 0.0),
+        ]
+        if optimum.status == "converged":
+            comparison += [
+                ("Duality gap", self.gap, 0.0),
+                ("Dual objective", self.objective, optimum.objectives[1]),
+                ("Support vectors", float(np.count_nonzero(self.conditions.beta)), float(np.sum(optimum.beta != 0))),
+                ("b", self.b - self.shift, optimum.b - float(optimum.beta @ self.offsets)),
+            ]
+        function = self.dual.expansion(self.reached.beta, self.b)
+        return Report(not fault, None, fault or self._praise(), tuple(comparison), function)
+
+    def _noise(self, checkpoint: Checkpoint) -> Floats:
+        """The most that rounding the free α, and one more to its bound, plausibly changes f at each point."""
+        dual, free, offsets = self.dual, np.flatnonzero(self.doubt), self.offsets * self.has_b
+        squares = np.full(len(dual), (self.digit * (dual.largest_value + np.abs(offsets).max())) ** 2)
+        for start in range(0, len(free), _BLOCK):
+            checkpoint()
+            block = free[start : start + _BLOCK]
+            effects = (dual.kernel.matrix(dual.points, dual.points[block]) + offsets[block]) * self.doubt[block]
+            squares += (effects**2).sum(axis=1)
+        return 2.5 * np.sqrt(squares)
+
+    def _infeasible(self) -> str:
+        dual, alpha, edge = self.dual, self.alpha, self.edge
+        if (alpha < -edge).any() and (dual.sign * alpha >= -edge).all():
+            return "α is not feasible: these look like the products αᵢyᵢ. Give α without its sign."
+        if len(outside := np.flatnonzero((alpha < -edge) | (alpha > dual.bound + edge))):
+            k = outside[0]
+            return (
+                f"α is not feasible: point {dual.rows[k] + 1} has α = {alpha[k]:.6g}, outside [0, C]. "
+                f"Check the value of C. Otherwise {Mistake.NO_CLIPPING.value} Or {Mistake.LIMITS.value}"
+            )
+        if abs(self.imbalance) > 3 * math.hypot(*self.doubt, self.digit) + _IMBALANCE * alpha.max():
+            return (
+                f"α is not feasible: Σ αᵢyᵢ is {self.imbalance:.3g}, not 0. Likely mistakes: a start that breaks "
+                "Σ αᵢyᵢ = 0, or αᵢ not moved with αⱼ, or moved the wrong way."
+            )
+        return ""
+
+    def _violated(self) -> str:
+        # A solver that holds each point to `tol` against a running b leaves two points up to twice that apart.
+        # The simplified rule may stop a little before that, which does no harm where the gap is closed.
+        closed = self.is_convex and self.gap <= self.tol * self.objective
+        pull, allowed = self.conditions.pull, (10 if closed else 2) * self.tol + self.noise
+        if (pull <= allowed).all():
+            return ""
+        if self.conditions.violation <= 2 * self.tol + self.noise.max():
+            if abs(2 * self.shift - self.b - self.best_b) <= allowed.max():
+                return f"α is optimal, but b is not. Likely mistake: {Mistake.B_SIGN.value}"
+            return "α is optimal, but b is not. Take b = yᵢ − Σ αⱼyⱼK(xⱼ, xᵢ), averaged over the free points i."
+        if not self.alpha.any():
+            return f"No α has left 0. Likely mistake: {Mistake.SIGN.value} Or {Mistake.LIMITS.value}"
+        worst = int(np.argmax(pull - allowed))
+        return (
+            f"α is feasible but not optimal: the KKT conditions fail at {np.count_nonzero(pull > allowed):,} of "
+            f"{len(pull):,} points, most of all at point {self.dual.rows[worst] + 1}, by {pull[worst]:.3g}. "
+            "The solver stopped early, or used other settings. A trace of its steps would show which."
+        )
+
+    def _short_of(self, optimum: Solution) -> str:
+        """Rounding blurs f far more than the objective, which is flat at its top. So this test still bites."""
+        if not self.is_convex or optimum.status != "converged":
+            return ""
+        best, blur = optimum.objectives[1], self.doubt**2 @ self.dual.diagonal + self.digit**2 * self.dual.largest_value
+        allowed = self.tol * (best + 2 * np.abs(self.reached.beta - optimum.beta).sum()) + 3 * blur
+        if best - (self.objective - optimum.b * self.imbalance) <= allowed:
+            return ""
+        return f"α is feasible but not optimal: its dual objective is {self.objective:.6g}, and the best is {best:.6g}."
+
+    def _praise(self) -> str:
+        words = "α is feasible, and the KKT conditions hold within the tolerance and the digits given."
+        words += f" The duality gap is {self.gap:.3g}." * (self.is_convex and math.isfinite(self.gap))
+        words += " No b was given, so the best one was used." * (not self.has_b)
+        if self.noise.max() > 0.1:
+            words += (
+                f" With so few digits f(x) is known only to ±{self.noise.max():.3g}. Print more for a firm verdict."
+            )
+        return words

@@ -1,0 +1,175 @@
+"""A trained model: a predictor, together with how its training went."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints, Mask
+from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.fast.solver import solve
+from svmviz.core.lazy import lazy
+from svmviz.core.models.advice import advice
+from svmviz.core.models.predictor import Predictor
+from svmviz.core.models.probability import fit_sigmoid
+from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.solution import Solution, Status
+from svmviz.core.svm.training import Training, prepare
+
+_BEST_TO_WORST = ("converged", "running", "stalled", "capped", "not separable")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Predictor):
+    training: Training
+    solutions: tuple[Solution, ...]
+    recorded: bool
+    """Whether it comes from a recorded run."""
+
+    @staticmethod
+    def of(
+        training: Training,
+        solutions: tuple[Solution, ...],
+        checkpoint: Checkpoint = carry_on,
+        *,
+        recorded: bool = False,
+    ) -> Model:
+        settings, target = training.settings, training.target_units
+        functions = tuple(solution.function(target.unit[0], target.origin[0]) for solution in solutions)
+        sigmoids = None
+        if settings.probability and settings.uses("probability") and solutions[0].status != "running":
+            centred = len(solutions) == 1
+            sigmoids = np.array([fit_sigmoid(each, settings, checkpoint, centred=centred) for each in solutions])
+        return Model(settings.svm, training.units, training.classes, functions, sigmoids, training, solutions, recorded)
+
+    def __repr__(self) -> str:
+        return f"<Model: {self.settings.caption()}; {self.status}, {len(self.support)} support vectors>"
+
+    @property
+    def settings(self) -> Settings:
+        return self.training.settings
+
+    @property
+    def status(self) -> Status:
+        return max((solution.status for solution in self.solutions), key=_BEST_TO_WORST.index)
+
+    @property
+    def empty(self) -> bool:
+        """There is no margin, and so no boundary at all."""
+        return self.status == "not separable" and not self.support.size
+
+    @property
+    def steps(self) -> int:
+        return sum(solution.steps for solution in self.solutions)
+
+    @lazy
+    def advice(self) -> str:
+        """What went wrong or looks doubtful, and what to do about it. Empty when all is well."""
+        worst = next(solution for solution in self.solutions if solution.status == self.status)
+        return advice(worst, self.settings, recorded=self.recorded)
+
+    @property
+    def solution(self) -> Solution:
+        if len(self.solutions) > 1:
+            raise InputError("With more than two classes there is one problem for each pair. Fit two classes alone.")
+        return self.solutions[0]
+
+    @property
+    def coef(self) -> Floats:
+        """f(x) = Σ coef[i] K(xᵢ, x) + b, with x standardised if `scale` is on."""
+        scale = self.solution.stretch * self.training.target_units.unit[0]
+        return scale * self.training.per_point(self.solution.dual, self.solution.beta)
+
+    @property
+    def w(self) -> Floats:
+        """The linear kernel's weight vector, in the units of the data."""
+        if self.settings.kernel != "linear" or len(self.solutions) > 1:
+            raise InputError("Only a single problem with the linear kernel has a weight vector.")
+        return self.functions[0].weights @ self.functions[0].centres / self.units.unit
+
+    @property
+    def b(self) -> float:
+        b = self.solution.stretch * self.solution.b * self.training.target_units.unit[0]
+        b += self.training.target_units.origin[0]
+        return float(b - self.w @ self.units.origin if self.training.recentred else b)
+
+    @lazy
+    def alpha(self) -> Floats:
+        """Each point's multiplier: |α − α*| in regression, and the largest over its pairs with many classes."""
+        return np.abs([self.training.per_point(each.dual, each.beta) for each in self.solutions]).max(axis=0)
+
+    @lazy
+    def support(self) -> Ints:
+        return np.flatnonzero(self.alpha)
+
+    @property
+    def margin(self) -> float:
+        """2/‖w‖, or NaN where there is none. With many classes, the narrowest."""
+        return min((each.margin for each in self.solutions if not math.isnan(each.margin)), default=math.nan)
+
+    @property
+    def objective(self) -> float:
+        return sum(solution.objectives[1] for solution in self.solutions)
+
+    @property
+    def duality_gap(self) -> float:
+        return sum(max(each.objectives[2] - each.objectives[1], 0.0) for each in self.solutions)
+
+    @lazy
+    def trained(self) -> Mask:
+        """The points that took part."""
+        return self._largest([np.ones(len(each.dual)) for each in self.solutions]) > 0
+
+    @lazy
+    def at_bound(self) -> Mask:
+        return self._largest([np.abs(each.beta) == each.dual.bound for each in self.solutions]) > 0
+
+    @lazy
+    def slack(self) -> Floats:
+        """How far each point is inside its margin or outside its tube. Rounding does not count."""
+        slack = self._largest([-each.excess for each in self.solutions])
+        return np.where(slack > self.settings.tol, slack, 0.0) * self.training.target_units.unit[0]
+
+    @lazy
+    def violates(self) -> Mask:
+        """The points that break their KKT condition."""
+        share = 1.0 if self.status == "converged" else 0.5
+        return self._largest([each.pull > share * each.tolerance(self.settings.tol) for each in self.solutions]) > 0
+
+    @lazy
+    def fitted(self) -> Floats:
+        """`values` at every point. The solver's gradient holds them already, where all points took part."""
+        first = self.solutions[0]
+        if len(self.solutions) > 1 or not self.trained.all():
+            return self.values(self.training.X)
+        products = (first.gradient + first.dual.target)[: len(self.training.X)]
+        return (products * first.stretch * self.training.target_units.unit[0] + self.functions[0].b)[None]
+
+    @property
+    def tube(self) -> float:
+        """A regression's ε in the target's units. ν-SVR finds it for itself."""
+        epsilon = self.settings.epsilon if self.svm == "epsilon-svr" else -self.solution.half_band
+        return max(epsilon, 0.0) * float(self.training.target_units.unit[0])
+
+    def _largest(self, values: list[Any]) -> Floats:
+        """For each point, the largest of its variables' values, and at least 0."""
+        largest = np.zeros(len(self.training.X))
+        for solution, each in zip(self.solutions, values, strict=True):
+            np.maximum.at(largest, solution.dual.rows, each.astype(float))
+        return largest
+
+
+def solved(training: Training, checkpoint: Checkpoint = carry_on) -> Model:
+    solutions = tuple(solve(dual, training.settings.tol, checkpoint) for dual in training.duals)
+    return Model.of(training, solutions, checkpoint)
+
+
+def fit(X: Any, y: Any = None, svm: str = "c-svc", kernel: str = "rbf", C: float = 1.0, **settings: Any) -> Model:
+    """Train an SVM on the rows of `X`.
+
+    The other settings are sigma or gamma, degree, coef0, nu, epsilon, class_weight, probability, scale, tol and seed.
+    """
+    return solved(prepare(X, y, Settings().but(svm=svm, kernel=kernel, C=C, **settings)))

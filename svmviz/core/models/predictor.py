@@ -1,0 +1,87 @@
+"""What is needed to predict: the part of a model that a model file holds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints, Labels
+from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.models.probability import class_probabilities
+from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.inputs import as_points
+from svmviz.core.svm.settings import CLASSIFIERS
+from svmviz.core.svm.svm_types import pairs
+from svmviz.core.svm.units import Units
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    svm: str
+    units: Units
+    classes: Labels
+    functions: tuple[Expansion, ...]
+    """One for each pair of classes, of points in `units`, and positive for the pair's later class."""
+    sigmoids: Floats | None
+    """Platt's (A, B) for each function: P(later class) = 1 / (1 + exp(A f + B))."""
+
+    def decision_function(self, X: Any) -> Floats:
+        """f(x). With more than two classes, a column for each pair, positive for its first class as in LIBSVM."""
+        return _as_libsvm(self.values(X))
+
+    def decision_grid(self, xs: Any, ys: Any) -> Floats:
+        """`decision_function` at every (x, y), with one row for each y."""
+        return _as_libsvm(self.grid_values(xs, ys))
+
+    def predict(self, X: Any) -> Labels:
+        """The class, the regression's value, or for one-class 1 inside and −1 outside."""
+        return self.outcome(self.values(X))
+
+    def predict_proba(self, X: Any) -> Floats:
+        """One column for each of `classes`."""
+        return self.probabilities(self.values(X))
+
+    def values(self, X: Any, checkpoint: Checkpoint = carry_on) -> Floats:
+        """Each function at each point, (functions, n)."""
+        points = as_points(X)
+        if points.shape[1] != len(self.units.unit):
+            raise InputError(
+                f"The model takes {len(self.units.unit)} features, and these points have {points.shape[1]}. "
+                "Give a row for each point, even for a single one."
+            )
+        points = self.units(points)
+        return np.array([function(points, checkpoint) for function in self.functions])
+
+    def grid_values(self, xs: Any, ys: Any, checkpoint: Checkpoint = carry_on) -> Floats:
+        if len(self.units.unit) != 2:
+            raise InputError(f"A grid needs a model of two features, and this one has {len(self.units.unit)}.")
+        origin, unit = self.units.origin, self.units.unit
+        xs, ys = ((as_points(axis).ravel() - origin[k]) / unit[k] for k, axis in enumerate((xs, ys)))
+        grids = [function.grid(xs, ys, checkpoint) for function in self.functions]
+        return grids[0][None] if len(grids) == 1 else np.array(grids)
+
+    def outcome(self, values: Floats) -> Labels:
+        if self.svm in CLASSIFIERS:
+            return self.classes[self.winners(values)]
+        return np.where(values[0] > 0, 1.0, -1.0) if self.svm == "one-class" else values[0]
+
+    def winners(self, values: Floats) -> Ints:
+        """Class numbers, by vote or, where there are probabilities for more than two classes, the likeliest."""
+        if len(values) == 1:
+            return (values[0] > 0).astype(np.int64)
+        if self.sigmoids is not None:
+            return self.probabilities(values).argmax(axis=-1)
+        votes = np.zeros((len(self.classes), *values.shape[1:]), np.int8)
+        for (first, second), value in zip(pairs(len(self.classes)), values, strict=True):
+            votes[first] += value < 0
+            votes[second] += value >= 0
+        return votes.argmax(axis=0)
+
+    def probabilities(self, values: Floats) -> Floats:
+        if self.sigmoids is None:
+            raise InputError("This model has no probabilities. Train a classifier with probability=True.")
+        return class_probabilities(np.moveaxis(values, 0, -1), self.sigmoids, len(self.classes))
+
+
+def _as_libsvm(values: Floats) -> Floats:
+    return values[0] if len(values) == 1 else -np.moveaxis(values, 0, -1)

@@ -1,0 +1,1 @@
+"""An experiment, the frames that show it, and ways to train it many times."""

@@ -1,0 +1,131 @@
+"""From an experiment to a frame: the immutable state of training that every view draws."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.lazy import lazy
+from svmviz.core.models.evaluation import Score
+from svmviz.core.models.model import Model, solved
+from svmviz.core.models.run import Run
+from svmviz.core.smo.history import History
+from svmviz.core.smo.working import Working
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.facts import PointFacts
+from svmviz.core.study.search import Validation
+from svmviz.core.svm.solution import Status
+from svmviz.core.svm.training import Training, prepare
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """α, b and the margin are those of `model`. Without a model, `problem` says what is missing."""
+
+    experiment: Experiment
+    model: Model | None = None
+    problem: str = ""
+    history: History | None = None
+    """The recorded run so far. This and the rest are set only while stepping."""
+    run_status: Status = "running"
+    working: Working | None = None
+    previous: Model | None = None
+    """The model one step back, while its layer is on."""
+
+    @property
+    def position(self) -> int | None:
+        return None if self.history is None else self.experiment.step
+
+    @lazy
+    def training_score(self) -> Score | None:
+        return Score.on_training(self.model) if self.model else None
+
+    @lazy
+    def facts(self) -> PointFacts | None:
+        return PointFacts.of(self.model) if self.model else None
+
+    @lazy
+    def tested(self) -> np.ndarray:
+        """Which test points count. While one pair of many classes is stepped through, only its own do."""
+        experiment, model = self.experiment, self.model
+        labels = np.array(experiment.classes)[experiment.test_points.codes]
+        if model and self.history is not None and len(model.classes) and len(np.unique(experiment.points.codes)) > 2:
+            return np.isin(labels, model.classes)
+        return np.ones(len(labels), bool)
+
+    @lazy
+    def test_score(self) -> Score | None:
+        if not self.model or not self.tested.any():
+            return None
+        test = self.experiment.dataset(self.experiment.test_points).rows(self.tested)
+        return Score.of(self.model, self.model.values(test.X), test.y)
+
+
+def training_of(experiment: Experiment) -> Training:
+    data, rows = experiment.dataset(), np.flatnonzero(~experiment.held_out)
+    if len(rows) == len(data):
+        return prepare(data.X, data.y, experiment.training_settings)
+    part = data.rows(rows)
+    return prepare(part.X, part.y, experiment.training_settings).within(data.X, data.y, rows)
+
+
+def run_of(experiment: Experiment, checkpoint: Checkpoint = carry_on) -> Run:
+    """The experiment's run, with nothing recorded yet."""
+    training = training_of(experiment)
+    return Run(training.only(min(experiment.pair, len(training.duals) - 1)), experiment.picks, checkpoint)
+
+
+def validation_of(experiment: Experiment, folds: int) -> Validation:
+    """Cross-validation on the training points. The test points stay out of it."""
+    data = experiment.dataset().rows(~experiment.held_out)
+    return Validation(data.X, data.y, experiment.training_settings, folds)
+
+
+def same_problem(a: Experiment, b: Experiment) -> bool:
+    """Whether the two have the same optimum and the same rule. Raising the step limit only continues a run."""
+    same_settings = replace(a.settings, max_steps=b.settings.max_steps) == b.settings
+    same_split = a.holdout == b.holdout and (a.test is None) == (b.test is None)
+    return a.points is b.points and a.classes == b.classes and same_settings and same_split
+
+
+class Trainer:
+    """Makes frames. It keeps the last optimum and run, so that a new view or step does not train again."""
+
+    def __init__(self) -> None:
+        self._last = Experiment()
+        self._optimum: Model | None = None
+        self.run: Run | None = None
+
+    def frame(self, experiment: Experiment, checkpoint: Checkpoint = carry_on, patience: float = math.inf) -> Frame:
+        """A step past the end of the run stands for the end or, after `patience` seconds, for as far as it has got."""
+        if not same_problem(experiment, self._last):
+            self._optimum = self.run = None
+        elif (experiment.pair, experiment.picks) != (self._last.pair, self._last.picks) or (
+            self.run is not None and len(self.run) > experiment.settings.max_steps
+        ):
+            self.run = None
+        self._last = experiment
+        try:
+            if experiment.step is None:
+                self._optimum = self._optimum or solved(training_of(experiment), checkpoint)
+                return Frame(experiment, self._optimum)
+            if self.run is None:
+                self.run = run_of(experiment, checkpoint)
+        except InputError as error:
+            return Frame(experiment.but(step=None), problem=str(error))
+        run = self.run
+        run.limit = experiment.settings.max_steps
+        run.record(experiment.step + 1, checkpoint, patience)
+        position = min(experiment.step, len(run))
+        ghost = position > 0 and "ghost" in experiment.layers
+        return Frame(
+            experiment.but(step=position),
+            model=run.model_at(position, checkpoint),
+            history=run.history(),
+            run_status=run.status,
+            working=run.working(position - 1) if position else None,
+            previous=run.model_at(position - 1, checkpoint) if ghost else None,
+        )

@@ -1,0 +1,72 @@
+"""The same points trained several ways: across settings, or in a race between the rules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.models.run import Run
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, Trainer, run_of
+from svmviz.core.svm.settings import KERNELS, SVMS
+
+VARIABLE = ("sigma", "gamma", "C", "kernel", "degree", "coef0", "nu", "epsilon")
+MAX_PANELS = 36
+RACE_STEPS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """One frame for each combination of values. The first setting runs along a row, and the second down the rows."""
+
+    changes: list[dict[str, Any]]
+    frames: list[Frame]
+    columns: int
+
+
+def parse_values(name: str, text: str) -> list[Any]:
+    """A typed list, such as "0.3, 0.6, 1" or "linear, Gaussian"."""
+    if name not in VARIABLE:
+        raise InputError(f"{name} cannot be varied. Choose from {', '.join(VARIABLE)}.")
+    words = text.replace("，", ",").replace(";", ",").replace(",", " ").lower().split()
+    if name == "kernel":
+        keys = {title.lower(): key for key, title in KERNELS.items()}
+        return [keys.get(word, word) for word in words]
+    try:
+        return [float(word.replace("∞", "inf")) for word in words]
+    except ValueError:
+        raise InputError(f"The values of {name} must be numbers with commas between them, not “{text}”.") from None
+
+
+def compare(
+    experiment: Experiment, varied: Mapping[str, Sequence[Any]], checkpoint: Checkpoint = carry_on
+) -> Comparison:
+    if not 1 <= len(varied) <= 2 or not all(varied.values()):
+        raise InputError("Vary one or two different settings, each over at least one value.")
+    changes = [dict(zip(varied, values[::-1], strict=True)) for values in product(*reversed(list(varied.values())))]
+    if len(changes) > MAX_PANELS:
+        raise InputError(f"That makes {len(changes):,} panels, and the limit is {MAX_PANELS}. Give fewer values.")
+    settings = [experiment.settings.but(**change) for change in changes]
+    for name in varied:
+        if not any(each.uses(name) for each in settings):
+            model = f"{SVMS[settings[0].svm]} with the {KERNELS[settings[0].kernel]} kernel"
+            raise InputError(f"{name} has no effect on {model}. Vary another setting.")
+    common = experiment.but(step=None, picks=(), view=None)
+    frames = [Trainer().frame(common.but(settings=each), checkpoint) for each in settings]
+    if not any(frame.model for frame in frames):
+        raise InputError(frames[0].problem)
+    across = len(next(iter(varied.values())))
+    return Comparison(changes, frames, across if len(varied) == 2 or across <= 3 else 2 if across == 4 else 3)
+
+
+def race(experiment: Experiment, rules: Sequence[str], checkpoint: Checkpoint = carry_on) -> Iterator[Run]:
+    """Each rule's finished run, from the same start. They run in turn, so that their times can be compared."""
+    for rule in rules:
+        settings = experiment.settings.but(rule=rule, max_steps=min(experiment.settings.max_steps, RACE_STEPS))
+        entrant = experiment.but(settings=settings, picks=())
+        run_of(entrant, checkpoint).record(1)  # Compile untimed.
+        run = run_of(entrant, checkpoint).record(checkpoint=checkpoint)
+        # One wait for the window's thread would swamp a short time, so those get three more tries.
+        tries = [run_of(entrant, checkpoint).record() for _ in range(3 if run.seconds < 0.02 else 0)]
+        yield min([run, *tries], key=lambda each: each.seconds)

@@ -1,0 +1,1 @@
+"""The problem: settings, kernels, and the dual programme that each type of SVM poses."""

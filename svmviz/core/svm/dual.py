@@ -1,0 +1,126 @@
+"""The quadratic programme that `smo` states."""
+
+from __future__ import annotations
+
+import math
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.lazy import lazy
+from svmviz.core.smo.step import State
+from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.kernels import FEW_FEATURES, LINEAR, POLY, Kernel
+
+LARGEST_GRAM = 5500  # 240 MB.
+
+
+@dataclass(frozen=True, eq=False)
+class Dual:
+    """Every array has one entry for each variable. Regression has two variables for each point."""
+
+    svm: str
+    kernel: Kernel
+    rows: Ints
+    """The training point that each variable belongs to."""
+    points: Floats
+    target: Floats
+    sign: Floats
+    bound: Floats
+    """0 ≤ α ≤ bound, where α = sign · β."""
+    totals: tuple[float, ...]
+    """Σβ. With two totals, the positive and the negative variables each keep their own."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @lazy
+    def lower(self) -> Floats:
+        return np.minimum(self.sign * self.bound, 0.0)
+
+    @lazy
+    def upper(self) -> Floats:
+        return np.maximum(self.sign * self.bound, 0.0)
+
+    @lazy
+    def group(self) -> Ints:
+        return (self.sign < 0).astype(np.int64) if len(self.totals) == 2 else np.zeros(len(self), np.int64)
+
+    @lazy
+    def sides(self) -> list[Ints]:
+        """The positive variables and, if there are any, the negative ones."""
+        return [side for side in ((self.sign > 0).nonzero()[0], (self.sign < 0).nonzero()[0]) if len(side)]
+
+    @lazy
+    def groups(self) -> list[Ints]:
+        return self.sides if len(self.totals) == 2 else [np.arange(len(self))]
+
+    @lazy
+    def columns(self) -> Floats:
+        return np.ascontiguousarray(self.points.T)
+
+    @lazy
+    def gram(self) -> Floats:
+        """The kernel matrix where it is worth keeping, else an empty one."""
+        keep = self.points.shape[1] > FEW_FEATURES and len(self) <= LARGEST_GRAM
+        return self.kernel.matrix(self.points, self.points) if keep else np.empty((0, 0))
+
+    @lazy
+    def diagonal(self) -> Floats:
+        return self.kernel.diagonal(self.points)
+
+    @lazy
+    def largest_value(self) -> float:
+        """The size of the kernel's values, which sets the size of rounding errors."""
+        unbounded = self.kernel.kind in (LINEAR, POLY)
+        return (float(np.abs(self.diagonal).max()) or 1.0) if unbounded else 1.0
+
+    @lazy
+    def hard(self) -> bool:
+        return bool(self.bound[0] == math.inf)
+
+    def rounding(self, total: float) -> float:
+        """About how large the rounding errors of Kβ can be, where Σα is `total`."""
+        return sys.float_info.epsilon * self.largest_value * total
+
+    def part(self, which: Ints) -> Dual:
+        points, target, sign = self.points.take(which, axis=0), self.target[which], self.sign[which]
+        return Dual(self.svm, self.kernel, self.rows[which], points, target, sign, self.bound[which], self.totals)
+
+    def start(self) -> Floats:
+        """α = 0 where that is feasible. Otherwise the first variables are filled to their bounds, as LIBSVM does."""
+        beta = np.zeros(len(self))
+        if any(self.totals):
+            for members, total in zip(self.groups, self.totals, strict=True):
+                beta[members] = self.sign[members] * poured(abs(total), self.bound[members])
+        return beta
+
+    def expansion(self, weights: Floats, b: float = 0.0) -> Expansion:
+        used = (weights != 0).nonzero()[0]
+        return Expansion(self.kernel, self.points.take(used, axis=0), weights[used], b)
+
+    def state(self, beta: Floats, gradient: Floats, b: Floats, *, gram: bool = True) -> State:
+        """What the compiled loops take. They change `beta`, `gradient` and `b` in place."""
+        return State(
+            self.kernel,
+            self.columns,
+            self.gram if gram else np.empty((0, 0)),
+            self.diagonal,
+            self.target,
+            self.lower,
+            self.upper,
+            self.group,
+            beta,
+            gradient,
+            b,
+            np.empty((2, len(self))),
+        )
+
+
+def poured(amount: float, capacities: Floats) -> Floats:
+    """How much each vessel holds after `amount` is poured into them in turn."""
+    held = np.clip(amount - (np.cumsum(capacities) - capacities), 0.0, capacities)
+    hair = 1e-12 * amount
+    return np.where(held > capacities - hair, capacities, np.where(held < hair, 0.0, held))

@@ -1,0 +1,76 @@
+"""Checking the arrays that a caller passes in."""
+
+from typing import Any
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints, Labels
+from svmviz.core.data.dataset import MAX_CLASSES, label_text
+from svmviz.core.errors import InputError
+from svmviz.core.svm.settings import SVMS, Settings
+
+LARGEST_NUMBER = 1e50
+
+
+def as_points(X: Any) -> Floats:
+    try:
+        if np.iscomplexobj(X):
+            raise TypeError
+        points = np.array(X.toarray() if hasattr(X, "toarray") else X, dtype=float, order="C")
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("X must be a table of numbers, with one row for each point.") from None
+    if points.ndim == 1:
+        points = points[:, None]
+    if points.ndim != 2 or not points.shape[1]:
+        raise InputError(f"X must have one row for each point and one column for each feature, not {points.shape}.")
+    _check_numbers(points, "X")
+    return points
+
+
+def _check_numbers(values: Floats, name: str) -> None:
+    if values.size and not -LARGEST_NUMBER <= values.min() <= values.max() <= LARGEST_NUMBER:
+        place = tuple(np.argwhere(~(np.abs(values) <= LARGEST_NUMBER))[0])
+        raise InputError(
+            f"{name} is {values[place]} at point {place[0] + 1}. Remove that point, or give it a number "
+            f"between ±{LARGEST_NUMBER:g}."
+        )
+
+
+def as_labels(y: Any, count: int, settings: Settings) -> Labels:
+    if y is None:
+        raise InputError(f"{SVMS[settings.svm]} needs a label for each point. For unlabelled points, use one-class.")
+    given = y if isinstance(y, np.ndarray) else np.array(y, dtype=object)  # Beside text, a NaN would become "nan".
+    try:
+        labels = np.array(given.tolist()) if given.dtype == object else np.asarray(given)
+    except ValueError:
+        raise InputError("y must be a plain list, with one label for each row of X.") from None
+    if given.dtype == object and (labels.dtype == object or (given != given).any()):
+        raise InputError("Some labels are missing. Remove those points, or label them.")
+    if labels.size != count or count not in labels.shape:
+        raise InputError(f"There are {count:,} points but {labels.size:,} labels. Give one label for each row of X.")
+    if labels.dtype.kind in "biuf":
+        labels = labels.astype(float).ravel()
+        _check_numbers(labels, "y")
+        return labels
+    if settings.task == "regression":
+        raise InputError(f"{SVMS[settings.svm]} needs numbers as targets, and these labels are text. Use C-SVC.")
+    return labels.astype(str).ravel()
+
+
+def as_classes(y: Labels) -> tuple[Labels, Ints]:
+    """The different labels in order, and each point's place among them."""
+    first = y == y[0]
+    other = y[first.argmin()]
+    if other != y[0] and (first | (y == other)).all():  # Two classes need no sorting.
+        return np.array(sorted([y[0], other])), (first if y[0] > other else ~first).astype(np.int64)
+    classes, codes = np.unique(y, return_inverse=True)
+    if len(classes) == 1:
+        raise InputError(
+            f"Every point is in class {label_text(classes[0])}. Add points of a second class, or use one-class."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}. "
+            "Merge some or, if the labels are measurements, use epsilon-svr."
+        )
+    return classes, codes

@@ -1,0 +1,326 @@
+"""Every setting, declared once. The panel, the command line and the saved file follow from these declarations."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from svmviz.core.arrays import Floats
+from svmviz.core.data.dataset import Dataset, Label, Task
+from svmviz.core.errors import InputError
+
+SVMS = {"c-svc": "C-SVC", "nu-svc": "ν-SVC", "one-class": "One-class", "epsilon-svr": "ε-SVR", "nu-svr": "ν-SVR"}
+KERNELS = {
+    "linear": "Linear",
+    "poly": "Polynomial",
+    "rbf": "Gaussian",
+    "exponential": "Exponential",
+    "sigmoid": "Sigmoid",
+}
+RULES = {
+    "simplified": "Simplified",
+    "platt": "Platt",
+    "worst-violator": "Worst violator",
+    "max-violating-pair": "Max violating pair",
+    "second-order": "Second order",
+}
+CLASSIFIERS = ("c-svc", "nu-svc")
+REGRESSORS = ("epsilon-svr", "nu-svr")
+DEFAULT_SVM: dict[Task, str] = {"classification": "c-svc", "regression": "epsilon-svr", "unlabelled": "one-class"}
+
+ClassWeight = str | tuple[tuple[Label, float], ...] | None
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What a setting is called, what it teaches, which values it takes and when it has an effect."""
+
+    label: str
+    help: str
+    kind: type = float
+    choices: Mapping[str, str] | None = None
+    low: float = 1e-100
+    high: float = 1e100
+    slider: tuple[float, float] | None = None
+    libsvm: str | None = None
+    svms: tuple[str, ...] = tuple(SVMS)
+    kernels: tuple[str, ...] = tuple(KERNELS)
+
+    @property
+    def noun(self) -> str:
+        """The label as it stands inside a sentence. A symbol keeps its case."""
+        return self.label if len(self.label) == 1 else self.label.lower()
+
+    def checked(self, name: str, value: Any) -> Any:
+        """The value as its proper type."""
+        if self.choices is not None:
+            if not isinstance(value, str) or value.lower() not in self.choices:
+                raise InputError(f"There is no {name} called {value!r}. Choose from {', '.join(self.choices)}.")
+            return value.lower()
+        if self.kind is tuple:
+            return _checked_weights(value)
+        if self.kind is bool:
+            if not isinstance(value, Real | np.bool_) or value not in (0, 1):
+                raise InputError(f"{name} must be true or false, not {value!r}.")
+            return bool(value)
+        if not isinstance(value, Real) or not self.low <= value <= self.high or (self.kind is int and value % 1):  # type: ignore[operator]
+            raise InputError(f"{name} must be {self._allowed(value)}, not {value!r}.")
+        try:
+            return self.kind(value)
+        except OverflowError:
+            raise InputError(f"{name} must be small enough for floating point, or inf.") from None
+
+    def _allowed(self, value: Any) -> str:
+        if self.kind is int:
+            return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
+        if self.low > 0 and not (isinstance(value, Real) and float(value) > 0):
+            return "a number above 0"
+        return f"a number from {self.low:g} to {self.high:g}"
+
+
+def _setting(default: Any, label: str, help: str, **spec: Any) -> Any:
+    return field(default=default, metadata={"spec": Spec(label, help, **spec)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    svm: str = _setting(
+        "c-svc",
+        "Type",
+        "What to learn: classes (C-SVC, ν-SVC), the outline of one class, or a curve (ε-SVR, ν-SVR).",
+        choices=SVMS,
+        libsvm="s",
+    )
+    kernel: str = _setting(
+        "rbf",
+        "Kernel",
+        "How alike two points are. It decides which shapes the boundary can take.",
+        choices=KERNELS,
+        libsvm="t",
+    )
+    gamma: float | None = _setting(
+        None,
+        "γ",
+        "The kernel's sharpness, γ = 1/(2σ²). By default it follows the spread of the points.",
+        libsvm="g",
+        kernels=("poly", "rbf", "exponential", "sigmoid"),
+    )
+    degree: int = _setting(
+        3,
+        "Degree",
+        "The polynomial's degree. A higher one allows more bends.",
+        kind=int,
+        low=1,
+        high=20,
+        libsvm="d",
+        kernels=("poly",),
+    )
+    coef0: float | None = _setting(
+        None,
+        "coef0",
+        "The constant inside the kernel: by default 1 for the polynomial, which brings in its lower powers, else 0.",
+        low=-1e100,
+        libsvm="r",
+        kernels=("poly", "sigmoid"),
+    )
+    C: float = _setting(
+        1.0,
+        "C",
+        "The price of slack. A small C buys a wide margin, a large C fits every point, and inf is the hard margin.",
+        high=math.inf,
+        slider=(1e-2, 1e4),
+        libsvm="c",
+        svms=("c-svc", *REGRESSORS),
+    )
+    nu: float = _setting(
+        0.5,
+        "ν",
+        "At most this share of the points are margin errors, and at least this share are support vectors.",
+        low=1e-9,
+        high=1,
+        slider=(0.01, 1),
+        libsvm="n",
+        svms=("nu-svc", "one-class", "nu-svr"),
+    )
+    epsilon: float = _setting(
+        0.1,
+        "ε",
+        "Half the height of the tube. Errors inside it cost nothing.",
+        low=0,
+        slider=(1e-3, 10),
+        libsvm="p",
+        svms=("epsilon-svr",),
+    )
+    class_weight: ClassWeight = _setting(  # noqa: RUF009
+        None,
+        "Weights",
+        "Multiplies C for each class. Balanced weights make a rare class count as much as a common one.",
+        kind=tuple,
+        svms=("c-svc",),
+    )
+    probability: bool = _setting(
+        False,
+        "Probabilities",
+        "Turn f(x) into class probabilities, by a sigmoid fitted to cross-validated values (Platt scaling).",
+        kind=bool,
+        libsvm="b",
+        svms=CLASSIFIERS,
+    )
+    scale: bool = _setting(
+        False,
+        "Standardise",
+        "Give each feature, and a regression's target, mean 0 and spread 1, so that their units do not matter.",
+        kind=bool,
+    )
+    rule: str = _setting("platt", "Rule", "How SMO chooses the two points of each recorded step.", choices=RULES)
+    tol: float = _setting(
+        1e-3,
+        "Tolerance",
+        "Training has converged when no pair violates the KKT conditions by more than this.",
+        low=1e-15,
+        libsvm="e",
+    )
+    seed: int = _setting(
+        0,
+        "Seed",
+        "Fixes every random choice: pairs, folds and held-out points.",
+        kind=int,
+        low=0,
+        high=2**32 - 1,
+    )
+    max_steps: int = _setting(
+        1_000_000,
+        "Step limit",
+        "A recorded run stops after this many steps.",
+        kind=int,
+        low=1,
+        high=10_000_000,
+    )
+    passes: int = _setting(
+        40,
+        "Passes",
+        "The simplified rule gives up after this many sweeps in a row without a change. Each draws more partners.",
+        kind=int,
+        low=1,
+        high=1_000_000,
+    )
+
+    def but(self, **changes: Any) -> Settings:
+        """A copy with these changes, checked. `sigma` is accepted as another way to give `gamma`."""
+        if "sigma" in changes:
+            sigma = changes.pop("sigma")
+            if sigma is not None and changes.get("gamma") is not None:
+                raise InputError("sigma and gamma are one setting, gamma = 1/(2 sigma²). Give only one of them.")
+            if sigma is not None:
+                changes["gamma"] = 0.5 / SIGMA.checked("sigma", sigma) ** 2
+        for name, value in changes.items():
+            if name not in SPECS:
+                raise InputError(f"There is no setting called {name!r}. Choose from sigma, {', '.join(SPECS)}.")
+            if value is not None or getattr(Settings, name) is not None:
+                changes[name] = SPECS[name].checked(name, value)
+        return self._with(**changes)
+
+    def _with(self, **values: Any) -> Settings:
+        """As `dataclasses.replace`, which would take a twentieth of a small fit's time."""
+        copy = object.__new__(Settings)
+        vars(copy).update(vars(self), **values)
+        return copy
+
+    def uses(self, name: str) -> bool:
+        spec = SETTINGS[name]
+        return self.svm in spec.svms and self.kernel in spec.kernels
+
+    @property
+    def sigma(self) -> float | None:
+        return None if self.gamma is None else math.sqrt(0.5 / self.gamma)
+
+    @property
+    def task(self) -> Task:
+        return "classification" if self.svm in CLASSIFIERS else "regression" if self.svm in REGRESSORS else "unlabelled"
+
+    def default_gamma(self, X: Floats) -> float:
+        """It follows the spread of the points, so that their units do not matter."""
+        spreads = column_spreads(X)
+        variance = float(np.count_nonzero(spreads) if self.scale else spreads @ spreads) or 1.0
+        return 1 / (math.sqrt(variance) if self.kernel == "exponential" else variance)
+
+    def resolved(self, X: Floats) -> Settings:
+        """These settings with the defaults of gamma and coef0 filled in for the points `X`."""
+        gamma, coef0 = self.gamma, self.coef0
+        if gamma is None:
+            gamma = self.default_gamma(X) if self.uses("gamma") else 1.0
+        if coef0 is None:
+            coef0 = 1.0 if self.kernel == "poly" else 0.0
+        return self._with(gamma=gamma, coef0=coef0)
+
+    def caption(self) -> str:
+        """The model in a line, such as "C-SVC, Gaussian kernel, σ = 0.6, C = 1"."""
+        parts = [SVMS[self.svm], f"{KERNELS[self.kernel]} kernel"]
+        for name in ("sigma", "degree", "coef0", "C", "nu", "epsilon"):
+            if self.uses(name) and getattr(self, name) is not None:
+                parts.append(value_caption(name, getattr(self, name)))
+        return ", ".join(parts + ["standardised"] * self.scale)
+
+
+SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Settings)}
+SIGMA = replace(
+    SPECS["gamma"],
+    label="σ",
+    help="How far a point's influence reaches. A small σ memorises the points, and a large one smooths them away.",
+    low=1e-49,
+    high=1e49,
+    slider=(0.02, 50),
+    libsvm=None,
+)
+SETTINGS = {"sigma": SIGMA} | SPECS
+"""All that a user can set. σ is stored as γ."""
+
+
+def value_caption(name: str, value: Any) -> str:
+    """One setting as a figure shows it, such as "σ = 0.6"."""
+    spec = SETTINGS[name]
+    if spec.choices is not None:
+        return spec.choices[value]
+    return f"{spec.noun} = {float(f'{value:.3g}'):g}".replace("inf", "∞")
+
+
+def column_spreads(X: Floats) -> Floats:
+    """Standard deviations. Taking the first row off makes that of a constant column exactly 0."""
+    if not len(X):
+        return np.zeros(X.shape[1])
+    columns = np.subtract(X.T, X[0][:, None], order="C")
+    columns -= columns.sum(axis=1, keepdims=True) / len(X)
+    return np.sqrt(np.einsum("ij,ij->i", columns, columns) / len(X))
+
+
+def needs_standardising(X: Floats, target: Floats | None = None) -> bool:
+    """Whether spreads differ more than tenfold. A target is also compared with 1, the size that C and ε assume."""
+    spreads = column_spreads(X)
+    if target is not None:
+        spreads = np.concatenate([spreads, column_spreads(target[:, None]), [1.0]])
+    spreads = spreads[spreads > 0]
+    return bool(len(spreads) and spreads.max() > 10 * spreads.min())
+
+
+def suggested(data: Dataset, svm: str | None = None) -> Settings:
+    """Settings that give a sensible first picture of `data`."""
+    settings = Settings().but(svm=svm or DEFAULT_SVM[data.task])
+    if svm is None and data.task == "unlabelled":
+        settings = settings.but(nu=0.1)  # An outline that leaves out half the points shows little.
+    numeric_target = settings.task == "regression" and data.y is not None and data.y.dtype.kind == "f"
+    return settings.but(scale=needs_standardising(data.X, data.y if numeric_target else None))
+
+
+def _checked_weights(value: Any) -> ClassWeight:
+    if isinstance(value, str) and value.lower() == "balanced":
+        return "balanced"
+    try:
+        pairs = [(str(label) if isinstance(label, str) else float(label), w) for label, w in dict(value).items()]
+    except (TypeError, ValueError):
+        raise InputError(f"class_weight must be 'balanced' or a weight for each label, not {value!r}.") from None
+    return tuple((label, Spec("", "").checked(f"The weight of class {label}", w)) for label, w in pairs) or None

@@ -1,0 +1,191 @@
+"""A point in the dual programme, and what can be read from it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints, Mask
+from svmviz.core.compiled import compiled
+from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.lazy import lazy
+from svmviz.core.smo.step import extremes, objectives
+from svmviz.core.svm.dual import Dual
+from svmviz.core.svm.expansion import Expansion
+
+Status = Literal["converged", "stalled", "capped", "not separable", "running"]
+
+
+class _Survey(NamedTuple):
+    """One group of variables."""
+
+    faller: float
+    """The largest gradient among those that can fall."""
+    riser: float
+    """The smallest gradient among those that can rise."""
+    free_sum: float
+    """The sum of the free ones' gradients."""
+    free_count: int
+    total: float
+    """Σα."""
+
+    @property
+    def threshold(self) -> float:
+        """b, from all the free variables or, with none, the middle of what the conditions allow."""
+        ends = [end for end in (self.faller, self.riser) if math.isfinite(end)]
+        return 0.0 - (self.free_sum / self.free_count if self.free_count else sum(ends) / len(ends))
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A feasible β with its gradient: the optimum, or a stage on the way there."""
+
+    dual: Dual
+    beta: Floats
+    gradient: Floats
+    status: Status = "running"
+    steps: int = 0
+    running_b: Floats | None = None
+    """In the middle of a recorded run, the thresholds that its last step chose."""
+
+    @staticmethod
+    def at(dual: Dual, beta: Floats, checkpoint: Checkpoint = carry_on) -> Solution:
+        if not beta.any():
+            return Solution(dual, beta, -dual.target)
+        return Solution(dual, beta, dual.expansion(beta)(dual.points, checkpoint) - dual.target)
+
+    def ended(self, status: Status, steps: int) -> Solution:
+        ended = object.__new__(Solution)  # Unlike `replace`, this keeps what has been worked out already.
+        vars(ended).update(vars(self), status=status, steps=steps)
+        return ended
+
+    @lazy
+    def _groups(self) -> list[_Survey]:
+        dual = self.dual
+        return [
+            _Survey(*_survey(self.beta, self.gradient, dual.lower, dual.upper, dual.group, g))
+            for g in range(len(dual.totals))
+        ]
+
+    @property
+    def violation(self) -> float:
+        """The maximal violation of the KKT conditions. It does not depend on b."""
+        return max(0.0, *(group.faller - group.riser for group in self._groups))
+
+    @property
+    def free(self) -> Mask:
+        return (self.beta != 0) & (np.abs(self.beta) < self.dual.bound)
+
+    @property
+    def free_count(self) -> int:
+        return sum(group.free_count for group in self._groups)
+
+    @property
+    def total(self) -> float:
+        """Σα."""
+        return sum(group.total for group in self._groups)
+
+    @lazy
+    def thresholds(self) -> Floats:
+        """Each group's b."""
+        return np.array([group.threshold for group in self._groups]) if self.running_b is None else self.running_b
+
+    @lazy
+    def errors(self) -> Floats:
+        return self.gradient + self.thresholds[self.dual.group]
+
+    @property
+    def excess(self) -> Floats:
+        """How far each point is on the safe side of its margin: y f(x) − 1 for C-SVC."""
+        return self.dual.sign * self.errors * self.stretch
+
+    @property
+    def pull(self) -> Floats:
+        """How far each variable breaks its KKT condition or, when negative, how safely it keeps it."""
+        rise = np.where(self.beta < self.dual.upper, -self.errors, -math.inf)
+        return np.maximum(rise, np.where(self.beta > self.dual.lower, self.errors, -math.inf))
+
+    def function(self, unit: float = 1.0, origin: float = 0.0) -> Expansion:
+        """unit · f + origin."""
+        scale = unit * self.stretch
+        return self.dual.expansion(scale * self.beta, scale * self.b + origin)
+
+    @property
+    def worst_pairs(self) -> list[int]:
+        """Each group's maximal violating pair."""
+        state = self.dual.state(self.beta, self.gradient, self.thresholds, gram=False)
+        return [k for group in range(len(self.dual.totals)) for k in extremes(state, group) if k >= 0]
+
+    @property
+    def rounding(self) -> float:
+        return self.dual.rounding(self.total)
+
+    @property
+    def swamped(self) -> bool:
+        """Whether rounding outweighs the targets and could decide the KKT conditions, so that they prove nothing."""
+        if self.rounding * self.stretch <= 1 or self.rounding <= np.abs(self.dual.target).max():
+            return False
+        return any(group.riser - group.faller < 10 * self.rounding for group in self._groups)
+
+    @property
+    def b(self) -> float:
+        if self.dual.svm == "one-class" and self.status == "converged":
+            # Points on the outline count as inside, so that rounding does not decide for them.
+            (group,) = self._groups
+            edge = group.faller if group.riser == math.inf else min(group.riser, -group.threshold)
+            return 1e-11 * abs(edge) + 10 * self.rounding - edge
+        return float(self.thresholds[0] + self.thresholds[-1]) / 2
+
+    @property
+    def half_band(self) -> float:
+        """The ν types find the band's half-width themselves: ρ for ν-SVC, and −ε for ν-SVR."""
+        return float(self.thresholds[-1] - self.thresholds[0]) / 2
+
+    @property
+    def has_margin(self) -> bool:
+        return self.dual.svm != "nu-svc" or self.half_band > 1e3 * self.rounding
+
+    @property
+    def stretch(self) -> float:
+        """ν-SVC's f is divided by ρ, which puts its margins at ±1."""
+        return 1 / self.half_band if self.dual.svm == "nu-svc" and self.has_margin else 1.0
+
+    def tolerance(self, tol: float) -> float:
+        """The violation that counts as converged. For ν-SVC, `tol` must hold after the stretch."""
+        if self.dual.svm != "nu-svc":
+            return tol
+        return max(tol * min(self.half_band, 1.0), 10 * self.rounding)
+
+    @lazy
+    def objectives(self) -> tuple[float, float, float]:
+        """‖w‖², the dual objective and the primal one, all before the stretch."""
+        return objectives(self.dual.state(self.beta, self.gradient, self.thresholds, gram=False))
+
+    @property
+    def margin(self) -> float:
+        """2/‖w‖, or NaN when ‖w‖² is not positive."""
+        norm = self.objectives[0]
+        noise = self.rounding * self.total
+        return 2 / (math.sqrt(norm) * self.stretch) if norm > noise and self.has_margin else math.nan
+
+
+@compiled
+def _survey(
+    beta: Floats, gradient: Floats, lower: Floats, upper: Floats, groups: Ints, group: int
+) -> tuple[float, float, float, int, float]:
+    """The fields of a `_Survey`. numba returns a plain tuple much faster than a named one."""
+    faller, riser, free_sum, free_count, total = -math.inf, math.inf, 0.0, 0, 0.0
+    for k in range(len(beta)):
+        if groups[k] == group:
+            falls, rises = beta[k] > lower[k], beta[k] < upper[k]
+            if falls and gradient[k] > faller:
+                faller = gradient[k]
+            if rises and gradient[k] < riser:
+                riser = gradient[k]
+            if falls and rises:
+                free_sum, free_count = free_sum + gradient[k], free_count + 1
+            total += abs(beta[k])
+    return faller, riser, free_sum, free_count, total

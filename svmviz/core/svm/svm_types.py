@@ -1,0 +1,76 @@
+"""The five SVM types, each a short adapter that poses its problem as a `Dual`."""
+
+import math
+from itertools import combinations
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints, Labels
+from svmviz.core.data.dataset import label_text
+from svmviz.core.errors import InputError
+from svmviz.core.svm.dual import Dual
+from svmviz.core.svm.kernels import Kernel
+from svmviz.core.svm.settings import Settings
+
+
+def pairs(classes: int) -> list[tuple[int, int]]:
+    """(negative, positive) class numbers, one against one."""
+    return list(combinations(range(classes), 2))
+
+
+def class_weights(settings: Settings, classes: Labels, sizes: Ints) -> Floats:
+    if settings.class_weight is None or not settings.uses("class_weight"):
+        return np.ones(len(classes))
+    if isinstance(settings.class_weight, str):
+        return sizes.sum() / (len(classes) * sizes)
+    weights = dict.fromkeys(map(label_text, classes), 1.0)
+    for label, weight in settings.class_weight:
+        if label_text(label) not in weights:
+            raise InputError(f"There is a weight for {label_text(label)}, but the classes are {', '.join(weights)}.")
+        weights[label_text(label)] = weight
+    return np.array(list(weights.values()))
+
+
+def classification(points: Floats, codes: Ints, classes: Labels, kernel: Kernel, settings: Settings) -> list[Dual]:
+    sizes = np.array([np.count_nonzero(codes == code) for code in range(len(classes))])
+    if settings.svm == "nu-svc":
+        largest = 2 * sizes.min() / (sizes.min() + sizes.max())
+        if settings.nu > largest * (1 + 1e-15):
+            raise InputError(
+                f"ν = {settings.nu:g} is impossible with classes of {sizes.min()} and {sizes.max()} points. "
+                f"The largest ν is {math.floor(largest * 1e6) / 1e6:g}."
+            )
+    bounds = settings.C * class_weights(settings, classes, sizes)
+    duals = []
+    for negative, positive in pairs(len(classes)):
+        rows, own_points, own_codes = np.arange(len(codes)), points, codes
+        if len(classes) > 2:
+            rows = rows[(codes == negative) | (codes == positive)]
+            own_points, own_codes = points.take(rows, axis=0), codes[rows]
+        sign = 2.0 * (own_codes == positive) - 1.0
+        if settings.svm == "c-svc":
+            target, bound, totals = sign, bounds.take(own_codes), [0.0]
+        else:
+            half = settings.nu * len(rows) / 2
+            target, bound, totals = np.zeros(len(rows)), np.ones(len(rows)), [half, -half]
+        duals.append(Dual(settings.svm, kernel, rows, own_points, target, sign, bound, tuple(totals)))
+    return duals
+
+
+def one_class(points: Floats, kernel: Kernel, settings: Settings) -> Dual:
+    n = len(points)
+    return Dual(settings.svm, kernel, np.arange(n), points, np.zeros(n), np.ones(n), np.ones(n), (settings.nu * n,))
+
+
+def regression(points: Floats, y: Floats, kernel: Kernel, settings: Settings) -> Dual:
+    """Variable k is α of point k, which pulls the curve up. Variable n + k is its α*, which pulls it down."""
+    if math.inf == settings.C:
+        raise InputError("Regression has no hard margin here. Give C a finite value, such as 1e6.")
+    rows, sign = np.tile(np.arange(len(y)), 2), np.repeat([1.0, -1.0], len(y))
+    if settings.svm == "epsilon-svr":
+        target, totals = y[rows] - sign * settings.epsilon, [0.0]
+    else:
+        half = settings.C * settings.nu * len(y) / 2
+        target, totals = y[rows], [half, -half]
+    bound = np.full(len(rows), settings.C)
+    return Dual(settings.svm, kernel, rows, points.take(rows, axis=0), target, sign, bound, tuple(totals))

@@ -1,0 +1,47 @@
+"""The change of units between the user's data and the solver's."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from svmviz.core.arrays import Floats
+from svmviz.core.svm.settings import Settings, column_spreads
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """The solver sees (x − origin) / unit, column by column."""
+
+    origin: Floats
+    unit: Floats
+
+    @staticmethod
+    @cache
+    def plain(features: int) -> Units:
+        return Units(np.zeros(features), np.ones(features))
+
+    @staticmethod
+    def standard(X: Floats) -> Units:
+        spreads = column_spreads(X)
+        return Units(X.mean(axis=0), np.where(spreads > 0, spreads, 1.0))
+
+    @staticmethod
+    def suited_to(X: Floats, settings: Settings) -> Units:
+        """Points far from the origin lose their digits in x·z, so they are moved wherever that leaves f the same."""
+        if settings.scale:
+            return Units.standard(X)
+        plain, distance = Units.plain(X.shape[1]), np.abs(X[0])
+        if settings.kernel in ("poly", "sigmoid") or (settings.kernel, settings.svm) == ("linear", "one-class"):
+            return plain
+        if distance.max() <= 100 * np.abs(X[-1] - X[0]).max():  # A quick first look, since moving is rare.
+            return plain
+        return Units(np.where(distance > 100 * np.ptp(X, axis=0).max(), X.mean(axis=0), 0.0), plain.unit)
+
+    def __call__(self, X: Floats) -> Floats:
+        if self is Units.plain(len(self.unit)):
+            return X
+        # Transposed, the long axis is innermost, which numpy runs through much faster.
+        return (np.subtract(X.T, self.origin[:, None], order="C") / self.unit[:, None]).T

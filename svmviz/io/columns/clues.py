@@ -1,0 +1,92 @@
+"""What the name or the values of one column say about its part."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from svmviz.core.data.dataset import MAX_CLASSES
+from svmviz.io.columns.table import Column, plain
+
+FEW_ROWS = 10
+"""With fewer rows than this, as in a textbook exercise, coordinates count up and repeat by chance."""
+
+Split = Literal["train", "test", "validation"]
+
+_CLASS_NAME = re.compile(
+    r"(.*[\W_])?(class(es)?|labels?)([\W_]?(id|name|no))?|species|category|variety|diagnosis|类别|标签|分类|类"
+)
+_TARGET_NAME = re.compile(r"targets?|outcome|response|output|目标值?")
+_ID_NAME = re.compile(
+    r"(.*[\W_])?id|id[\W_].*|index|idx|row ?(names?|number|no)?|no\.?|nr\.?|#|unnamed: ?\d+|编号|序号|学号"
+)
+_COORDINATE = re.compile(r"([xyz]|(x|v|f|pc|dim|feature|col|column)[ _.]?\d+|lat|lon|lng|latitude|longitude)( ?\(.*)?")
+_ABBREVIATED = r"(?:^|[\W_])[xy]?(?:{})[xy]?(?:$|[\W_\d])"
+_SPLITS: dict[Split, str] = {
+    "train": "train|训练|" + _ABBREVIATED.format("tr|trn"),
+    "test": r"(?<!la)test|测试|^[xy]t\b|" + _ABBREVIATED.format("te|ts|tst"),
+    "validation": "valid|验证|" + _ABBREVIATED.format("val|cv"),
+}
+
+
+def names_classes(name: str) -> bool:
+    return _CLASS_NAME.fullmatch(plain(name)) is not None
+
+
+def names_label(name: str) -> bool:
+    return names_classes(name) or _TARGET_NAME.fullmatch(plain(name)) is not None
+
+
+def names_id(name: str) -> bool:
+    return not names_classes(name) and bool(_ID_NAME.fullmatch(plain(name)) or re.search(r"[a-z]I[dD]$", name))
+
+
+def names_coordinate(name: str) -> bool:
+    return _COORDINATE.fullmatch(plain(name)) is not None
+
+
+def split_of(name: str) -> Split:
+    """The set that a variable or a sheet belongs to, as in Xval, data_te or testLabels."""
+    words = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name))
+    return next((split for split, pattern in _SPLITS.items() if re.search(pattern, words)), "train")
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether the values are 0, 1, 2, … or 1, 2, 3, …, each once."""
+    return len(column.distinct) == len(column.values) and _is_numbering(column)
+
+
+def has_serial_numbers(column: Column, others: Sequence[Column]) -> bool:
+    """Whether the values are long whole numbers that hardly repeat, and dwarf those of several other columns."""
+    sizes = [np.abs(other.distinct).max(initial=1) for other in others if other.is_numeric]
+    if not column.is_numeric or len(sizes) < 3 or len(column.distinct) < 0.9 * len(column.values):
+        return False
+    return bool(np.all(column.distinct % 1 == 0) and np.median(column.distinct) > max(1e5, 100 * max(sizes)))
+
+
+def has_usual_labels(column: Column) -> bool:
+    """Whether the values are what people write for classes: a few words, ±1, or 0 or 1 and up."""
+    classes, rows = len(column.distinct), int(column.present.sum())
+    if not column.is_numeric:
+        return 2 <= classes <= min(max(2, rows / 2), 5 * MAX_CLASSES)
+    if column.distinct.tolist() in ([-1, 1], [-1, 0, 1]):
+        return True
+    return 2 <= classes <= min(max(2, rows / 2), MAX_CLASSES) and _is_numbering(column)
+
+
+def suggests_classes(column: Column) -> bool:
+    """Whether a column that holds labels holds classes, and not a quantity to regress on."""
+    classes, rows = len(column.distinct), int(column.present.sum())
+    if not column.is_numeric or has_usual_labels(column):
+        return True
+    if classes > MAX_CLASSES:
+        return False
+    if np.all(column.distinct % 1 == 0):
+        return classes <= max(2, rows / 3) or _is_numbering(column)
+    return classes <= rows / 5
+
+
+def _is_numbering(column: Column) -> bool:
+    values = column.distinct
+    return column.is_numeric and any(np.array_equal(values, np.arange(len(values)) + first) for first in (0, 1))

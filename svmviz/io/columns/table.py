@@ -1,0 +1,78 @@
+"""What every format is read into: named, typed columns."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.core.arrays import Ints, Labels, Mask
+from svmviz.core.data.dataset import Task, check_size
+from svmviz.io.text import check_bytes
+
+TASKS: dict[str, Task] = {"classification": "classification", "regression": "regression", "unlabelled": "unlabelled"}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    values: Labels
+    """float64, with NaN for a missing value, or str, with "" for one."""
+    header: str = ""
+    """The name in the file, if it has one."""
+    default_name: str = ""
+    notes: tuple[str, ...] = ()
+    """What the user must be told if the column is used."""
+
+    @property
+    def name(self) -> str:
+        return self.header or self.default_name
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.values.dtype.kind == "f"
+
+    @cached_property
+    def present(self) -> Mask:
+        return np.isfinite(self.values) if self.is_numeric else self.values != ""
+
+    @cached_property
+    def distinct(self) -> Labels:
+        """The different values, in order."""
+        return np.unique(self.values[self.present])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A text file, a sheet, or MATLAB variables that belong together."""
+
+    name: str
+    columns: tuple[Column, ...]
+    label: int | None = None
+    """The label column, where the format says which it is."""
+    task: Task | None = None
+    """The task, where the file states it."""
+    all_features: bool = False
+    """The file says that every column but `label` is a feature."""
+    sparse: bool = False
+    """Features beyond the last column are zeros that were not written."""
+    lines: Ints | None = None
+    """The line of the file that each row came from."""
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    def find(self, name: str) -> int | None:
+        return next((k for k, column in enumerate(self.columns) if plain(column.name) == plain(name)), None)
+
+
+def plain(name: str) -> str:
+    """A name as it is compared: "X₁" is "x1"."""
+    return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+def check_shape(points: int, features: int) -> None:
+    check_size(points, features)
+    check_bytes(8 * points * features, f"As {points:,} × {features:,} numbers, the data")

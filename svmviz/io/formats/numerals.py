@@ -1,0 +1,100 @@
+"""From cells of text to a column of numbers or of words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from svmviz.core.data.dataset import MAX_CLASSES
+from svmviz.io.columns.table import Column
+
+_NO_VALUE = {"", "?", "na", "n/a", "nan", "null", "<null>", "<na>", "#n/a"}
+# These are gaps among numbers, but fair labels among words.
+_NO_NUMBER = _NO_VALUE | {"-", "--", "–", "—", ".", "none", "missing", "inf", "+inf", "-inf", "#div/0!", "#value!"}
+_DECORATION = str.maketrans("−–", "--", '$€£¥%"')
+
+
+def _numeral(point: str, grouping: str) -> re.Pattern[str]:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{grouping}'’ ]\d{{3}})+)"
+    return re.compile(rf"[-+]?(?:{whole}(?:[{point}]\d+|\.)?|[{point}]\d+)(?:[eE][-+]?\d+)?")
+
+
+_NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
+
+
+def bare(cell: str) -> str:
+    """A cell without the spaces and single quotes around it."""
+    cell = cell.strip()
+    return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == "'" else cell
+
+
+def number(cell: str, point: str) -> float | None:
+    """The value of a cell in which `point` is the decimal mark, or None if it is no number."""
+    numeral = unicodedata.normalize("NFKC", bare(cell)).translate(_DECORATION).strip()
+    if negative := re.fullmatch(r"\((.+)\)|(.+)-", numeral):  # As accountants write them.
+        numeral = "-" + (negative[1] or negative[2])
+    if not _NUMERALS[point].fullmatch(numeral):
+        return None
+    return float(re.sub(rf"[^-+\deE{point}]", "", numeral).replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
+    return any(number(cell, point) is not None for point in _NUMERALS)
+
+
+def is_gap(cell: str) -> bool:
+    return bare(cell).lower() in _NO_NUMBER
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that more of the cells need, or None if they read with either, as 1,234 does."""
+    lead = sum((number(cell, ".") is not None) - (number(cell, ",") is not None) for cell in cells)
+    return None if lead == 0 else "." if lead > 0 else ","
+
+
+def parse_column(cells: Sequence[str], header: str, lines: Sequence[int], point: str | None) -> Column:
+    """Numbers if most cells are. `point` is the table's decimal mark, for a column that does not show its own."""
+    point = decimal_mark(cells[:50]) or point
+    joined = "\n".join(cells)
+    with suppress(ValueError):
+        # The fast path. float() would also take the 1_2 of a label, and the 1.234 that means 1234.
+        if "_" not in joined and not (point == "," and "." in joined):
+            numerals = joined.replace(",", ".").split("\n") if point == "," else cells
+            return Column(np.array(numerals, dtype=np.float64), header)
+
+    if not any(is_number(cell) or is_gap(cell) for cell in cells[:: max(1, len(cells) // 50)]):
+        return _words(cells, header)
+    readings = {cell: _reading(cell, point or ".") for cell in set(cells)}
+    words = [row for row, cell in enumerate(cells) if readings[cell] is None]
+    values = np.array([readings[cell] for cell in cells], dtype=np.float64)
+    repeated_labels = len(words) > 1 and len(readings) <= min(MAX_CLASSES, len(cells) / 2)
+    if words and (repeated_labels or len(words) >= np.isfinite(values).sum()):
+        return _words(cells, header)
+
+    notes = [f"Line {lines[row]}: “{cells[row].strip()[:40]}” is not a number." for row in words[:1]]
+    if doubtful := next((cell for cell in cells if _is_doubtful(cell, point)), None):
+        notes.append(f"Read “{doubtful.strip()}” as {readings[doubtful]:.15g}. If that is wrong, retype it as 1234.5.")
+    return Column(values, header, notes=tuple(notes))
+
+
+def _words(cells: Sequence[str], header: str) -> Column:
+    """Long text is cut, because every cell of an array takes the room of the longest."""
+    texts = {cell: "" if (text := bare(cell)[:200]).lower() in _NO_VALUE else text for cell in set(cells)}
+    return Column(np.array([texts[cell] for cell in cells]), header)
+
+
+def _reading(cell: str, point: str) -> float | None:
+    if point == "." and "_" not in cell:
+        with suppress(ValueError):
+            return float(cell)
+    if is_gap(cell):
+        return np.nan
+    value = number(cell, point)
+    return number(cell, "," if point == "." else ".") if value is None else value
+
+
+def _is_doubtful(cell: str, point: str | None) -> bool:
+    """Whether a mark was taken for a thousands separator with nothing in the cell to confirm it."""
+    return ("." if point == "," else ",") in cell and len({number(cell, mark) for mark in _NUMERALS} - {None}) == 2

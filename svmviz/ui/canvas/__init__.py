@@ -1,0 +1,1 @@
+"""The main picture, and the mouse on it."""

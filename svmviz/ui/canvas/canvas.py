@@ -1,0 +1,190 @@
+"""The main picture, and the mouse on it."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent
+
+from svmviz.app.session import NOTHING, Session
+from svmviz.core.arrays import Floats
+from svmviz.core.errors import InputError
+from svmviz.core.study.experiment import View
+from svmviz.scene.annotations import highlight, point_size
+from svmviz.scene.canvas import Picture, canvas_scene, view_of
+from svmviz.scene.palette import faded
+from svmviz.scene.parts import Areas, Lines, Part, rectangle
+from svmviz.ui.canvas import gestures
+from svmviz.ui.canvas.gestures import Gesture, Mouse
+from svmviz.ui.render.scene_view import SceneView
+
+_Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
+
+
+class Canvas(SceneView):
+    hovered = Signal(object)
+    """The mouse's place in data units, or None when it leaves."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.tool, self.radius, self.picking = "add", 28, False
+        self._gesture: Gesture | None = None
+        self._mouse: Mouse | None = None
+        self._equal: bool | None = None
+        self._visible: View | None = None
+        self.setAccessibleName("Canvas")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # The solver usually answers within this time, and then one repaint shows both the edit and its result.
+        self._soon = QTimer(self, singleShot=True, interval=30)
+        self._soon.timeout.connect(self.redraw)
+        self.plot.mouse.connect(self._on_mouse)
+        self.plot.wheeled.connect(self._on_wheel)
+        self.plot.left.connect(self._on_leave)
+        self.plot.stage.sigResized.connect(self._on_resize)
+        session.document.changed.connect(self._on_change)
+        session.document.replaced.connect(self.narrow_axes)
+        session.pictured.connect(self.redraw)
+        session.waiting.connect(self.redraw)
+        session.marked.connect(self._redraw_unless_waiting)
+
+    def redraw(self) -> None:
+        self._soon.stop()
+        session, picture = self._session, self._session.picture
+        experiment, palette = session.experiment, session.palette
+        if picture is not None and session.delay:
+            veil = Areas([rectangle(*self.viewport.view)], faded(palette.paper, 0.75), smooth=False)
+            picture = Picture(picture.frame, [*picture.below, *picture.above, veil], [])
+        scene = canvas_scene(experiment, picture, palette)
+        marked = np.append(session.selection, session.hovered_rows)
+        glow = highlight(experiment.points.xy, marked, experiment, palette)
+        self.show_scene(replace(scene, parts=[*scene.parts, glow, *self._overlay()]), palette, keep_view=True)
+
+    def _redraw_unless_waiting(self) -> None:
+        if not self._soon.isActive():
+            self.redraw()
+
+    def _overlay(self) -> list[Part]:
+        parts = self._gesture.overlay() if self._gesture else []
+        if self._mouse is not None and self._has_radius:
+            turn = np.linspace(0, 2 * np.pi, 60)
+            rim = self.viewport.to_data(
+                self._mouse.pixels + self.radius * np.column_stack([np.cos(turn), np.sin(turn)])
+            )
+            palette = self._session.palette
+            parts.append(Lines([rim], palette.colour(self._session.code) if self.tool == "brush" else palette.ink, 1.3))
+        return parts
+
+    @property
+    def _has_radius(self) -> bool:
+        return self.tool in ("brush", "erase") and self._session.experiment.step is None
+
+    def _on_change(self) -> None:
+        experiment = self._session.experiment
+        if self._gesture is not None and self._gesture.overtaken:
+            self._gesture = None
+        if experiment.view is None or experiment.view != self._visible or experiment.equal_axes != self._equal:
+            # Changing between equal and free axes distorts the view, so it is fitted afresh.
+            refit = experiment.view == self._visible and experiment.equal_axes != self._equal
+            self._equal = experiment.equal_axes
+            if experiment.view is None or refit:
+                self.narrow_axes()
+            self.redraw()
+            self.set_view(experiment.fitted_view() if refit else view_of(experiment))
+            self._report_view()
+        elif not self._soon.isActive():
+            self._soon.start()
+
+    def _on_resize(self) -> None:
+        if self._visible is not None and self._visible == self._session.experiment.view:
+            self._report_view()
+
+    def _report_view(self) -> None:
+        """The plot widens a view to fill its own shape, and the field must cover all of that."""
+        left, right, bottom, top = map(float, self.viewport.view)
+        self._visible = (left, right, bottom, top)
+        if self._visible != self._session.experiment.view:
+            self._session.document.look(view=self._visible)
+
+    def _on_wheel(self, pixels: Floats, notches: float) -> None:
+        centre, factor = np.repeat(self.viewport.to_data(pixels), 2), 0.85**notches
+        view = centre + factor * (np.array(self.viewport.view) - centre)
+        sizes = view[1::2] - view[::2]
+        if (sizes > 1e-7 * np.abs(centre[::2]) + 1e-40).all() and sizes.max() < 1e40:
+            self._session.document.look(view=tuple(view.tolist()))
+
+    def _on_leave(self) -> None:
+        self._mouse = None
+        self._session.hover(None)
+        self.hovered.emit(None)
+        self._redraw_unless_waiting()
+
+    def _on_mouse(self, event: QMouseEvent, pixels: Floats) -> None:
+        self._mouse = mouse = Mouse(pixels, self.viewport)
+        try:
+            if event.type() == QEvent.Type.MouseButtonRelease:
+                self._gesture = None
+            elif event.type() != QEvent.Type.MouseMove:
+                self.setFocus()
+                if 0 <= pixels[0] <= mouse.viewport.width and 0 <= pixels[1] <= mouse.viewport.height:
+                    self._gesture = self._begin(event, mouse)
+            elif self._gesture is not None:
+                self._gesture.move(mouse)
+            else:
+                self._hover(mouse)
+        except InputError as error:
+            self._gesture = None
+            self._session.refused.emit(str(error))
+        if self._has_radius or self.tool == "select" or event.type() == QEvent.Type.MouseButtonRelease:
+            self._redraw_unless_waiting()
+
+    def _point_at(self, mouse: Mouse) -> int | None:
+        experiment = self._session.experiment
+        return mouse.nearest(experiment.points, (point_size(experiment) / 2 + 3) * self.zoom)
+
+    def _hover(self, mouse: Mouse) -> None:
+        point, stepping = self._point_at(mouse), self._session.experiment.step is not None
+        if point is not None and not self._has_radius:
+            shape = Qt.CursorShape.PointingHandCursor if stepping else Qt.CursorShape.OpenHandCursor
+        else:
+            shape = Qt.CursorShape.ArrowCursor if stepping else Qt.CursorShape.CrossCursor
+        self.plot.viewport().setCursor(shape)
+        self._session.hover(point)
+        self.hovered.emit(mouse.xy)
+
+    def _begin(self, event: QMouseEvent, mouse: Mouse) -> Gesture | None:
+        session, point = self._session, self._point_at(mouse)
+        shift = bool(event.modifiers() & _Modifier.ShiftModifier)
+        if event.button() == _Button.MiddleButton or event.modifiers() & _Modifier.AltModifier:
+            return gestures.Pan(session, mouse)
+        if event.button() not in (_Button.LeftButton, _Button.RightButton):
+            return None
+        if session.experiment.step is not None:
+            self._click_while_stepping(point)
+            return None
+        other = shift or event.button() == _Button.RightButton
+        code = int(session.code == 0) if other else session.code
+        if self.tool == "brush":
+            return gestures.Spray(session, mouse, code, self.radius)
+        if self.tool == "erase":
+            return gestures.Erase(session, mouse, self.radius)
+        if self.tool == "add" and (point is None or other):
+            session.select(NOTHING)
+            return gestures.Add(session, mouse, code)
+        if point is None:
+            return gestures.Band(session, mouse, extend=shift)
+        if shift:
+            session.select(np.setxor1d(session.selection, [point]))
+            return None
+        if point not in session.selection:
+            session.select(np.array([point]))
+        return gestures.Drag(session, mouse, session.selection)
+
+    def _click_while_stepping(self, point: int | None) -> None:
+        session = self._session
+        if self.picking and point is not None and len(session.selection) == 1 and point != session.selection[0]:
+            first = int(session.selection[0])
+            session.select(NOTHING)
+            session.pick_pair(first, point)
+        else:
+            session.select(NOTHING if point is None else np.array([point]))

@@ -1,0 +1,145 @@
+"""What the mouse does on the canvas. A gesture lasts from press to release, and is one undo step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.app.session import NOTHING, Session
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.study.experiment import Points
+from svmviz.scene.palette import faded
+from svmviz.scene.parts import Areas, Part, rectangle
+from svmviz.scene.summary import counted
+from svmviz.ui.render.painting import Viewport
+
+_SLIP = 3  # Pixels by which a click may slip before it is a drag.
+
+
+@dataclass(frozen=True)
+class Mouse:
+    pixels: Floats
+    viewport: Viewport
+
+    @property
+    def xy(self) -> Floats:
+        return self.rounded(self.viewport.to_data(self.pixels))
+
+    def rounded(self, xy: Floats) -> Floats:
+        """To a fraction of a pixel, so that the points' table and files show short numbers."""
+        decimals = np.ceil(np.log10(np.abs(self.viewport.scale) * 2)).astype(int)
+        return np.stack([np.round(xy[..., k], decimals[k]) for k in range(2)], axis=-1)
+
+    def distances(self, points: Points) -> Floats:
+        dx, dy = (self.viewport.to_pixels(points.xy) - self.pixels).T
+        return np.sqrt(dx * dx + dy * dy)
+
+    def nearest(self, points: Points, reach: float) -> int | None:
+        distances = self.distances(points)
+        return int(distances.argmin()) if len(points) and distances.min() <= reach else None
+
+
+class Gesture:
+    def __init__(self, session: Session, start: Mouse) -> None:
+        self.session, self.start = session, start
+        self._latest = session.experiment.points
+
+    @property
+    def overtaken(self) -> bool:
+        """Whether something else, such as Undo or a file, has changed the points since this gesture did."""
+        return self.session.experiment.points is not self._latest
+
+    def move(self, mouse: Mouse) -> None:
+        pass
+
+    def overlay(self) -> list[Part]:
+        return []
+
+    def edit(self, name: str, points: Points) -> None:
+        self._latest = points
+        self.session.document.edit(name, self.session.experiment.but(points=points), gesture=self)
+
+
+class Drag(Gesture):
+    def __init__(self, session: Session, start: Mouse, rows: Ints) -> None:
+        super().__init__(session, start)
+        self._rows, self._points, self._moving = rows, session.experiment.points, False
+
+    def move(self, mouse: Mouse) -> None:
+        self._moving = self._moving or bool(np.abs(mouse.pixels - self.start.pixels).max() >= _SLIP)
+        if self._moving:
+            to = self._points.xy[self._rows] + (mouse.xy - self.start.xy)
+            name = "point" if len(to) == 1 else counted(len(to), "point")
+            self.edit(f"Move {name}", self._points.moved(self._rows, mouse.rounded(to) if len(to) == 1 else to))
+
+
+class Add(Drag):
+    """The new point follows the mouse until the button is released."""
+
+    def __init__(self, session: Session, start: Mouse, code: int) -> None:
+        self.session, points = session, session.experiment.points
+        self.edit("Add point", points.plus(start.xy[None], code))
+        super().__init__(session, start, np.array([len(points)]))
+
+
+class Spray(Gesture):
+    def __init__(self, session: Session, start: Mouse, code: int, radius: float) -> None:
+        super().__init__(session, start)
+        self._code, self._radius, self._last = code, radius, start.pixels + 1e9
+        self._random = np.random.default_rng(len(session.experiment.points))
+        self.move(start)
+
+    def move(self, mouse: Mouse) -> None:
+        if np.hypot(*(mouse.pixels - self._last)) >= self._radius / 4:
+            self._last, count = mouse.pixels, max(1, round(self._radius / 14))
+            offsets = (
+                self._radius * np.sqrt(self._random.random(count)) * np.exp(2j * np.pi * self._random.random(count))
+            )
+            xy = mouse.rounded(mouse.viewport.to_data(mouse.pixels + np.column_stack([offsets.real, offsets.imag])))
+            self.edit("Spray points", self.session.experiment.points.plus(xy, self._code))
+
+
+class Erase(Gesture):
+    def __init__(self, session: Session, start: Mouse, radius: float) -> None:
+        super().__init__(session, start)
+        self._radius, self._last = radius, start.pixels
+        self.move(start)
+
+    def move(self, mouse: Mouse) -> None:
+        """It clears the whole way from the last position, however fast the mouse went."""
+        points, stroke = self.session.experiment.points, mouse.pixels - self._last
+        offsets = mouse.viewport.to_pixels(points.xy) - self._last
+        along = np.clip(offsets @ stroke / (stroke @ stroke + 1e-9), 0, 1)
+        rows = np.flatnonzero(np.hypot(*(offsets - along[:, None] * stroke).T) <= self._radius)
+        self._last = mouse.pixels
+        if len(rows):
+            self.edit("Erase points", points.without(rows))
+
+
+class Band(Gesture):
+    def __init__(self, session: Session, start: Mouse, *, extend: bool) -> None:
+        super().__init__(session, start)
+        self._kept = session.selection if extend else NOTHING
+        self.move(start)
+
+    def move(self, mouse: Mouse) -> None:
+        self._low, self._high = np.sort([self.start.xy, mouse.xy], axis=0)
+        xy = self.session.experiment.points.xy
+        inside = ((self._low <= xy) & (xy <= self._high)).all(axis=1)
+        inside[self._kept[self._kept < len(xy)]] = True
+        self.session.select(np.flatnonzero(inside))
+
+    def overlay(self) -> list[Part]:
+        outline, accent = (
+            rectangle(self._low[0], self._high[0], self._low[1], self._high[1]),
+            self.session.palette.accent,
+        )
+        return [Areas([outline], faded(accent, 0.08), accent)]
+
+
+class Pan(Gesture):
+    def move(self, mouse: Mouse) -> None:
+        dx, dy = ((self.start.pixels - mouse.pixels) / self.start.viewport.scale).tolist()
+        left, right, bottom, top = self.start.viewport.view
+        self.session.document.look(view=(left + dx, right + dx, bottom + dy, top + dy))

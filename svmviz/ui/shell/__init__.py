@@ -1,0 +1,1 @@
+"""The window around the canvas: its commands, bars and files."""

@@ -1,0 +1,76 @@
+"""Running the window, as a program of its own or inside someone's Python session."""
+
+import atexit
+import gc
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from svmviz.io.opening import Opened
+from svmviz.ui.shell.window import Window
+
+_open_windows: list[Window] = []
+
+
+@atexit.register
+def _stop_threads() -> None:
+    """Python may end while a window is open, as when IPython is left. Unsaved work stays in the recovery folder."""
+    for window in _open_windows:
+        window.session.close()
+
+
+def open_window(opened: Opened, file: str | Path | None = None) -> Window:
+    if QApplication.instance() is None:
+        QApplication(["svmviz"]).setApplicationName("svmviz")
+    QApplication.setStyle("Fusion")  # The one style that takes a palette on every platform.
+    window = Window(opened)
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _open_windows.append(window)
+    window.destroyed.connect(lambda: _open_windows.remove(window))
+    window.show()
+    if file is not None:
+        window.files.open(file)
+    window.files.offer_recovery()
+    return window
+
+
+def run_until_closed(window: Window) -> None:
+    def report(*error: Any) -> None:
+        window.session.crashed.emit("".join(traceback.format_exception(*error)))
+
+    loop = QEventLoop()
+    window.destroyed.connect(loop.quit)
+    pulse = QTimer(window, interval=200)  # Python notices Ctrl+C only while it runs.
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    # A full collection of everything that the imports made would take as long as several frames.
+    window.session.pictured.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
+    hook, sys.excepthook = sys.excepthook, report
+    interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    try:
+        with tuned_for_drawing():
+            loop.exec()
+    finally:
+        sys.excepthook = hook
+        signal.signal(signal.SIGINT, interrupt)
+
+
+@contextmanager
+def tuned_for_drawing() -> Iterator[None]:
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.001)  # The solver's thread needs Python often, and briefly.
+    try:
+        # A matrix library's threads wait for each other, which takes long when one shares its core with the painting.
+        with threadpool_limits(1, "blas"):
+            yield
+    finally:
+        sys.setswitchinterval(interval)
+        gc.unfreeze()

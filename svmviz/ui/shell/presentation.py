@@ -1,0 +1,41 @@
+"""Presentation mode: the canvas and the transport alone, large enough for the back row."""
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
+
+from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.shell.transport import Transport
+
+_ZOOM = 1.7
+
+
+class Presentation:
+    def __init__(self, window: QMainWindow, canvas: Canvas, transport: Transport) -> None:
+        self._window, self._canvas, self._transport = window, canvas, transport
+        self._before: tuple[QByteArray, Qt.WindowState] | None = None
+
+    def set_on(self, on: bool) -> None:
+        window, zoom = self._window, _ZOOM if on else 1.0
+        if on == (self._before is not None):
+            return
+        font = QFont(window.font())
+        font.setPointSizeF(font.pointSizeF() * zoom)
+        for part in self._canvas, self._transport:
+            for widget in part, *part.findChildren(QWidget):  # Under a style sheet, children do not inherit a font.
+                widget.setFont(font)
+        self._canvas.zoom = zoom
+        self._transport.set_zoom(zoom)
+        window.menuBar().setVisible(not on)
+        window.statusBar().setVisible(not on)
+        if self._before is None:
+            self._before = window.saveState(), window.windowState()
+            for widget in *window.findChildren(QDockWidget), *window.findChildren(QToolBar):
+                widget.hide()
+            window.showFullScreen()
+        else:
+            (layout, state), self._before = self._before, None
+            window.setWindowState(state)
+            window.restoreState(layout)
+        self._canvas.redraw()
+        self._transport.refresh()

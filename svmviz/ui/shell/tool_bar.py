@@ -1,0 +1,71 @@
+"""The bar of tools above the canvas."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+
+from svmviz.app.session import Session
+from svmviz.core.data.dataset import MAX_CLASSES
+from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.controls.theme import icon
+from svmviz.ui.controls.widgets import action_button, combo, control, label, made, slider
+from svmviz.ui.render.painting import sprite
+
+_ORDER = ("open", "samples", "-", "add", "brush", "select", "erase", "-", "undo", "redo", "-", "fit", "export")
+
+
+class ToolBar(QToolBar):
+    def __init__(self, session: Session, canvas: Canvas, actions: Mapping[str, QAction], samples: QMenu) -> None:
+        super().__init__("Tools")
+        self.setObjectName("tools")
+        self.setMovable(False)
+        self.setIconSize(QSize(20, 20))
+        self._session, self._canvas = session, canvas
+        self._listed: object = None
+        self.toggleViewAction().setVisible(False)
+        self.buttons = {key: action_button(actions[key]) for key in _ORDER if key in actions}
+        self.samples = control(made(QToolButton, text="Samples"), "Samples", "Open one of the small built-in sets.")
+        self.samples.setMenu(samples)
+        self.samples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.classes = combo(
+            "Class", "The class that new points get. The keys 1 to 9 choose it too.", {}, session.choose_class
+        )
+        self.classes.setSizeAdjustPolicy(self.classes.SizeAdjustPolicy.AdjustToContents)
+        self.radius = slider("Radius", "The size of the brush and the eraser.", 120, self._set_radius)
+        self.radius.setMinimum(6)
+        self.radius.setValue(canvas.radius)
+        self.radius.setFixedWidth(110)
+        named = self.buttons | {"samples": self.samples}
+        for key in _ORDER:
+            if key == "-":
+                self.addSeparator()
+                continue
+            self.addWidget(named[key])
+            if key not in ("undo", "redo"):
+                named[key].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            if key == "erase":
+                self._classes_slot = self.addWidget(self.classes)
+        self._radius_slots = [self.addWidget(label("    Radius ")), self.addWidget(self.radius)]
+        for signal in session.document.changed, session.marked:
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        experiment, palette = self._session.experiment, self._session.palette
+        if (listed := (experiment.classes, palette)) != self._listed:
+            self._listed = listed
+            self.samples.setIcon(icon("samples", palette.ink))
+            self.classes.clear()
+            for code in range(len(experiment.classes)):
+                mark = sprite(palette.symbol(code), 10, palette.colour(code), None, 1, "solid", 2)
+                self.classes.addItem(QIcon(mark), f"Class {experiment.class_name(code)[:20]}", code)
+            if len(experiment.classes) < MAX_CLASSES:
+                self.classes.addItem("New class", len(experiment.classes))
+        self.classes.setCurrentIndex(self._session.code)
+        self._classes_slot.setVisible(experiment.settings.task == "classification")
+        for slot in self._radius_slots:
+            slot.setVisible(self._canvas.tool in ("brush", "erase"))
+
+    def _set_radius(self, radius: int) -> None:
+        self._canvas.radius = radius

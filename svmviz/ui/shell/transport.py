@@ -1,0 +1,78 @@
+"""The bar under the canvas: the state, the playback buttons, the scrubber and the speed."""
+
+import math
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from svmviz.app.playback import SPEEDS
+from svmviz.app.session import Session
+from svmviz.ui.controls import widgets
+from svmviz.ui.controls.theme import icon
+from svmviz.ui.controls.widgets import action_button, combo, control, label, row, set_role, slider
+
+
+class Transport(QWidget):
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._session, self._playback, self._play = session, session.playback, actions["play"]
+        self._playing: tuple[bool, str] | None = None
+        tip = "Live shows the optimum as you edit. Stepping shows a recorded SMO run. Click to change over."
+        self.state = control(QToolButton(), "State", tip)
+        self.state.clicked.connect(lambda: self._playback.go_to(0 if self._playback.position is None else None))
+        self.buttons = {key: action_button(actions[key]) for key in ("start", "back", "play", "forward", "end", "pick")}
+        self.scrubber = slider("Step", "Drag to any step of the run.", 0, self._playback.go_to)
+        self.counter = label(role="muted")
+        self.counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        speeds = {float(speed): "Fastest" if speed == math.inf else f"{speed:,} / s" for speed in SPEEDS}
+        self.speed = combo("Speed", "How many steps are played each second.", speeds, self._set_speed)
+        widgets.choose(self.speed, float(self._playback.speed))
+        *moves, pick = self.buttons.values()
+        layout = row(self.state, *moves, self.scrubber, self.counter, self.speed, pick, margin=5)
+        layout.setSpacing(3)
+        self.setLayout(layout)
+        for signal in session.document.changed, session.pictured, self._playback.changed:
+            signal.connect(self.refresh)
+        self.set_zoom(1)
+
+    def set_zoom(self, zoom: float) -> None:
+        for each in self.buttons.values():
+            each.setIconSize(QSize(20, 20) * zoom)
+        self.state.setFixedWidth(self.fontMetrics().horizontalAdvance("Stepping") * 9 // 8 + 22)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(45 * self.fontMetrics().horizontalAdvance("0"), super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the scrubber gets the room of the words."""
+        digits = self.width() / self.fontMetrics().horizontalAdvance("0")
+        style = Qt.ToolButtonStyle
+        self.buttons["pick"].setToolButtonStyle(
+            style.ToolButtonTextBesideIcon if digits > 82 else style.ToolButtonIconOnly
+        )
+        self.counter.setVisible(digits > 70)
+
+    def refresh(self) -> None:
+        playback, frame = self._playback, self._session.frame
+        position, length = playback.position, playback.length
+        set_role(self.state, "live" if position is None else "stepping")
+        self.state.setText("Live" if position is None else "Stepping")
+        if (playing := (playback.playing, self._session.palette.ink)) != self._playing:
+            self._playing = playing
+            self._play.setIcon(icon("pause" if playback.playing else "play", self._session.palette.ink))
+            self._play.setText("&Pause" if playback.playing else "&Play")
+        self.scrubber.setEnabled(position is not None)
+        self.scrubber.setMaximum(length)
+        self.scrubber.setPageStep(1 + length // 10)
+        if not self.scrubber.isSliderDown():
+            self.scrubber.setValue(position or 0)
+        total = f"{length:,}{'…' * bool(frame and frame.run_status == 'running')}"
+        self.counter.setText("" if position is None else f"{min(position, length):,} / {total}")
+        self.counter.setFixedWidth(
+            self.fontMetrics().horizontalAdvance(f"{max(length, 999):,} / {max(length, 999):,}…")
+        )
+
+    def _set_speed(self, speed: float) -> None:
+        self._playback.speed = speed
