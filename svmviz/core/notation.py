@@ -1,0 +1,76 @@
+"""How numbers, counts and lists are written for people, and how a typed number is read.
+
+A result is rounded by `number`. A setting is written by `exact`, so that typing it back gives the same model.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+
+_PLAIN, _RAISED = "-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+_POWER = re.compile(rf"(\d+)(?:\^(.+)|([{_RAISED}]+))")
+
+
+def significant(value: float, digits: int = 3) -> float:
+    """The value rounded to this many significant digits."""
+    return float(f"{value:.{digits}g}") + 0.0
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A result, with a real minus sign, and a dash for no value."""
+    return "–" if math.isnan(value) else _signed(f"{significant(value, digits):.{max(digits, 6)}g}")
+
+
+def numeral(value: float, digits: int) -> str:
+    """A result inside a formula, where a very large or small one is a multiple of a power of ten."""
+    rounded = significant(value, digits)
+    if math.isinf(rounded) or not rounded or 1e-4 <= abs(rounded) < 1e6:
+        return _signed(f"{rounded:.15g}")
+    mantissa, exponent = f"{rounded:.{digits - 1}e}".split("e")
+    return _signed(f"{float(mantissa):.15g}×10^{int(exponent)}")
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as this very number."""
+    full, brief = repr(float(value) + 0.0).removesuffix(".0"), f"{value + 0.0:g}"
+    return (brief if float(brief) == value else full).replace("inf", "∞")
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f} %"
+
+
+def power(base: int, exponent: float) -> str:
+    """Such as 2⁻³, or 2^0.5, since there is no raised decimal point."""
+    text = exact(exponent)
+    return f"{base}^{text}" if "." in text else f"{base}{text.translate(str.maketrans(_PLAIN, _RAISED))}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(items: Iterable[object], most: int = 6, separator: str = ", ") -> str:
+    """The first few items, and "…" if there are more."""
+    texts = [str(item) for item in items]
+    return separator.join(texts[:most]) + "…" * (len(texts) > most)
+
+
+def shortened(text: str, most: int, tail: int = 0) -> str:
+    """At most this many characters, with "…" for what is cut. The last `tail` of them are kept."""
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
+
+
+def read_number(text: str) -> float:
+    """Whatever `number`, `exact` or `power` writes. Anything else but Python's own numbers is a ValueError."""
+    plain = text.strip().replace("−", "-").replace("∞", "inf")
+    if not (raised := _POWER.fullmatch(plain)):
+        return float(plain)
+    try:
+        return math.pow(float(raised[1]), float(raised[2] or raised[3].translate(str.maketrans(_RAISED, _PLAIN))))
+    except OverflowError:
+        raise ValueError(f"{text} is too large") from None
+
+
+def _signed(text: str) -> str:
+    return text.replace("-", "−").replace("inf", "∞")
