@@ -11,8 +11,9 @@ from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.errors import InputError
 from svmviz.core.models.model import Model
+from svmviz.core.svm.kernel_types import PARAMETERS
 from svmviz.core.svm.libsvm_options import is_libsvm_label, option_line
-from svmviz.core.svm.settings import KERNELS, SVMS, Settings
+from svmviz.core.svm.settings import SVMS, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
 
@@ -35,13 +36,17 @@ def as_code(language: str, model: Model) -> str:
 def _sklearn(model: Model) -> list[str]:
     settings, training, estimator = model.settings, model.training, _ESTIMATORS[model.svm]
     lines = [*(f"# {remark}" for remark in _remarks(model, "scikit-learn")), "import numpy as np"]
-    arguments = {"kernel": repr(settings.kernel)}
-    for name in ("gamma", "degree", "coef0", "C", "nu", "epsilon", "tol"):
+    kernel = settings.kernel_type
+    arguments = {"kernel": repr(kernel.sklearn)}
+    for name in (*PARAMETERS, "C", "nu", "epsilon", "tol"):
         if settings.uses(name):
             arguments[name] = label_text(getattr(settings, name)).replace("inf", "np.inf")
-    if settings.kernel == "exponential":
+    if kernel.sklearn is None:
+        if kernel.numpy is None:
+            raise InputError(f"scikit-learn has no {kernel.title.lower()} kernel. Choose another.")
         lines.append("from scipy.spatial.distance import cdist")
-        arguments["kernel"] = f"lambda A, B: np.exp(-{arguments.pop('gamma')} * cdist(A, B))"
+        values = {name: arguments.pop(name) for name in PARAMETERS if kernel.has(name)}
+        arguments["kernel"] = f"lambda A, B: {kernel.numpy.format(**values)}"
     lines += [f"from sklearn.svm import {estimator}", "", "X = np.array(["]
     lines += [*(f"    {_row(point)}," for point in training.X[model.trained]), "])"]
 
@@ -123,20 +128,14 @@ def _matlab(model: Model) -> list[str]:
 
 
 def _matlab_kernel(settings: Settings) -> tuple[dict[str, str], float]:
-    """The kernel's options and the box constraint. MATLAB divides the points by KernelScale, and has no γ or coef0."""
-    gamma, coef0 = settings.gamma or 1.0, settings.coef0 or 0.0
-    if settings.kernel == "linear":
-        return {"KernelFunction": "'linear'"}, settings.C
-    if settings.kernel == "rbf":
-        return {"KernelFunction": "'gaussian'", "KernelScale": label_text(gamma**-0.5)}, settings.C
-    if settings.kernel != "poly":
-        kernel = KERNELS[settings.kernel].lower()
-        raise InputError(f"MATLAB has no {kernel} kernel built in. Choose another, or copy the scikit-learn script.")
-    if coef0 <= 0 or abs(settings.degree * math.log10(coef0)) > 100:
-        raise InputError(f"MATLAB's polynomial is (1 + x·z)^degree, which cannot give coef0 = {coef0:g}. Try 1.")
-    # (γ x·z + r)^d = r^d (1 + (γ/r) x·z)^d, and a factor on the kernel has the effect of the same factor on C.
-    options = {"PolynomialOrder": str(settings.degree), "KernelScale": label_text(math.sqrt(coef0 / gamma))}
-    return {"KernelFunction": "'polynomial'", **options}, settings.C * coef0**settings.degree
+    """The kernel's options and the box constraint."""
+    kernel = settings.kernel_type
+    if kernel.matlab is None:
+        raise InputError(
+            f"MATLAB has no {kernel.title.lower()} kernel built in. Choose another, or copy the scikit-learn script."
+        )
+    options, box_factor = kernel.matlab(settings.gamma or 1.0, settings.degree, settings.coef0 or 0.0)
+    return {name: _python(value) for name, value in options.items()}, settings.C * box_factor
 
 
 def _remarks(model: Model, target: str) -> list[str]:
@@ -146,8 +145,8 @@ def _remarks(model: Model, target: str) -> list[str]:
         if len(model.classes) > 2:
             raise InputError(f"This model predicts by probabilities that {target} fits otherwise. Switch them off.")
         remarks.append("Probabilities are left out. They do not change a prediction.")
-    if settings.kernel == "sigmoid":
-        remarks.append("The sigmoid kernel has local optima, and another solver may end at another one.")
+    if not model.functions[0].kernel.definite:
+        remarks.append("This kernel has local optima, and another solver may end at another one.")
     return remarks
 
 

@@ -4,23 +4,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from svmviz.scene.derivation import SUBSCRIPT, SUPERSCRIPT
+from svmviz.scene.formulas import TEX_SYMBOLS
+from svmviz.scene.formulas import tex as tex
 
-_NAMES = "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot le ne infty pm Vert"
-_SYMBOLS = {sign: f"\\{name} " for sign, name in zip("αγεηνσφΔΣ×·≤≠∞±‖", _NAMES.split(), strict=True)}
-_MATHS = str.maketrans(_SYMBOLS | {"−": "-", "½": r"\tfrac12 ", "*": r"^{\ast}"})
 _PROSE = str.maketrans(
-    {sign: rf"\ensuremath{{{maths}}}" for sign, maths in (_SYMBOLS | {"−": "-", "*": "^*"}).items()}
+    {sign: rf"\ensuremath{{{maths}}}" for sign, maths in (TEX_SYMBOLS | {"−": "-", "*": "^*"}).items()}
     | {sign: rf"\texttt{{\char{ord(sign)}}}" for sign in '\\{}^~_<>|"`'}
     | {sign: f"\\{sign}" for sign in "#$%&"}
 )
-
-
-def tex(formula: str) -> str:
-    """A formula in the derivation's notation, as TeX maths."""
-    formula = SUPERSCRIPT.sub(r"^{\1}", SUBSCRIPT.sub(r"_{\1}", formula))
-    formula = re.sub(r"\*(_\{.\})\^\{", r"\1^{\\ast ", formula)  # TeX allows one superscript only.
-    return re.sub(r"max|min|clip|exp|tanh|new|unc", r"\\mathrm{\g<0>}", formula).translate(_MATHS)
 
 
 class Markdown:

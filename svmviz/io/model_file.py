@@ -19,16 +19,17 @@ from svmviz.core.models.model import Model
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.inputs import as_points
-from svmviz.core.svm.kernels import LINEAR, Kernel
+from svmviz.core.svm.kernel_types import KERNELS
+from svmviz.core.svm.kernels import Kernel
 from svmviz.core.svm.libsvm_options import is_libsvm_label
-from svmviz.core.svm.settings import CLASSIFIERS, KERNELS, SPECS, SVMS, Settings
+from svmviz.core.svm.settings import CLASSIFIERS, SPECS, SVMS, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
 from svmviz.io.atomic import write_atomically
 from svmviz.io.text import decode, read_bytes
 
 _SVM_WORDS = {svm: svm.replace("-", "_") for svm in SVMS}
-_KERNEL_WORDS = {kernel: kernel for kernel in KERNELS} | {"poly": "polynomial"}
+_KERNEL_WORDS = {name: each.libsvm.word if each.libsvm else name for name, each in KERNELS.items()}
 _KERNEL_KEYS = ("degree", "gamma", "coef0")
 _LIBSVM_KEYS = ("svm_type", "kernel_type", *_KERNEL_KEYS, "nr_class", "total_sv", "rho", "label", "nr_sv")
 _KEYS = (*_LIBSVM_KEYS, "probA", "probB", "prob_density_marks", "origin", "unit", "class_names")
@@ -76,7 +77,7 @@ def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = 
         header |= {"label": labels, "nr_sv": counts}
     if model.sigmoids is not None:
         header |= {"probA": model.sigmoids[:, 0], "probB": sign * model.sigmoids[:, 1]}
-    beyond = ["the exponential kernel"] if model.settings.kernel == "exponential" else []
+    beyond = [] if kernel.type.libsvm else [f"the {kernel.type.title.lower()} kernel"]
     if units is not None:
         header |= {"origin": units.origin, "unit": units.unit}
         beyond.append("standardising")
@@ -114,14 +115,14 @@ def _folded(model: Model) -> tuple[Kernel, Units | None, Floats, Floats]:
     """The kernel, the units that could not be folded into the rest, every point's vector, and each function's b."""
     X, units, kernel = model.training.X, model.units, model.functions[0].kernel
     offsets = np.array([function.b for function in model.functions])
-    if kernel.kind == LINEAR:
+    if kernel.type.linear:
         # The vectors stay centred, since products of two far-away points would lose their digits.
         normals = np.array([function.weights @ function.centres for function in model.functions]) / units.unit
         return kernel, None, units(X) / units.unit, offsets - normals @ units.origin
     if not model.settings.scale:
         return kernel, None, X, offsets
-    if model.settings.kernel == "rbf" and not np.ptp(units.unit):
-        return kernel._replace(gamma=kernel.gamma / units.unit[0] ** 2), None, X, offsets
+    if kernel.type.gaussian and not np.ptp(units.unit):
+        return Kernel.of(replace(model.settings, gamma=kernel.gamma / float(units.unit[0]) ** 2)), None, X, offsets
     return kernel, units, units(X), offsets
 
 

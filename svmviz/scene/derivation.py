@@ -1,24 +1,16 @@
-"""One SMO step in words and formulas, for the inspector and the worked solution.
-
-Formulas are plain text in which _ starts a subscript and ^ a superscript, so each renderer can set them its own way.
-"""
+"""One SMO step in words and `formulas`, for the inspector and the worked solution."""
 
 import math
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
+from svmviz.core.notation import numeral as numeral
 from svmviz.core.smo.rules import Why
 from svmviz.core.smo.working import Working
 from svmviz.core.svm.settings import CLASSIFIERS, REGRESSORS
+from svmviz.scene.formulas import SERIF, rich, scripted
 
-SUBSCRIPT = re.compile(r"_([ij]+|.)")
-SUPERSCRIPT = re.compile(r"\^(new|unc|−?\d+)")
-# Greek letters stay upright, since an italic α looks like an a.
-_VARIABLE = re.compile(r"<.+?>|max|min|clip|new|unc|([A-Za-z]+)")
-
-# Times is narrow enough for the longest row, and every system has it or a stand-in of the same widths.
-_FONT = "font-family:'Times New Roman','Liberation Serif','Nimbus Roman',serif;font-size:13px"
+_FONT = f"{SERIF};font-size:13px"
 _ROW = "white-space:pre;line-height:16px;-qt-line-height-type:fixed"
 _ROOM = 40
 
@@ -62,15 +54,6 @@ class Line:
             bare = value >= 0 or not text or text.endswith(("(", ", "))
             text += (numeral(value, digits) if bare else f"({numeral(value, digits)})") + piece
         return text
-
-
-def numeral(value: float, digits: int) -> str:
-    """A number to this many significant digits, in the formulas' notation."""
-    rounded = float(f"{value:.{digits}g}") + 0.0
-    if math.isinf(rounded) or not rounded or 1e-4 <= abs(rounded) < 1e6:
-        return f"{rounded:.15g}".replace("inf", "∞").replace("-", "−")
-    mantissa, exponent = f"{rounded:.{digits - 1}e}".split("e")
-    return f"{float(mantissa):.15g}×10^{int(exponent)}".replace("-", "−")
 
 
 def reason(working: Working) -> str:
@@ -228,7 +211,7 @@ def as_html(working: Working, muted: str = "#66707c") -> str:
     for number, stage in enumerate(_stages(working)):
         for line in stage:
             style = _ROW + ";padding-top:6px" * (number > 0 and line is stage[0])
-            symbol, sides = _html(line.symbol), _sides(line, muted)
+            symbol, sides = rich(line.symbol), _sides(line, muted)
             rows.append(f'<tr><td width=36 align=right style="{style}">{symbol}<td style="{style}">{sides}')
     return f'<table cellspacing=0 cellpadding=0 style="{_FONT}">{"".join(rows)}</table>'
 
@@ -240,14 +223,14 @@ def _sides(line: Line, muted: str) -> str:
         numbers = line.numbers(4)
         if _width(numbers) > _ROOM:
             cut = max(numbers.rfind(" − "), numbers.rfind(" + "))
-            numbers, spilt = numbers[:cut], f"&emsp;{_scripts(numbers[cut:])}"
+            numbers, spilt = numbers[:cut], f"&emsp;{scripted(numbers[cut:])}"
     else:
         beside = f"{line.formula} = " * (line.rows == 1) + f" = {result}"
         fitting = (text for digits in (4, 3, 2) if _width((text := line.numbers(digits)) + beside) <= _ROOM)
         numbers = next(fitting, "" if line.rows == 1 else line.numbers(2))
-    parts = [text and f" = {text}" for text in (_html(line.formula), _scripts(numbers), result and _bold(result))]
+    parts = [text and f" = {text}" for text in (rich(line.formula), scripted(numbers), result and _bold(result))]
     parts[2] = spilt + parts[2]
-    remark = re.sub(r"\$(.+?)\$", lambda maths: _html(maths[1]), line.remark)
+    remark = re.sub(r"\$(.+?)\$", lambda maths: rich(maths[1]), line.remark)
     parts[2 if line.rows == 1 else 0] += remark and f'<font color="{muted}">&emsp;{remark}</font>'
     return "<br>".join([*parts[: line.rows - 1], "".join(parts[line.rows - 1 :])])
 
@@ -258,13 +241,4 @@ def _width(text: str) -> float:
 
 
 def _bold(text: str) -> str:
-    return f"<b>{_scripts(text)}</b>"
-
-
-@lru_cache(256)
-def _html(formula: str) -> str:
-    return _VARIABLE.sub(lambda found: f"<i>{found[1]}</i>" if found[1] else found[0], _scripts(formula))
-
-
-def _scripts(text: str) -> str:
-    return SUPERSCRIPT.sub(r"<sup>\1</sup>", SUBSCRIPT.sub(r"<sub>\1</sub>", text))
+    return f"<b>{scripted(text)}</b>"

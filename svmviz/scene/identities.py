@@ -13,7 +13,7 @@ _MOST_ROWS = 6
 def identities(frame: Frame) -> str:
     """In Qt's rich text."""
     model, settings = frame.model, frame.experiment.settings
-    if (settings.svm, settings.kernel, settings.scale) != ("c-svc", "linear", False):
+    if settings.svm != "c-svc" or not settings.kernel_type.linear or settings.scale:
         return paragraphs("These numbers need C-SVC with the Linear kernel, and Standardise off.")
     if model is None or len(model.solutions) > 1 or model.empty:
         return paragraphs("These numbers need two classes with a margin between them.")

@@ -1,16 +1,14 @@
 """Paragraphs with maths in them, set in Qt's rich text.
 
-A blank line ends a paragraph, **this** is bold, and maths stands between $ signs, where _ starts a subscript. A
-paragraph with nothing but a formula on each line, after one word at most, is centred and keeps its lines.
+A blank line ends a paragraph, **this** is bold, and `formulas` stand between $ signs. A paragraph with nothing but a
+formula on each line, after one word at most, is centred and keeps its lines.
 """
 
 import html
 import re
 
-from svmviz.scene.derivation import SUBSCRIPT
+from svmviz.scene.formulas import SERIF, rich
 
-_SERIF = "font-family:'Times New Roman','Liberation Serif','Nimbus Roman',serif;font-size:15px"
-_VARIABLE = re.compile(r"<.+?>|&\w+;|([A-Za-z]+)")
 _LONGEST_UNBROKEN = 22
 _HARD = "\N{NO-BREAK SPACE}"
 
@@ -32,8 +30,6 @@ def inline(text: str) -> str:
 
 
 def maths(formula: str) -> str:
-    """Latin letters lean. Greek ones do not, since a leaning α looks like an a."""
+    """A short formula is never broken across lines."""
     spaced = formula.replace(" ", _HARD) if len(formula) <= _LONGEST_UNBROKEN else formula.replace("  ", f" {_HARD}")
-    scripted = SUBSCRIPT.sub(r"<sub>\1</sub>", html.escape(spaced))
-    leaning = _VARIABLE.sub(lambda found: f"<i>{found[1]}</i>" if found[1] else found[0], scripted)
-    return f'<span style="{_SERIF}">{leaning}</span>'
+    return f'<span style="{SERIF};font-size:15px">{rich(spaced)}</span>'

@@ -9,7 +9,6 @@ from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint
 from svmviz.core.grading.answer import FinalAnswer, Report
 from svmviz.core.grading.mistakes import Mistake
-from svmviz.core.svm.kernels import SIGMOID
 from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.training import Training
 
@@ -42,7 +41,7 @@ class Submission:
         self.reached, self.conditions = (replace(each, running_b=np.array([self.b])) for each in (reached, conditions))
         _, self.objective, primal = self.reached.objectives
         self.gap, self.imbalance = max(primal - self.objective, 0.0), float(reached.beta.sum())
-        self.is_convex = dual.kernel.kind != SIGMOID
+        self.is_convex = dual.kernel.type.definite
 
     def report(self, optimum: Solution) -> Report:
         fault = self._infeasible() or self._violated() or self._short_of(optimum)

@@ -12,10 +12,12 @@ def advice(solution: Solution, settings: Settings, *, recorded: bool) -> str:
     if solution.status in ("capped", "stalled") and not (solution.swamped and solution.dual.largest_value > 1e12):
         return _unfinished(solution, settings, recorded)
     dual, standardise = solution.dual, "Lower γ" if settings.scale else "Standardise the features"
-    if settings.kernel == "sigmoid":
+    if dual.kernel.type.bounded and not dual.kernel.uses_distance:
         sample = dual.points[:: 1 + len(dual) // 50]
         if np.mean(np.abs(dual.kernel.matrix(sample, sample)) > 0.999) > 0.9:
-            return f"The sigmoid kernel saturates here: nearly every value is ±1. {standardise}."
+            return (
+                f"The {dual.kernel.type.title.lower()} kernel saturates here: nearly every value is ±1. {standardise}."
+            )
     if dual.largest_value > 1e12:
         return f"Kernel values reach {dual.largest_value:.0e}, which leaves few digits to work with. {standardise}."
     outlined = dual.kernel.uses_distance or abs(solution.b) > settings.tol

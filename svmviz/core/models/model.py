@@ -86,7 +86,7 @@ class Model(Predictor):
     @property
     def w(self) -> Floats:
         """The linear kernel's weight vector, in the units of the data."""
-        if self.settings.kernel != "linear" or len(self.solutions) > 1:
+        if not self.settings.kernel_type.linear or len(self.solutions) > 1:
             raise InputError("Only a single problem with the linear kernel has a weight vector.")
         return self.functions[0].weights @ self.functions[0].centres / self.units.unit
 

@@ -150,7 +150,8 @@ class Validation:
 def default_log2_gammas(X: Floats, settings: Settings) -> tuple[float, float, float]:
     """A range around the default γ, so that the data's units do not matter."""
     middle = round(math.log2(settings.default_gamma(X)))
-    return (middle - 8, middle + 2, 1) if settings.kernel == "poly" else (middle - 10, middle + 8, 2)
+    first, last, step = settings.kernel_type.log2_gammas
+    return middle + first, middle + last, step
 
 
 def steps(first: float, last: float, step: float) -> Floats:

@@ -9,7 +9,8 @@ from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.models.run import Run
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer, run_of
-from svmviz.core.svm.settings import KERNELS, SVMS
+from svmviz.core.svm.kernel_types import KERNELS
+from svmviz.core.svm.settings import SVMS
 
 VARIABLE = ("sigma", "gamma", "C", "kernel", "degree", "coef0", "nu", "epsilon")
 MAX_PANELS = 36
@@ -31,7 +32,7 @@ def parse_values(name: str, text: str) -> list[Any]:
         raise InputError(f"{name} cannot be varied. Choose from {', '.join(VARIABLE)}.")
     words = text.replace("，", ",").replace(";", ",").replace(",", " ").lower().split()
     if name == "kernel":
-        keys = {title.lower(): key for key, title in KERNELS.items()}
+        keys = {each.title.lower(): key for key, each in KERNELS.items()}
         return [keys.get(word, word) for word in words]
     try:
         return [float(word.replace("∞", "inf")) for word in words]
@@ -50,7 +51,7 @@ def compare(
     settings = [experiment.settings.but(**change) for change in changes]
     for name in varied:
         if not any(each.uses(name) for each in settings):
-            model = f"{SVMS[settings[0].svm]} with the {KERNELS[settings[0].kernel]} kernel"
+            model = f"{SVMS[settings[0].svm]} with the {settings[0].kernel_type.title} kernel"
             raise InputError(f"{name} has no effect on {model}. Vary another setting.")
     common = experiment.but(step=None, picks=(), view=None)
     frames = [Trainer().frame(common.but(settings=each), checkpoint) for each in settings]

@@ -11,7 +11,7 @@ import numpy as np
 from svmviz.core.arrays import Floats
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint, carry_on
-from svmviz.core.svm.kernels import FEW_FEATURES, LINEAR, POLY, RBF, Kernel, add_multiple, kernel_row
+from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, kernel_row
 
 _BLOCK = 1024  # Points handled together, so that their rows stay in the processor's first cache.
 _WORTH_THREADS = 4_000_000  # Kernel values.
@@ -27,10 +27,10 @@ class Expansion:
     def __call__(self, points: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
         if not len(self.weights):
             return np.full(len(points), self.b)
-        if self.kernel.kind == LINEAR:
+        if self.kernel.type.linear:
             return points @ (self.weights @ self.centres) + self.b
         # Interpolation has a fixed cost of about 200,000 kernel values.
-        if points.shape[1] <= 2 and self.kernel.kind in (RBF, POLY) and len(points) * len(self.weights) > 200_000:
+        if points.shape[1] <= 2 and self.kernel.type.interpolates and len(points) * len(self.weights) > 200_000:
             axes = [_Axis.around(column, self.kernel) for column in points.T]
             # One kernel value costs about as much as ten terms of the series.
             if math.prod(axis.nodes for axis in axes) < 10 * min(len(self.weights), len(points)):
@@ -39,15 +39,15 @@ class Expansion:
 
     def grid(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
         """f at every (x, y), with one row for each y."""
-        if self.kernel.kind in (LINEAR, POLY, RBF):
+        if self.kernel.type.interpolates:
             x_axis, y_axis = _Axis.around(xs, self.kernel), _Axis.around(ys, self.kernel)
             smooth = 2 * x_axis.nodes < len(xs) and 2 * y_axis.nodes < len(ys)
-            if smooth and (self.kernel.kind != RBF or len(self.weights) > 4 * x_axis.nodes):
+            if smooth and (not self.kernel.type.gaussian or len(self.weights) > 4 * x_axis.nodes):
                 return y_axis.polynomials(ys) @ self._series([x_axis, y_axis]) @ x_axis.polynomials(xs).T
         return self._plain_grid(xs, ys, checkpoint)
 
     def _plain_grid(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
-        if self.kernel.kind != RBF:
+        if not self.kernel.type.gaussian:
             points = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
             return self._summed(points, checkpoint).reshape(len(ys), len(xs))
         # exp(−γ‖x − z‖²) is a product of one factor for each coordinate.
@@ -112,11 +112,11 @@ class _Axis:
     def around(positions: Floats, kernel: Kernel) -> "_Axis":
         low, high = positions.min(), positions.max()
         radius = (high - low) / 2 or 1.0
-        if kernel.kind == RBF:
+        if kernel.type.gaussian:
             # A Gaussian's k-th coefficient falls like exp(−k²/4γr²), which passes 10⁻¹⁵ here.
             nodes = 9 + math.ceil(11.6 * radius * math.sqrt(kernel.gamma))
         else:
-            nodes = 2 if kernel.kind == LINEAR else kernel.degree + 1
+            nodes = kernel.degree + 1 if kernel.type.has("degree") else 2
         return _Axis((low + high) / 2, radius, 4 * math.ceil(nodes / 4))
 
     @property

@@ -1,37 +1,59 @@
-"""The five kernels, evaluated a row or a matrix at a time."""
+"""A kernel with its parameters, evaluated a row or a matrix at a time."""
+
+from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from svmviz.core.arrays import Floats
-from svmviz.core.compiled import compiled
-from svmviz.core.svm.settings import KERNELS, Settings
-
-LINEAR, POLY, RBF, EXPONENTIAL, SIGMOID = range(len(KERNELS))
+from svmviz.core.compiled import compiled, compiled_helper
+from svmviz.core.svm.kernel_types import KERNELS, KernelType
+from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.vector_exp import exp
 
 FEW_FEATURES = 6
 """Up to here a kernel row is recomputed about as fast as it could be read. Past it, matrix products win."""
 
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
-_LN2 = math.log(2)
+LINEAR, POLY, EXPONENTIAL = 0, 1, 3
+_COMPILED_TYPES = list(KERNELS.values())
+register_jitable(exp)  # It is compiled with the options of its caller.
 
 
-class Kernel(NamedTuple):
-    kind: int
+class _Numbers(NamedTuple):
+    """All that compiled code sees of a kernel."""
+
+    code: int
+    """Which loop of `apply_kernel` is its own."""
+    uses_distance: bool
     gamma: float
     degree: int
     coef0: float
 
+
+class Kernel(_Numbers):
+    type: KernelType
+
     @staticmethod
-    def of(settings: Settings) -> "Kernel":
+    def of(settings: Settings) -> Kernel:
         assert settings.gamma is not None, "the settings are resolved first"
-        return Kernel(list(KERNELS).index(settings.kernel), settings.gamma, settings.degree, settings.coef0 or 0.0)
+        own = settings.kernel_type
+        code, coef0 = _COMPILED_TYPES.index(own), settings.coef0 or 0.0
+        kernel = Kernel(code, own.uses_distance, settings.gamma, settings.degree, coef0)
+        kernel.type = own
+        return kernel
 
     @property
-    def uses_distance(self) -> bool:
-        return self.kind in (RBF, EXPONENTIAL)
+    def kind(self) -> int:
+        return self.code
+
+    @property
+    def definite(self) -> bool:
+        """Whether the dual is convex. A negative constant under a power spoils that."""
+        return self.type.definite and not (self.type.has("degree") and self.degree > 1 and self.coef0 < 0)
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         """K(left[a], right[b]) for every a and b."""
@@ -40,7 +62,7 @@ class Kernel(NamedTuple):
             left = np.column_stack([left, _squared_norms(left), np.ones(len(left))])
             right = np.column_stack([-2 * right, np.ones(len(right)), _squared_norms(right)])
         values = left @ right.T
-        if self.kind == EXPONENTIAL or (self.kind == RBF and self.gamma * left[:, -2].max(initial=0) > 1e5):
+        if self.type.pointed or (self.uses_distance and self.gamma * left[:, -2].max(initial=0) > 1e5):
             _mend_short_distances(left, right, values)
         apply_kernel(self, values.reshape(-1))
         return values
@@ -66,38 +88,38 @@ def _mend_short_distances(left: Floats, right: Floats, values: Floats) -> None:
                     values[a, b] += (left[a, feature] + right[b, feature] / 2) ** 2
 
 
-@compiled
-def exp(x: float) -> float:
-    """eˣ = 2ⁿ·eʳ with |r| ≤ ½ ln 2. Unlike a call to the C library, this vectorises."""
-    x = min(max(x, -300.0), 300.0)  # Far from underflow, since subnormal numbers are very slow.
-    n = np.floor(x * (1 / _LN2) + 0.5)
-    r = x - n * _LN2
-    series = 0.0
-    for coefficient in _TAYLOR:
-        series = series * r + coefficient
-    return series * np.int64((np.int32(n) + 1023) << 52).view(np.float64)
+@compiled_helper
+def _unknown(kernel: Kernel, values: Floats) -> None:
+    for k in range(len(values)):
+        values[k] = math.nan
+
+
+def _loops_from(code: int) -> Callable[[Kernel, Floats], None]:
+    """A chain of ifs over the kernels from this one on. Each has a loop of its own, so that the loop vectorises."""
+    if code == len(_COMPILED_TYPES):
+        return _unknown
+    own, others = _COMPILED_TYPES[code], _loops_from(code + 1)
+    own.value.__qualname__ = f"value_{code}"  # Cached machine code is linked by name, so no two may share one.
+    value = compiled_helper(own.value)
+
+    def loop(kernel: Kernel, values: Floats) -> None:
+        if kernel.code != code:
+            others(kernel, values)
+            return
+        for k in range(len(values)):
+            values[k] = value(values[k], kernel.gamma, kernel.degree, kernel.coef0)
+
+    loop.__qualname__ = f"loop_{code}"
+    return compiled_helper(loop)
+
+
+_loops = _loops_from(0)
 
 
 @compiled
 def apply_kernel(kernel: Kernel, values: Floats) -> None:
-    """Turn each x·z, or ‖x − z‖² for the two distance kernels, into K(x, z)."""
-    kind, gamma, degree, coef0 = kernel
-    if kind == RBF:
-        for k in range(len(values)):
-            values[k] = exp(-gamma * values[k])
-    elif kind == EXPONENTIAL:
-        for k in range(len(values)):
-            values[k] = exp(-gamma * math.sqrt(max(values[k], 0.0)))
-    elif kind == SIGMOID:
-        for k in range(len(values)):
-            values[k] = 1 - 2 / (exp(2 * (gamma * values[k] + coef0)) + 1)
-    elif kind == POLY:
-        for k in range(len(values)):
-            base, power = gamma * values[k] + coef0, 1.0
-            for bit in range(5):  # Squaring a fixed number of times unrolls, so the outer loop vectorises.
-                power *= base if degree >> bit & 1 else 1.0
-                base *= base
-            values[k] = power
+    """Turn each x·z, or ‖x − z‖² for a kernel of distance, into K(x, z)."""
+    _loops(kernel, values)
 
 
 @compiled
@@ -107,7 +129,7 @@ def kernel_row(kernel: Kernel, columns: Floats, others: Floats, which: int, row:
         row[k] = 0.0
     for feature in range(len(columns)):
         z = others[feature, which]
-        if kernel.kind == RBF or kernel.kind == EXPONENTIAL:
+        if kernel.uses_distance:
             for k in range(len(row)):
                 difference = columns[feature, k] - z
                 row[k] += difference * difference

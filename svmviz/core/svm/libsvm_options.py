@@ -6,12 +6,13 @@ from typing import Any
 
 from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.errors import InputError
+from svmviz.core.svm.kernel_types import KERNELS
 from svmviz.core.svm.settings import SPECS, Settings
 
 _NAMES = {f"-{spec.libsvm}": name for name, spec in SPECS.items() if spec.libsvm}
 _NUMBERED = {
-    "svm": ("c-svc", "nu-svc", "one-class", "epsilon-svr", "nu-svr"),
-    "kernel": ("linear", "poly", "rbf", "sigmoid"),
+    "svm": dict(enumerate(("c-svc", "nu-svc", "one-class", "epsilon-svr", "nu-svr"))),
+    "kernel": {each.libsvm.option: name for name, each in KERNELS.items() if each.libsvm},
 }
 _SPEED_FLAGS = ("-h", "-m")  # Shrinking and the cache's size do not change the model.
 _PROGRAM = re.compile(r"(.*[/\\])?svm-?train(\.exe)?")
@@ -51,7 +52,7 @@ def parse_options(line: str, features: int) -> Options:
 def option_line(settings: Settings) -> str:
     """The options that train this model in LIBSVM. The settings are resolved, with a weight for each label or none."""
     assert not isinstance(settings.class_weight, str), "balanced weights depend on the data"
-    if settings.kernel not in _NUMBERED["kernel"]:
+    if settings.kernel_type.libsvm is None:
         raise InputError(f"LIBSVM has no {settings.kernel} kernel. Choose another, or use scikit-learn.")
     if settings.scale:
         raise InputError("svm-train has no option that standardises. Switch standardising off, or use scikit-learn.")
@@ -60,7 +61,8 @@ def option_line(settings: Settings) -> str:
         value = getattr(settings, name)
         goes_without_saying = name in ("probability", "tol") and value == getattr(Settings, name)
         if settings.uses(name) and not goes_without_saying:
-            words += [flag, label_text(_NUMBERED[name].index(value) if name in _NUMBERED else value)]
+            numbers = {choice: number for number, choice in _NUMBERED.get(name, {}).items()}
+            words += [flag, label_text(numbers.get(value, value))]
     for label, weight in (settings.uses("class_weight") and settings.class_weight) or ():
         if not is_libsvm_label(label):
             raise InputError(f"svm-train weights classes by whole number, not as {label!r}. Number the classes.")
@@ -109,9 +111,9 @@ def _folds(value: float) -> int:
 def _setting(name: str, value: float) -> Any:
     if name not in _NUMBERED:
         return value
-    choices = ", ".join(f"{number} ({choice})" for number, choice in enumerate(_NUMBERED[name]))
+    choices = ", ".join(f"{number} ({choice})" for number, choice in _NUMBERED[name].items())
     if (name, value) == ("kernel", 4):
         raise InputError(f"a precomputed kernel has no points, and so no plane to draw. Choose from {choices}.")
-    if value not in range(len(_NUMBERED[name])):
+    if value not in _NUMBERED[name]:
         raise InputError(f"there is no such {SPECS[name].label.lower()}. Choose from {choices}.")
     return _NUMBERED[name][int(value)]

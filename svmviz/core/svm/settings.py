@@ -13,15 +13,9 @@ import numpy as np
 from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import Dataset, Label, Task
 from svmviz.core.errors import InputError
+from svmviz.core.svm.kernel_types import KERNELS, KernelType
 
 SVMS = {"c-svc": "C-SVC", "nu-svc": "ν-SVC", "one-class": "One-class", "epsilon-svr": "ε-SVR", "nu-svr": "ν-SVR"}
-KERNELS = {
-    "linear": "Linear",
-    "poly": "Polynomial",
-    "rbf": "Gaussian",
-    "exponential": "Exponential",
-    "sigmoid": "Sigmoid",
-}
 RULES = {
     "simplified": "Simplified",
     "platt": "Platt",
@@ -49,7 +43,8 @@ class Spec:
     slider: tuple[float, float] | None = None
     libsvm: str | None = None
     svms: tuple[str, ...] = tuple(SVMS)
-    kernels: tuple[str, ...] = tuple(KERNELS)
+    parameter: str | None = None
+    """The parameter of a kernel's formula that it sets."""
 
     @property
     def noun(self) -> str:
@@ -100,7 +95,7 @@ class Settings:
         "rbf",
         "Kernel",
         "How alike two points are. It decides which shapes the boundary can take.",
-        choices=KERNELS,
+        choices={name: each.title for name, each in KERNELS.items()},
         libsvm="t",
     )
     gamma: float | None = _setting(
@@ -108,7 +103,7 @@ class Settings:
         "γ",
         "The kernel's sharpness, γ = 1/(2σ²). By default it follows the spread of the points.",
         libsvm="g",
-        kernels=("poly", "rbf", "exponential", "sigmoid"),
+        parameter="gamma",
     )
     degree: int = _setting(
         3,
@@ -118,7 +113,7 @@ class Settings:
         low=1,
         high=20,
         libsvm="d",
-        kernels=("poly",),
+        parameter="degree",
     )
     coef0: float | None = _setting(
         None,
@@ -126,7 +121,7 @@ class Settings:
         "The constant inside the kernel: by default 1 for the polynomial, which brings in its lower powers, else 0.",
         low=-1e100,
         libsvm="r",
-        kernels=("poly", "sigmoid"),
+        parameter="coef0",
     )
     C: float = _setting(
         1.0,
@@ -233,7 +228,11 @@ class Settings:
 
     def uses(self, name: str) -> bool:
         spec = SETTINGS[name]
-        return self.svm in spec.svms and self.kernel in spec.kernels
+        return self.svm in spec.svms and (spec.parameter is None or self.kernel_type.has(spec.parameter))
+
+    @property
+    def kernel_type(self) -> KernelType:
+        return KERNELS[self.kernel]
 
     @property
     def sigma(self) -> float | None:
@@ -247,7 +246,7 @@ class Settings:
         """It follows the spread of the points, so that their units do not matter."""
         spreads = column_spreads(X)
         variance = float(np.count_nonzero(spreads) if self.scale else spreads @ spreads) or 1.0
-        return 1 / (math.sqrt(variance) if self.kernel == "exponential" else variance)
+        return 1 / (math.sqrt(variance) if self.kernel_type.pointed else variance)
 
     def resolved(self, X: Floats) -> Settings:
         """These settings with the defaults of gamma and coef0 filled in for the points `X`."""
@@ -255,12 +254,12 @@ class Settings:
         if gamma is None:
             gamma = self.default_gamma(X) if self.uses("gamma") else 1.0
         if coef0 is None:
-            coef0 = 1.0 if self.kernel == "poly" else 0.0
+            coef0 = self.kernel_type.default_coef0
         return self._with(gamma=gamma, coef0=coef0)
 
     def caption(self) -> str:
         """The model in a line, such as "C-SVC, Gaussian kernel, σ = 0.6, C = 1"."""
-        parts = [SVMS[self.svm], f"{KERNELS[self.kernel]} kernel"]
+        parts = [SVMS[self.svm], f"{self.kernel_type.title} kernel"]
         for name in ("sigma", "degree", "coef0", "C", "nu", "epsilon"):
             if self.uses(name) and getattr(self, name) is not None:
                 parts.append(value_caption(name, getattr(self, name)))

@@ -34,7 +34,7 @@ class Training:
     @property
     def recentred(self) -> bool:
         """Whether the solver's b belongs to points moved to the origin, which the user's b does not."""
-        return self.settings.kernel == "linear" and not self.settings.scale
+        return self.settings.kernel_type.linear and not self.settings.scale
 
     def b_offsets(self) -> Floats:
         """For a single dual, the solver's b is the user's plus β·offsets."""
@@ -82,8 +82,11 @@ class TrainingSet:
             duals = [svm_types.regression(points, self._target_units(self.y[:, None])[:, 0], kernel, settings)]
         else:
             duals = svm_types.classification(points, self._codes, self.classes, kernel, settings)
-        if settings.kernel == "poly" and not all(dual.largest_value < 1e150 for dual in duals):
-            raise InputError("The polynomial kernel overflows on these points. Standardise them, or lower the degree.")
+        if not kernel.type.linear and not all(dual.largest_value < 1e150 for dual in duals):
+            raise InputError(
+                f"The {kernel.type.title.lower()} kernel overflows on these points. "
+                "Standardise them, or lower the degree."
+            )
         return Training(settings, self.X, self.y, self._units, self._target_units, self.classes, tuple(duals))
 
 

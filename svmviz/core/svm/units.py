@@ -34,7 +34,8 @@ class Units:
         if settings.scale:
             return Units.standard(X)
         plain, distance = Units.plain(X.shape[1]), np.abs(X[0])
-        if settings.kernel in ("poly", "sigmoid") or (settings.kernel, settings.svm) == ("linear", "one-class"):
+        kernel = settings.kernel_type
+        if not (kernel.uses_distance or (kernel.linear and settings.svm != "one-class")):
             return plain
         if distance.max() <= 100 * np.abs(X[-1] - X[0]).max():  # A quick first look, since moving is rare.
             return plain

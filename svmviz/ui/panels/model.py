@@ -24,18 +24,12 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.svm.libsvm_options import parse_options
 from svmviz.core.svm.settings import SETTINGS, Settings, column_spreads
 from svmviz.core.svm.svm_types import pairs
+from svmviz.scene.formulas import rich
 from svmviz.ui.controls import widgets
 from svmviz.ui.controls.number_row import NumberRow
 from svmviz.ui.controls.widgets import check_box, column, combo, control, holding, label, line_edit, made, row
 from svmviz.ui.panels.base import Panel
 
-_FORMULAS = {
-    "linear": "<i>x</i>·<i>z</i>",
-    "poly": "(γ <i>x</i>·<i>z</i> + coef0)<sup>degree</sup>",
-    "rbf": "exp(−γ ‖<i>x</i> − <i>z</i>‖²)",
-    "exponential": "exp(−γ ‖<i>x</i> − <i>z</i>‖)",
-    "sigmoid": "tanh(γ <i>x</i>·<i>z</i> + coef0)",
-}
 _WEIGHTINGS = {"equal": "Equal", "balanced": "Balanced", "each": "For each class"}
 
 
@@ -131,7 +125,8 @@ class ModelPanel(Panel):
             number.show_value(getattr(settings, name), spreads.get(name, 1.0))
         self.hard.setVisible(settings.svm == "c-svc")
         self.hard.setChecked(math.inf == settings.C)
-        self._formula.setText(f"<i>K</i> = {_FORMULAS[settings.kernel]}")
+        formula = settings.kernel_type.formula.format(gamma="γ", degree="degree", coef0="coef0")
+        self._formula.setText(rich(f"K = {formula}"))
         self._units.setText(_units_note(settings))
         self._units.setVisible(bool(self._units.text()))
         weighting = "each" if isinstance(settings.class_weight, tuple) else settings.class_weight or "equal"
