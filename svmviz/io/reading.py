@@ -44,7 +44,7 @@ def read(path: str | Path) -> Source:
         if content.startswith(signature):
             raise InputError(f"This file is {advice}.")
     if matlab.recognises(content):
-        return Source(assemble(matlab.parse(Path(path))))
+        return Source(assemble(matlab.parse(content)))
     if excel.recognises(content):
         return Source(excel.parse(content))
     return Source(_parse_text(decode(content)))

@@ -123,7 +123,7 @@ def test_refusals(file, content, message):
 
 
 def test_a_csv_loads_no_heavy_library(file):
-    heavy = "{'pandas', 'openpyxl', 'matio', 'scipy.io'}"
+    heavy = "{'python_calamine', 'h5py', 'scipy.io'}"
     script = f"import sys, svmviz.io; svmviz.io.load(sys.argv[1]); assert not {heavy} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script, file("1,2,1\n2,1,-1\n")], check=True)
 

@@ -1,20 +1,21 @@
-import warnings
+import shutil
+import subprocess
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import sparse
-from scipy.io import savemat
+from scipy.io import loadmat, savemat
 
+from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
-from svmviz.io import load, read
+from svmviz.io import load, read, save_points
 
-with warnings.catch_warnings(action="ignore"):  # It sets an option that pandas has deprecated.
-    import matio
-
+HERE = Path(__file__).parent
 X = np.array([[0.5, 0], [1.5, 7], [0, 1], [3.5, 4]])
 y = np.array([[1], [0], [0], [1]])
-WORDS = ["oak", "elm", "elm", "oak"]
+WORDS = ["oak", "榆树", "榆树", "oak"]
+CLASSES = ["第一类", "第二类", "🌳 é", "第一类"]
 
 
 @pytest.fixture
@@ -28,19 +29,29 @@ def test_version_4(path):
     assert (data.X.tolist(), (2 * data.y - 1).tolist()) == (X.tolist(), [1, -1, -1, 1])
 
 
-@pytest.mark.parametrize("version", ["v7", "v7.3"])
-def test_structs_tables_cells_sparse_and_logical_arrays(path, version):
-    variables = {
-        "s": np.array([[(sparse.csc_array(X), y.astype(bool))]], dtype=[("X", object), ("y", object)]),
-        "c": np.array([[(X, np.array([[np.array([w]), None] for w in WORDS], dtype=object)[:, :1])]], dtype="O,O"),
-        "trees": pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "kind": pd.Categorical(WORDS)}),
-    }
-    matio.save_to_mat(path, variables, version=version)
-    source = read(path)
+@pytest.mark.parametrize("name", ["objects_v7.mat", "objects_v7_3.mat"])
+def test_structs_cells_strings_tables_sparse_and_logical_arrays(name):
+    """mat-io 1.0 wrote both files. `trees` has a categorical, and `dated` has dates and strings."""
+    source = read(HERE / name)
     found = {table.name: source.dataset(source.guess(k)) for k, table in enumerate(source.tables)}
     assert all(data.X.tolist() == X.tolist() for data in found.values())
-    assert found["s.X, s.y"].y.tolist() == [1, 0, 0, 1]
-    assert found["trees"].y.tolist() == found["c.f0, c.f1"].y.tolist() == WORDS
+    assert found.pop("s.X, s.y").y.tolist() == [1, 0, 0, 1]
+    labels = {name: data.y.tolist() for name, data in found.items()}
+    assert labels == dict.fromkeys(["c.X, c.y", "t.X, t.y", "trees", "dated"], WORDS)
+
+
+def test_random_damage_gives_the_points_or_a_refusal(path):
+    content, random = (HERE / "objects_v7.mat").read_bytes(), np.random.default_rng(0)
+    refused = 0
+    for _ in range(200):
+        damaged = bytearray(content)
+        damaged[random.integers(128, len(content))] ^= 1 << random.integers(8)
+        path.write_bytes(damaged)
+        try:
+            assert load(path).X.tolist() == X.tolist()
+        except InputError:
+            refused += 1
+    assert refused > 150
 
 
 def test_a_damaged_file_is_refused(path):
@@ -56,7 +67,21 @@ def test_a_sparse_matrix_is_measured_before_it_is_filled(path):
         load(path)
 
 
-@pytest.mark.parametrize("save", [savemat, lambda path, variables: matio.save_to_mat(path, variables, version="v7")])
-def test_chinese_labels_in_a_char_matrix(path, save):
-    save(path, {"X": X, "y": np.array(list("是否否是"))})
+def test_chinese_labels_in_a_char_matrix(path):
+    savemat(path, {"X": X, "y": np.array(list("是否否是"))})
     assert load(path).y.tolist() == list("是否否是")
+
+
+def test_saved_labels_are_whole_in_scipy(path):
+    save_points(Dataset(X, np.array(CLASSES)), path)
+    saved = loadmat(path, simplify_cells=True)
+    assert (saved["X"].tolist(), saved["y"].tolist()) == (X.tolist(), CLASSES)
+
+
+@pytest.mark.skipif(not shutil.which("octave"), reason="needs Octave")
+def test_saved_labels_are_whole_in_octave(tmp_path):
+    save_points(Dataset(X, np.array(CLASSES), feature_names=("长度", "x₂")), tmp_path / "a.mat")
+    script = "load a.mat; disp(strjoin([y; feature_names]', ',')); save -v7 b.mat"
+    printed = subprocess.run(["octave", "-q", "--eval", script], cwd=tmp_path, capture_output=True, check=True).stdout
+    assert printed.decode().strip().split(",") == [*CLASSES, "长度", "x₂"]
+    assert load(tmp_path / "b.mat").y.tolist() == CLASSES
