@@ -31,8 +31,10 @@ def test_each_import_contract_can_fail(tmp_path):
     shutil.copytree(ROOT / "svmviz", tmp_path / "svmviz", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     (tmp_path / "svmviz" / "scene" / "wrong.py").write_text("import svmviz.io.atomic, PySide6.QtCore, matplotlib")
+    for low, high in ("core/svm", "core.smo"), ("io/columns", "io.formats"), ("ui/controls", "ui.shell"):
+        (tmp_path / "svmviz" / low / "wrong.py").write_text(f"import svmviz.{high}")
     command = [shutil.which("lint-imports", path=Path(sys.executable).parent), "--no-cache"]
     result = subprocess.run(
         command, cwd=tmp_path, capture_output=True, encoding="utf-8", env=os.environ | {"PYTHONUTF8": "1"}
     )
-    assert "0 kept, 3 broken" in result.stdout
+    assert "0 kept, 6 broken" in result.stdout

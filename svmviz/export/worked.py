@@ -9,24 +9,19 @@ from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import label_text
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.models.run import Run
-from svmviz.core.smo import rules
+from svmviz.core.notation import numeral
+from svmviz.core.smo import log as column
 from svmviz.core.smo.working import Working
 from svmviz.core.svm.settings import RULES
-from svmviz.export.markup import Latex, Markdown, tex
-from svmviz.scene.derivation import Line, derivation, numeral, reason
+from svmviz.export.markup import Latex, Markdown
+from svmviz.scene.derivation import Line, derivation, reason
+from svmviz.scene.formulas import tex
 
 MAX_WORKED_STEPS = 200
 _DIGITS = 6
 _LISTED_POINTS, _LISTED_FEATURES, _LISTED_TERMS = 40, 5, 8
 _ROWS_PER_CHUNK = 4096
 
-_KERNELS = {
-    "linear": "x·z",
-    "poly": "(γ x·z + c)^{degree}",
-    "rbf": "exp(−γ‖x − z‖^2)",
-    "exponential": "exp(−γ‖x − z‖)",
-    "sigmoid": "tanh(γ x·z + c)",
-}
 _WEIGHTS = {"classification": "α_ky_k", "unlabelled": "α_k", "regression": "(α_k − α*_k)"}
 _PROGRAMMES = {
     "c-svc": "$W = Σ_k α_k − ½‖w‖^2$ subject to $0 ≤ α_k ≤ C$ and $Σ_k α_ky_k = 0$",
@@ -69,7 +64,8 @@ def _problem(run: Run, markup: Markdown) -> Iterator[str]:
         facts += f" Class {positive} has y = +1, and class {negative} has y = −1."
     yield markup.text(facts)
 
-    kernel = f"$K(x, z) = φ(x)·φ(z) = {_KERNELS[settings.kernel].replace('{degree}', str(settings.degree))}$"
+    formula = settings.kernel_type.formula.format(gamma="γ", coef0="c", degree=settings.degree)
+    kernel = f"$K(x, z) = φ(x)·φ(z) = {formula}$"
     kernel += f" with $γ = {_number(dual.kernel.gamma)}$" * settings.uses("gamma")
     kernel += f" and $c = {_number(dual.kernel.coef0)}$" * settings.uses("coef0")
     words = f"The kernel is {kernel}, and $w = Σ_k {_WEIGHTS[settings.task]} φ(x_k)$. "
@@ -154,14 +150,14 @@ def trace_csv(run: Run, checkpoint: Checkpoint = carry_on) -> bytes:
     for start in range(0, len(log), _ROWS_PER_CHUNK):
         checkpoint()
         part = slice(start, start + _ROWS_PER_CHUNK)
-        pair = log[part, [rules.I, rules.J]].T.astype(np.int64)
+        pair = log[part, [column.I, column.J]].T.astype(np.int64)
         columns = [
             start + 1 + np.arange(pair.shape[1]),
             *dual.rows[pair] + 1,
-            *np.abs(log[part, [rules.NEW_I, rules.NEW_J]].T),
+            *np.abs(log[part, [column.NEW_I, column.NEW_J]].T),
             b[part],
             *dual.sign[pair].astype(np.int64),
-            *log[part, [rules.DUAL, rules.VIOLATION]].T,
+            *log[part, [column.DUAL, column.VIOLATION]].T,
         ]
         rows = zip(*(map(repr, column.tolist()) for column in columns), strict=True)
         chunks.append(("\n".join(map(",".join, rows)) + "\n").encode())
@@ -171,13 +167,13 @@ def trace_csv(run: Run, checkpoint: Checkpoint = carry_on) -> bytes:
 def _thresholds(run: Run, log: Floats) -> Floats:
     """`Step.b` of every step at once."""
     training, dual, start = run.training, run.dual, run.history().start
-    b = (log[:, rules.FIRST_B] + log[:, rules.LAST_B]) / 2
+    b = (log[:, column.FIRST_B] + log[:, column.LAST_B]) / 2
     if training.recentred:
         offsets = training.b_offsets()
-        sides = (rules.I, rules.OLD_I, rules.NEW_I), (rules.J, rules.OLD_J, rules.NEW_J)
+        sides = (column.I, column.OLD_I, column.NEW_I), (column.J, column.OLD_J, column.NEW_J)
         changes = sum((log[:, new] - log[:, old]) * offsets[log[:, k].astype(np.int64)] for k, old, new in sides)
         b -= start.beta @ offsets + np.cumsum(changes)
     if dual.svm == "nu-svc":
-        rho = (log[:, rules.LAST_B] - log[:, rules.FIRST_B]) / 2
+        rho = (log[:, column.LAST_B] - log[:, column.FIRST_B]) / 2
         b /= np.where(rho > 1e3 * start.rounding, rho, 1.0)
     return b * training.target_units.unit[0] + training.target_units.origin[0]

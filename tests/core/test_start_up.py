@@ -14,7 +14,7 @@ print(svmviz.fit([0, 1], [0, 1]).status, svmviz.trace([0, 1], [0, 1]).status)
 print([name for name in ("PySide6", "pyqtgraph", "matplotlib", "sklearn") if name in sys.modules])
 """
 CACHED = """
-from svmviz.core.smo.step import winner
+from svmviz.core.svm.ranking import winner
 print(winner(2**20 - 8), sum(winner.stats.cache_hits.values()))
 """
 

@@ -17,8 +17,8 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.compiled import compiled, compiled_helper
-from svmviz.core.smo.step import State, load_row, violating_pair
 from svmviz.core.svm.kernels import add_multiple
+from svmviz.core.svm.state import State, load_row, violating_pair
 
 DONE, UNFINISHED, FULL, UNBOUNDED = range(4)
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from svmviz.core.arrays import Ints
 from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.fast.descent import descend
 from svmviz.core.fast.pivoting import DONE, FULL, UNBOUNDED, UNFINISHED, Basis, pivot
 from svmviz.core.fast.working_set import WorkingSet, subsample
-from svmviz.core.smo.step import State, descend
 from svmviz.core.svm.dual import Dual
-from svmviz.core.svm.kernels import EXPONENTIAL, FEW_FEATURES
+from svmviz.core.svm.kernels import FEW_FEATURES
 from svmviz.core.svm.solution import Solution, Status
+from svmviz.core.svm.state import State
 
 _WHOLE, _WHOLE_WITH_MANY_FEATURES = 1200, 2000  # Up to this many variables, a problem needs no subsample.
 _FIRST_SAMPLE, _GROWTH = 800, 4
@@ -92,7 +93,7 @@ def _refine(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoi
 
 def _pivots(s: State, tol: float, ceiling: float, room: int, limit: int, checkpoint: Checkpoint) -> tuple[int, int]:
     # Smooth kernels in few dimensions are the ill-conditioned ones, where even a large basis pays.
-    count, most = len(s.beta), _ROOM * (2 if len(s.gram) or s.kernel.kind == EXPONENTIAL else 5)
+    count, most = len(s.beta), _ROOM * (2 if len(s.gram) or s.kernel.type.pointed else 5)
     basis, steps = Basis.empty(min(max(room, most), count + 1), count), 0
     while steps < limit:
         checkpoint()

@@ -9,7 +9,7 @@ from svmviz.core.errors import InputError
 from svmviz.core.grading.answer import Report
 from svmviz.core.grading.mistakes import Mistake, mistaken_alphas, mistaken_thresholds
 from svmviz.core.grading.replay import Fault, Replay
-from svmviz.core.smo.working import Pair
+from svmviz.core.smo.step import Pair
 from svmviz.core.svm.expansion import Expansion
 
 _STUCK = 10  # A trace that ends by passing over this many good moves is not merely skipping.

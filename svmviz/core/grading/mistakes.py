@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum
 
-from svmviz.core.smo.working import Pair, Working
+from svmviz.core.smo.step import Pair
+from svmviz.core.smo.working import Working
 
 
 class Mistake(Enum):

@@ -17,7 +17,8 @@ import numpy as np
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint
 from svmviz.core.grading.answer import TraceAnswer
-from svmviz.core.smo.working import Pair, Working
+from svmviz.core.smo.step import Pair
+from svmviz.core.smo.working import Working
 from svmviz.core.svm.inputs import LARGEST_NUMBER
 from svmviz.core.svm.kernels import add_multiple, kernel_row
 from svmviz.core.svm.solution import Solution

@@ -11,18 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
-from svmviz.core.compiled import compiled
+from svmviz.core.arrays import Floats, Ints
 from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.fast.solver import solve
 from svmviz.core.lazy import lazy
 from svmviz.core.models.model import Model
-from svmviz.core.smo import rules
+from svmviz.core.smo import log as column
+from svmviz.core.smo import recording
 from svmviz.core.smo.history import History
-from svmviz.core.smo.step import load_row
+from svmviz.core.smo.rules import Why, new_memory, rule_number
 from svmviz.core.smo.working import Working
-from svmviz.core.svm.settings import RULES, Settings
+from svmviz.core.svm.dual import Dual
+from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution, Status
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.training import Training, prepare
@@ -30,28 +31,45 @@ from svmviz.core.svm.training import Training, prepare
 Pick = tuple[int, int, int]
 """A pair chosen by hand: after this many steps, optimise these two variables."""
 
-_WORK_PER_CHUNK = 1 << 19
-_HOPELESS_STEPS = 1000
-_STATUSES: dict[int, Status] = {rules.GOING: "capped", rules.CONVERGED: "converged", rules.STALLED: "stalled"}
+_WORK_PER_CHUNK = 1 << 19  # Array elements. More would be slower to cancel, and fewer would spend the time in Python.
+_HOPELESS_STEPS = 1000  # Enough to show α growing without end, and few enough to play through.
+_STATUSES: dict[int, Status] = {
+    recording.GOING: "capped",
+    recording.CONVERGED: "converged",
+    recording.STALLED: "stalled",
+}
 
 
 class Run:
     """The steps of one rule on one two-class, one-class or regression problem.
 
     A *position* counts the steps taken, from 0 at the start to `len(run)`. `run[k]` leads from position k to k + 1.
+
+    Which pair a rule chooses can depend on rounding, and so on the processor. Given what `taken` returned for an
+    earlier run, with that run's picks, this one takes the same steps first, and then goes on with its rule.
     """
 
-    def __init__(self, training: Training, picks: Sequence[Pick] = (), checkpoint: Checkpoint = carry_on) -> None:
+    def __init__(
+        self,
+        training: Training,
+        picks: Sequence[Pick] = (),
+        checkpoint: Checkpoint = carry_on,
+        *,
+        taken: Ints | None = None,
+    ) -> None:
         (self.dual,), settings = training.duals, training.settings
         self.training = training
         self.limit = settings.max_steps
         self.seconds = 0.0
         self._picks = sorted(pick for pick in picks if max(pick[1:]) < len(self.dual))
+        self._taken = np.array(() if taken is None else taken, np.int64, order="C").reshape(-1, 4)
+        if not _are_steps(self._taken, self.dual):
+            raise InputError("The saved steps do not belong to these points and settings.")
+        self._strayed = False
         start = Solution.at(self.dual, self.dual.start(), checkpoint)
         self._state = self.dual.state(start.beta.copy(), start.gradient.copy(), start.thresholds.copy())
-        self._memory = np.zeros(5, np.int64)
-        self._memory[rules.RANDOM] = np.random.default_rng(settings.seed).integers(1, 2**31 - 1)
-        self._log, self._steps, self._ending = np.empty((1024, rules.LOG_COLUMNS)), 0, rules.GOING
+        self._memory = new_memory(settings.seed)
+        self._log, self._steps, self._ending = np.empty((1024, column.WIDTH)), 0, recording.GOING
         self._history = History(start, self._log[:0])
         self._tolerance = settings.tol
         self._visited = (0, start.beta)
@@ -74,7 +92,7 @@ class Run:
     def status(self) -> Status:
         if self._picks and self._picks[0][0] == self._steps < self.limit:
             return "running"
-        if self._ending == rules.GOING and self._steps < self._stop:
+        if self._ending == recording.GOING and self._steps < self._stop:
             return "running"
         if self._hopeless:
             return "not separable"
@@ -82,7 +100,7 @@ class Run:
 
     @property
     def _stop(self) -> int:
-        return min(self.limit, _HOPELESS_STEPS) if self._hopeless else self.limit
+        return min(self.limit, max(_HOPELESS_STEPS, len(self._taken))) if self._hopeless else self.limit
 
     def record(self, until: float = math.inf, checkpoint: Checkpoint = carry_on, patience: float = math.inf) -> Run:
         """Record at least up to position `until`, or to the end, unless `patience` seconds pass first."""
@@ -97,50 +115,72 @@ class Run:
         self.limit = self._steps + steps
         return self.record()
 
+    def taken(self, position: int) -> Ints:
+        """The choices that lead to a position: a row (i, j, why i, why j) for each step."""
+        return self._log[: min(position, self._steps), column.CHOICE].astype(np.int64)
+
     def _record_chunk(self) -> None:
         stop = min(self._steps + 1 + _WORK_PER_CHUNK // (len(self.dual) + 64), max(self._stop, self._steps + 1))
         if stop > len(self._log):
             # Frames hold views of the old log, which stay as they are.
-            grown = np.empty((max(stop, min(4 * len(self._log), self.limit)), rules.LOG_COLUMNS))
+            grown = np.empty((max(stop, min(4 * len(self._log), self.limit)), column.WIDTH))
             grown[: self._steps] = self._log[: self._steps]
             self._log = grown
-        if self._picks and self._picks[0][0] == self._steps:
+        if self._strayed and self._steps < len(self._taken):
+            self._retake(stop)
+        elif self._picks and self._picks[0][0] == self._steps:
             self._take_pick()
         else:
             self._follow_rule(min(stop, self._picks[0][0]) if self._picks else stop)
+        if self._ending != recording.GOING and self._steps < len(self._taken):
+            # The earlier run was rounded differently. Until now the rule has kept pace, so that its memory is right.
+            self._strayed = True
+            self._go_on()
+
+    def _retake(self, stop: int) -> None:
+        choices = self._taken[self._steps : stop]
+        count = recording.follow_choices(self._state, choices, self._log[self._steps :])
+        self._steps += count
+        if count < len(choices):
+            self._taken = self._taken[: self._steps]
+        self._picks = [pick for pick in self._picks if pick[0] >= self._steps]
 
     def _take_pick(self) -> None:
         _, i, j = self._picks.pop(0)
-        load_row(self._state, i, self._state.rows[0])
-        if i != j and self.dual.group[i] == self.dual.group[j]:
-            self._steps += rules.logged_step(self._state, i, j, self._log[self._steps])[0]
+        choices, entry = np.array([[i, j, Why.BY_HAND, Why.BY_HAND]], np.int64), self._log[self._steps]
+        # Where the choices are known already, they say whether the pick was taken.
+        if _are_steps(choices, self.dual) and (self._taken[self._steps :][:1] == choices).all():
+            recording.follow_choices(self._state, choices, entry[None])
+            self._steps += bool(
+                entry[column.NEW_I] != entry[column.OLD_I] or entry[column.NEW_J] != entry[column.OLD_J]
+            )
         self._go_on()
 
     def _follow_rule(self, stop: int) -> None:
         settings, began = self.training.settings, time.perf_counter()
-        rule = list(RULES).index(settings.rule)
-        self._steps, self._ending = rules.record(
-            self._state, rule, self._memory, settings.passes, self._tolerance, self._log, self._steps, stop
+        rule, passes = rule_number(settings.rule), settings.passes
+        self._steps, self._ending = recording.follow_rule(
+            self._state, rule, self._memory, passes, self._tolerance, self._log, self._steps, stop, self._taken
         )
         self.seconds += time.perf_counter() - began
-        if self._ending != rules.CONVERGED or self._hopeless:
+        if self._ending != recording.CONVERGED or self._hopeless:
             return
         reached = Solution(self.dual, self._state.beta, self._state.gradient)
         if reached.violation > reached.tolerance(settings.tol) < self._tolerance:  # ν-SVC has a narrow margin.
             self._tolerance = max(reached.tolerance(settings.tol), self._tolerance / 10)
             self._go_on()
         elif reached.swamped or Solution.at(self.dual, reached.beta).violation > 2 * self._tolerance:
-            self._ending = rules.STALLED  # Rounding has made the running gradient seem optimal.
+            self._ending = recording.STALLED  # Rounding has made the running gradient seem optimal.
 
     def _go_on(self) -> None:
         """Something has changed behind the rule's back, so its sweep so far proves nothing."""
-        self._ending, self._memory[rules.CHANGED], self._memory[rules.QUIET] = rules.GOING, 1, 0
+        self._ending, self._memory.num_changed, self._memory.quiet_sweeps = recording.GOING, 1, 0
 
     def beta(self, position: int) -> Floats:
         """Replayed from the position last visited. A million steps take a few milliseconds."""
         visited, beta = self._visited
         beta = beta.copy()
-        _replay(self._log, visited, position, beta)
+        column.wind(self._log, visited, position, beta)
         self._visited = (position, beta)
         return beta
 
@@ -150,7 +190,7 @@ class Run:
         if final and position == self._steps and self.status != "running":
             solution = solution.ended(self.status, position)
         elif position:
-            thresholds = self._log[position - 1, [rules.FIRST_B, rules.LAST_B]][: len(self.dual.totals)]
+            thresholds = self._log[position - 1, [column.FIRST_B, column.LAST_B]][: len(self.dual.totals)]
             solution = replace(solution, running_b=thresholds)
         return Model.of(self.training, (solution,), recorded=True)
 
@@ -162,13 +202,13 @@ class Run:
         entry = self._log[index].tolist()
         return Working.of(
             self.dual,
-            int(entry[rules.I]),
-            int(entry[rules.J]),
-            (entry[rules.OLD_I], entry[rules.OLD_J]),
-            (entry[rules.ERROR_I], entry[rules.ERROR_J]),
-            entry[rules.K_IJ],
-            entry[rules.OLD_B],
-            (rules.Why(int(entry[rules.WHY_I])), rules.Why(int(entry[rules.WHY_J]))),
+            int(entry[column.I]),
+            int(entry[column.J]),
+            (entry[column.OLD_I], entry[column.OLD_J]),
+            (entry[column.ERROR_I], entry[column.ERROR_J]),
+            entry[column.K_IJ],
+            entry[column.OLD_B],
+            (Why(int(entry[column.WHY_I])), Why(int(entry[column.WHY_J]))),
         )
 
     def history(self) -> History:
@@ -211,19 +251,19 @@ class Step:
     @property
     def objective(self) -> float:
         """The dual objective, which never falls."""
-        return float(self.run.history().log[self.index, rules.DUAL])
+        return float(self.run.history().log[self.index, column.DUAL])
 
     @lazy
     def _model(self) -> Model:
         return self.run.model_at(self.index + 1, final=False)
 
 
-@compiled
-def _replay(log: Floats, start: int, stop: int, beta: Floats) -> None:
-    for k in range(start, stop):
-        beta[int(log[k, rules.I])], beta[int(log[k, rules.J])] = log[k, rules.NEW_I], log[k, rules.NEW_J]
-    for k in range(start - 1, stop - 1, -1):
-        beta[int(log[k, rules.I])], beta[int(log[k, rules.J])] = log[k, rules.OLD_I], log[k, rules.OLD_J]
+def _are_steps(choices: Ints, dual: Dual) -> bool:
+    """Whether each row names two variables of one group, and two reasons. Compiled code checks no index."""
+    i, j, why = choices[:, column.I], choices[:, column.J], choices[:, column.WHY_I :]
+    if (choices < 0).any() or (np.maximum(i, j) >= len(dual)).any() or (why > max(Why)).any():
+        return False
+    return bool(((i != j) & (dual.group[i] == dual.group[j])).all())
 
 
 def trace(

@@ -1,1 +1,1 @@
-"""The textbook's SMO: the step, the rules that choose its pair, and its working."""
+"""The textbook's SMO. Read `step`, then `rules`, then `recording`, which joins them in a loop."""

@@ -1,52 +1,31 @@
-"""The SMO step, written once for every SVM type and every rule.
+"""The SMO step, written once for every SVM type and every rule. It is `takeStep` in Platt (1998).
 
-In the signed variables β = yα, each type is the same programme:
+The paper's points 1 and 2 are i and j here, and its threshold is −b. Its α are signed, β = yα, so that its two cases
+y₁ = y₂ and y₁ ≠ y₂ become one: whatever βⱼ gains, βᵢ loses. Moving βⱼ by δ raises the dual objective by
 
-    minimise ½ βᵀKβ − tᵀβ   with   lower ≤ β ≤ upper   and Σβ fixed within each group.
-
-Its gradient is g = Kβ − t, so the textbook's error is E = g + b. A step adds δ to βᵢ and takes δ from βⱼ, which
-changes the objective by ½ηδ² − (gⱼ − gᵢ)δ, where η = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ.
+    (Eᵢ − Eⱼ) δ − ½ η δ²,   where   η = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ   and   Eₖ = f(xₖ) − yₖ.
 """
 
 import math
 from typing import NamedTuple
 
-import numpy as np
-
-from svmviz.core.arrays import Floats, Ints
 from svmviz.core.compiled import compiled, compiled_helper
-from svmviz.core.svm.kernels import Kernel, kernel_row
+from svmviz.core.svm.state import State, load_row
 
-_INDEX = (1 << 20) - 1
-_NOBODY = -(1 << 63) + _INDEX + 1
+Pair = tuple[float, float]
+"""A value for i, and one for j."""
 
-
-class State(NamedTuple):
-    """A programme and the point reached in it, as the compiled loops take them. The last four arrays change."""
-
-    kernel: Kernel
-    columns: Floats
-    gram: Floats
-    """The whole kernel matrix, or an empty one where rows are cheap to compute."""
-    diagonal: Floats
-    target: Floats
-    lower: Floats
-    upper: Floats
-    group: Ints
-    beta: Floats
-    gradient: Floats
-    b: Floats
-    """The running threshold of each group."""
-    rows: Floats
-    """Room for the kernel rows of i and j."""
+# A β this close to a bound, for its size, is put on it. Less would leave β a rounding error away, where it would count
+# as free. More would disturb Σβ.
+_HAIR = 4e-15
 
 
 class Move(NamedTuple):
-    """The working of one step. `low` and `high` limit βⱼ, and `unclipped` is NaN when η ≤ 0."""
+    """The working of one step. L and H limit βⱼ, and `unclipped` is NaN when η ≤ 0."""
 
     eta: float
-    low: float
-    high: float
+    L: float
+    H: float
     unclipped: float
     beta_i: float
     beta_j: float
@@ -56,37 +35,42 @@ class Move(NamedTuple):
 
 
 @compiled
-def pair_move(
-    beta: tuple[float, float],
-    lower: tuple[float, float],
-    upper: tuple[float, float],
-    error: tuple[float, float],
-    k: tuple[float, float, float],
-    b: float,
-) -> Move:
-    """Optimise the pair (i, j), given their values in that order and k = (Kᵢᵢ, Kᵢⱼ, Kⱼⱼ)."""
-    eta = k[0] + k[2] - 2 * k[1]
-    total, slope = beta[0] + beta[1], error[0] - error[1]
-    low, high = max(lower[1], total - upper[0]), min(upper[1], total - lower[0])
-    if eta > 0:
-        unclipped = beta[1] + slope / eta
-        new_j = min(max(unclipped, low), high)
-    else:
-        # No minimum lies between the ends, so take the better one. An end at infinity is no place to go.
-        unclipped, new_j, best = math.nan, beta[1], 0.0
-        for end in (low, high):
-            gain = (end - beta[1]) * (slope - 0.5 * eta * (end - beta[1]))
-            if abs(end) < math.inf and gain > best:
-                new_j, best = end, gain
-    # Rounding must not leave a variable a hair away from its bound, where it would count as free.
-    hair = 4e-15 * max(abs(beta[0]), abs(beta[1]), abs(new_j))
-    new_i = _snapped(beta[0] + (beta[1] - new_j), lower[0], upper[0], hair)
-    new_j = _snapped(new_j, lower[1], upper[1], hair)
+def pair_move(beta: Pair, lower: Pair, upper: Pair, E: Pair, K: tuple[float, float, float], b: float) -> Move:
+    """The best values for a pair, with all the other β held."""
+    (beta_i, beta_j), (E_i, E_j), (K_ii, K_ij, K_jj) = beta, E, K
+    (lower_i, lower_j), (upper_i, upper_j) = lower, upper
+    eta = K_ii + K_jj - 2 * K_ij
 
-    b1 = b - error[0] - (new_i - beta[0]) * k[0] - (new_j - beta[1]) * k[1]
-    b2 = b - error[1] - (new_i - beta[0]) * k[1] - (new_j - beta[1]) * k[2]
-    new_b = b1 if lower[0] < new_i < upper[0] else b2 if lower[1] < new_j < upper[1] else (b1 + b2) / 2
-    return Move(eta, low, high, unclipped, new_i, new_j, b1, b2, new_b)
+    # The line βᵢ + βⱼ = total crosses the box from βⱼ = L to βⱼ = H.
+    total, slope = beta_i + beta_j, E_i - E_j
+    L, H = max(lower_j, total - upper_i), min(upper_j, total - lower_i)
+
+    if eta > 0:
+        unclipped = beta_j + slope / eta
+        new_j = min(max(unclipped, L), H)
+    else:
+        # No peak lies between the ends, so take the better one. An end at infinity is no place to go.
+        unclipped, new_j, best_gain = math.nan, beta_j, 0.0
+        for end in (L, H):
+            delta = end - beta_j
+            gain = delta * (slope - 0.5 * eta * delta)
+            if abs(end) < math.inf and gain > best_gain:
+                new_j, best_gain = end, gain
+
+    hair = _HAIR * max(abs(beta_i), abs(beta_j), abs(new_j))
+    new_i = _snapped(beta_i + (beta_j - new_j), lower_i, upper_i, hair)
+    new_j = _snapped(new_j, lower_j, upper_j, hair)
+
+    # b₁ makes the new Eᵢ zero, and b₂ the new Eⱼ. A free point must have no error, so its b is the right one.
+    b1 = b - E_i - (new_i - beta_i) * K_ii - (new_j - beta_j) * K_ij
+    b2 = b - E_j - (new_i - beta_i) * K_ij - (new_j - beta_j) * K_jj
+    if lower_i < new_i < upper_i:
+        new_b = b1
+    elif lower_j < new_j < upper_j:
+        new_b = b2
+    else:
+        new_b = (b1 + b2) / 2
+    return Move(eta, L, H, unclipped, new_i, new_j, b1, b2, new_b)
 
 
 @compiled_helper
@@ -94,122 +78,24 @@ def _snapped(value: float, lower: float, upper: float, hair: float) -> float:
     return lower if value <= lower + hair else upper if value >= upper - hair else value
 
 
-@compiled
-def load_row(s: State, i: int, row: Floats) -> None:
-    if len(s.gram):
-        for k in range(len(row)):
-            row[k] = s.gram[i, k]
-    else:
-        kernel_row(s.kernel, s.columns, s.columns, i, row)
-    row[i] = s.diagonal[i]
-
-
 @compiled_helper
 def take_step(s: State, i: int, j: int) -> bool:
-    """Optimise the pair, whose first kernel row is loaded already. False if it cannot move."""
-    beta, gradient, row_i, row_j = s.beta, s.gradient, s.rows[0], s.rows[1]
+    """Move the pair, and bring every error up to date. False if it cannot move. `s.rows[0]` holds i's kernel row."""
+    beta, gradient, K_i, K_j = s.beta, s.gradient, s.rows[0], s.rows[1]
     b = s.b[s.group[i]]
     move = pair_move(
-        (beta[i], beta[j]),
-        (s.lower[i], s.lower[j]),
-        (s.upper[i], s.upper[j]),
-        (gradient[i] + b, gradient[j] + b),
-        (s.diagonal[i], row_i[j], s.diagonal[j]),
-        b,
+        beta=(beta[i], beta[j]),
+        lower=(s.lower[i], s.lower[j]),
+        upper=(s.upper[i], s.upper[j]),
+        E=(gradient[i] + b, gradient[j] + b),
+        K=(s.diagonal[i], K_i[j], s.diagonal[j]),
+        b=b,
     )
-    change_i, change_j = move.beta_i - beta[i], move.beta_j - beta[j]
-    if change_i == 0 and change_j == 0:
+    delta_i, delta_j = move.beta_i - beta[i], move.beta_j - beta[j]
+    if delta_i == 0 and delta_j == 0:
         return False
-    load_row(s, j, row_j)
-    for k in range(len(gradient)):
-        gradient[k] += change_i * row_i[k] + change_j * row_j[k]
+    load_row(s, j, K_j)
+    for k in range(len(gradient)):  # The paper's error cache, kept without b so that a new b changes nothing here.
+        gradient[k] += delta_i * K_i[k] + delta_j * K_j[k]
     beta[i], beta[j], s.b[s.group[i]] = move.beta_i, move.beta_j, move.b
     return True
-
-
-@compiled
-def ranked(value: float, index: int, eligible: bool) -> int:
-    """A whole number that sorts like `value` and holds `index` in its last bits, the lower index winning ties.
-
-    A search for the best index does not vectorise, but a maximum of whole numbers does.
-    """
-    bits = np.float64(value + 0.0).view(np.int64)
-    bits ^= (bits >> 63) & 0x7FFF_FFFF_FFFF_FFFF
-    return (int(bits) | _INDEX) - index if eligible else _NOBODY
-
-
-@compiled
-def winner(rank: int) -> int:
-    """The index that `ranked` packed, or −1 if none was eligible."""
-    return -1 if rank == _NOBODY else _INDEX - (rank & _INDEX)
-
-
-@compiled
-def extremes(s: State, group: int) -> tuple[int, int]:
-    """The smallest error among the group's β that can rise, and the largest among those that can fall."""
-    beta, gradient, b = s.beta, s.gradient, s.b[group]
-    riser = faller = _NOBODY
-    for k in range(len(beta)):
-        error, member = gradient[k] + b, s.group[k] == group
-        riser = max(riser, ranked(-error, k, member & (beta[k] < s.upper[k])))
-        faller = max(faller, ranked(error, k, member & (beta[k] > s.lower[k])))
-    return winner(riser), winner(faller)
-
-
-@compiled_helper
-def violating_pair(s: State) -> tuple[int, int, float]:
-    """The maximal violating pair, and its violation Eⱼ − Eᵢ (Keerthi et al. 2001)."""
-    worst = (-1, -1, 0.0)
-    for group in range(len(s.b)):
-        i, j = extremes(s, group)
-        if i >= 0 and j >= 0 and s.gradient[j] - s.gradient[i] > worst[2]:
-            worst = (i, j, s.gradient[j] - s.gradient[i])
-    return worst
-
-
-@compiled_helper
-def best_partner(s: State, i: int) -> int:
-    """The j that gains most, (Eⱼ − Eᵢ)²/2η, given i's loaded row (Fan, Chen and Lin 2005)."""
-    beta, gradient, row = s.beta, s.gradient, s.rows[0]
-    g, k_ii, group = gradient[i], s.diagonal[i], s.group[i]
-    best = _NOBODY
-    for k in range(len(beta)):
-        slope, eta = gradient[k] - g, k_ii + s.diagonal[k] - 2 * row[k]
-        eligible = (s.group[k] == group) & (beta[k] > s.lower[k]) & (slope > 0)
-        best = max(best, ranked(slope * slope / max(eta, 1e-12), k, eligible))
-    return winner(best)
-
-
-@compiled
-def descend(s: State, tol: float, limit: int) -> tuple[int, bool]:
-    """Up to `limit` second-order steps. Returns how many were taken, and whether there is no more to do."""
-    for steps in range(limit):
-        i, _, violation = violating_pair(s)
-        if violation <= tol:
-            return steps, True
-        load_row(s, i, s.rows[0])
-        if not take_step(s, i, best_partner(s, i)):
-            return steps, True
-    return limit, False
-
-
-@compiled
-def objectives(s: State) -> tuple[float, float, float]:
-    """‖w‖² = βᵀKβ, the dual objective tᵀβ − ½‖w‖², and the primal objective at the running b."""
-    beta, first_b, last_b = s.beta, s.b[0], s.b[-1]
-    norm = linear = gap = 0.0
-    for k in range(len(beta)):
-        error = s.gradient[k] + (last_b if s.group[k] else first_b)
-        norm += beta[k] * (s.gradient[k] + s.target[k])
-        linear += beta[k] * s.target[k]
-        # Each variable adds to the gap what it would gain by going to the bound that its error points at.
-        gap += error * (beta[k] - (s.lower[k] if error > 0 else s.upper[k] if error < 0 else 0.0))
-    dual = linear - norm / 2
-    if gap < math.inf:
-        return norm, dual, dual + gap
-    # A hard margin allows no slack. Stretch w until the worst point lies on the margin, if that can be done.
-    worst = 0.0
-    for k in range(len(beta)):
-        error = s.gradient[k] + first_b
-        worst = max(worst, -error if s.upper[k] > 0 else error)
-    return norm, dual, norm / (2 * (1 - worst) ** 2) if worst < 1 else math.inf

@@ -9,11 +9,9 @@ import numpy as np
 
 from svmviz.core.errors import InputError
 from svmviz.core.smo.rules import Why
-from svmviz.core.smo.step import pair_move
+from svmviz.core.smo.step import Pair, pair_move
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.solution import Solution
-
-Pair = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Working:
 
         y, k = both(dual.sign), (float(dual.diagonal[i]), k_ij, float(dual.diagonal[j]))
         move = pair_move(beta, both(dual.lower), both(dual.upper), error, k, b)
-        low, high = sorted((abs(move.low), abs(move.high)))
+        low, high = sorted((abs(move.L), abs(move.H)))
         return Working(
             svm=dual.svm,
             points=(int(dual.rows[i]), int(dual.rows[j])),

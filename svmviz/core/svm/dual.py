@@ -1,4 +1,9 @@
-"""The quadratic programme that `smo` states."""
+"""The quadratic programme that every SVM type comes down to. In the signed variables β = yα, it is
+
+    minimise ½ βᵀKβ − tᵀβ   with   lower ≤ β ≤ upper   and Σβ fixed within each group.
+
+Its gradient is g = Kβ − t, so the textbook's error is E = g + b.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +15,11 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.lazy import lazy
-from svmviz.core.smo.step import State
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.kernels import FEW_FEATURES, LINEAR, POLY, Kernel
+from svmviz.core.svm.kernels import FEW_FEATURES, Kernel
+from svmviz.core.svm.state import State
 
-LARGEST_GRAM = 5500  # 240 MB.
+LARGEST_GRAM = 5500  # 240 MB. Past it rows are computed as needed, which is slower but takes no memory.
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +79,7 @@ class Dual:
     @lazy
     def largest_value(self) -> float:
         """The size of the kernel's values, which sets the size of rounding errors."""
-        unbounded = self.kernel.kind in (LINEAR, POLY)
-        return (float(np.abs(self.diagonal).max()) or 1.0) if unbounded else 1.0
+        return 1.0 if self.kernel.type.bounded else float(np.abs(self.diagonal).max()) or 1.0
 
     @lazy
     def hard(self) -> bool:

@@ -12,9 +12,9 @@ from svmviz.core.arrays import Floats, Ints, Mask
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.lazy import lazy
-from svmviz.core.smo.step import extremes, objectives
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.state import extremes, objectives
 
 Status = Literal["converged", "stalled", "capped", "not separable", "running"]
 
