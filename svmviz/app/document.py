@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,11 @@ from svmviz.io.opening import Opened
 UNDO_LIMIT = 200
 
 
+def same_work(a: Experiment, b: Experiment) -> bool:
+    """Whether the two differ at most in how they are looked at."""
+    return same_problem(a, b) and a.test is b.test and a.picks == b.picks
+
+
 class Document(QObject):
     changed = Signal(bool)
     """True when the change carries on from the last one, as in a drag or playback."""
@@ -27,13 +33,24 @@ class Document(QObject):
         self.origin = Opened(Experiment())
         """Where the experiment came from, and what it was when opened or last saved."""
         self.experiment = self.origin.experiment
+        self.inputs: set[Path] = set()
+        """The files that the work was read from, which no export may replace."""
+        self.may_replace: Callable[[], bool] = lambda: True
+        """The window puts its question about unsaved work here, so that nothing can open without it."""
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_LIMIT)
 
-    def open(self, opened: Opened, *, saved: bool = True) -> None:
-        experiment = opened.experiment
-        origin = opened if saved else replace(opened, experiment=Experiment())
-        self.history.push(_Change(self, f"Open {experiment.name}", experiment, origin=origin))
+    def open(self, opened: Opened, *, saved: bool = True) -> bool:
+        """Replace the experiment and its history, unless the user would rather keep them."""
+        if not self.may_replace():
+            return False
+        self.experiment = opened.experiment
+        self.origin = opened if saved else replace(opened, experiment=Experiment())
+        self.inputs = {opened.path} if opened.path else set()
+        self.replaced.emit()
+        self.changed.emit(False)
+        self.history.clear()
+        return True
 
     def edit(self, name: str, experiment: Experiment, gesture: object = None) -> None:
         """One undo step, which takes in all the edits with the same `gesture`. A new problem is shown live."""
@@ -60,36 +77,15 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         now, saved = self.experiment, self.origin.experiment
-        same = same_problem(now, saved) and now.test is saved.test and now.picks == saved.picks
-        return not same and (len(now.points) > 0 or len(saved.points) > 0)
-
-    def unsaved(self) -> list[Experiment]:
-        """This experiment if it is modified, and earlier ones with edited points that now live only in the history."""
-        changes = (self.history.command(k) for k in reversed(range(self.history.index())))
-        earlier = [
-            change.experiment
-            for change in changes
-            if isinstance(change, _Change)
-            and change.origin is not None
-            and change.experiment.points is not change.origin.experiment.points
-            and len(change.experiment.points)
-        ]
-        return [self.experiment, *earlier] if self.modified else earlier
+        return not same_work(now, saved) and (len(now.points) > 0 or len(saved.points) > 0)
 
 
 class _Change(QUndoCommand):
     """Holds the state that the document does not have. Doing and undoing both swap the two."""
 
-    def __init__(
-        self,
-        document: Document,
-        name: str,
-        experiment: Experiment,
-        gesture: object = None,
-        origin: Opened | None = None,
-    ) -> None:
+    def __init__(self, document: Document, name: str, experiment: Experiment, gesture: object) -> None:
         super().__init__(name)
-        self._document, self._gesture, self.experiment, self.origin = document, gesture, experiment, origin
+        self._document, self._gesture, self._experiment = document, gesture, experiment
         self._dragging = gesture is not None
 
     def id(self) -> int:
@@ -99,13 +95,9 @@ class _Change(QUndoCommand):
         return isinstance(other, _Change) and self._gesture is not None and other._gesture is self._gesture
 
     def redo(self) -> None:
-        document, incoming = self._document, self.experiment
-        self.experiment = old = document.experiment
-        if self.origin is None:
-            document.experiment = incoming.but(name=old.name, view=old.view, layers=old.layers)
-        else:
-            document.experiment, document.origin, self.origin = incoming, self.origin, document.origin
-            document.replaced.emit()
+        document, incoming = self._document, self._experiment
+        self._experiment = old = document.experiment
+        document.experiment = incoming.but(name=old.name, view=old.view, layers=old.layers)
         document.changed.emit(self._dragging and old.step is None)
         self._dragging = False
 

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import time
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -14,6 +17,8 @@ from svmviz.core.errors import Cancelled, InputError
 
 Callback = Callable[[Any], object]
 Stage = TypeVar("Stage")
+STACK_BYTES = 16 * 2**20
+"""For any thread that may compile. numba recurses deeply, and macOS gives Qt's threads only 512 KB."""
 
 
 class Job(QThread):
@@ -23,6 +28,7 @@ class Job(QThread):
 
     def __init__(self, jobs: Jobs, work: Callable[[Job], Any], done: Callback, failed: Callback, reported: Callback):
         super().__init__(jobs)
+        self.setStackSize(STACK_BYTES)
         self._work, self._done, self._failed, self._reported = work, done, failed, reported
         self._crashed, self._cancelled = jobs.crashed.emit, False
         self._posted.connect(self._deliver)
@@ -58,10 +64,15 @@ class Jobs(QObject):
     """Each owner has at most one job that counts. Starting another cancels it."""
 
     crashed = Signal(str)
+    save_ended = Signal(bool)
+    """True if the file was written."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._running: dict[Job, object] = {}
+        self.saving: set[Path] = set()
+        """The files that were asked for and are not written yet."""
+        self._turns: dict[Path, Lock] = defaultdict(Lock)
 
     @property
     def idle(self) -> bool:
@@ -81,15 +92,41 @@ class Jobs(QObject):
         job.finished.connect(self._forget)
         job.start()
 
+    def save(
+        self,
+        path: Path,
+        work: Callable[[Job], Any],
+        done: Callback,
+        failed: Callback,
+        reported: Callback = lambda progress: None,
+    ) -> None:
+        """Start a job that writes `path`, which is its owner. Unless it is cancelled by name, it finishes."""
+        turn = self._turns[path]
+
+        def write(job: Job) -> Any:
+            with turn:  # An earlier save of this file must not land on top of this one.
+                job.checkpoint()
+                return work(job)
+
+        def end(tell: Callback, written: bool, result: object) -> None:
+            self.saving.discard(path)
+            tell(result)
+            self.save_ended.emit(written)
+
+        self.start(path, write, partial(end, done, True), partial(end, failed, False), reported)
+        self.saving.add(path)
+
     def cancel(self, owner: object) -> None:
+        self.saving.discard(owner)
         for job, its_owner in self._running.items():
             if its_owner == owner:
                 job.cancel()
 
     def stop(self) -> None:
-        """Qt aborts the program if it ends while a thread is running."""
-        for job in self._running:
-            job.cancel()
+        """Let the saves finish, and end the rest. Qt aborts the program if it ends while a thread is running."""
+        for job, owner in self._running.items():
+            if owner not in self.saving:
+                job.cancel()
         for job in self._running:
             job.wait()
 

@@ -1,17 +1,13 @@
 """Moving through the recorded run."""
 
-from __future__ import annotations
-
 import math
 import time
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from svmviz.app.document import Document
+from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import SPECS
-
-if TYPE_CHECKING:
-    from svmviz.app.session import Session
 
 SPEEDS = (1, 2, 5, 10, 20, 60, 200, 1000, 10_000, math.inf)
 """Steps a second."""
@@ -21,16 +17,17 @@ _END = int(SPECS["max_steps"].high)
 class Playback(QObject):
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session = session
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self._frame: Frame | None = None
+        self._current = False
         self.speed: float = 20
         self._owed, self._last_tick, self._overdue = 0.0, 0.0, False
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        session.document.changed.connect(self._on_change)
-        session.document.replaced.connect(self.pause)
-        session.pictured.connect(self._on_picture)
+        document.changed.connect(self._on_change)
+        document.replaced.connect(self._forget)
 
     @property
     def playing(self) -> bool:
@@ -39,17 +36,17 @@ class Playback(QObject):
     @property
     def length(self) -> int:
         """How many steps are recorded so far."""
-        frame = self._session.frame
+        frame = self._frame
         return len(frame.history) if frame and frame.history is not None else 0
 
     @property
     def _complete(self) -> bool:
-        frame = self._session.frame
+        frame = self._frame
         return frame is not None and frame.history is not None and frame.run_status != "running"
 
     @property
     def position(self) -> int | None:
-        step = self._session.experiment.step
+        step = self._document.experiment.step
         return min(step, self.length) if step is not None and (self._complete or step == _END) else step
 
     def toggle(self) -> None:
@@ -70,8 +67,8 @@ class Playback(QObject):
     def go_to(self, position: int | None) -> None:
         """None returns to the live optimum."""
         self.pause()
-        if position != self._session.experiment.step:
-            self._session.document.look(step=position)
+        if position != self._document.experiment.step:
+            self._document.look(step=position)
 
     def step(self, by: int) -> None:
         """From live, a step either way goes to the start."""
@@ -84,20 +81,26 @@ class Playback(QObject):
         now, position = time.perf_counter(), self.position
         self._owed += min(now - self._last_tick, 0.25) * min(self.speed, 1e12)
         self._last_tick = now
-        self._overdue = not self._session.current
+        self._overdue = not self._current
         if self._overdue:
             self._owed = min(self._owed, max(self.speed / 4, 1))  # Waiting must not end in a leap.
-        elif position is not None and self._owed >= 1 and self._session.experiment.step != _END:
+        elif position is not None and self._owed >= 1 and self._document.experiment.step != _END:
             steps, self._owed = divmod(self._owed, 1)
-            self._session.document.look(step=min(position + int(steps), _END))
+            self._document.look(step=min(position + int(steps), _END))
+
+    def _forget(self) -> None:
+        self._frame = None
+        self.pause()
 
     def _on_change(self) -> None:
-        if self._session.experiment.step is None:
+        self._current = False
+        if self._document.experiment.step is None:
             self.pause()
 
-    def _on_picture(self) -> None:
-        frame, step = self._session.frame, self._session.experiment.step
-        if frame is None or step is None or not self._session.current:
+    def follow(self, frame: Frame, *, current: bool) -> None:
+        """Take note of the solver's newest frame, which is `current` if it answers the latest change."""
+        self._frame, self._current, step = frame, current, self._document.experiment.step
+        if step is None or not current:
             return
         if frame.history is None:  # There is nothing to train on.
             self.go_to(None)

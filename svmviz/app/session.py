@@ -31,6 +31,8 @@ class Session(QObject):
     """The picture is late, or `delay` has changed."""
     marked = Signal()
     """The selection, the hovered point or the current class changed."""
+    renumbered = Signal()
+    """Points have other numbers than in the picture, as after a deletion."""
     refused = Signal(str)
     said = Signal(str)
     folds_requested = Signal(int)
@@ -47,7 +49,8 @@ class Session(QObject):
         self.selection: Ints = NOTHING
         self.hovered: int | None = None
         self._code = 1
-        self._asked = self._answered = self._oldest_wanted = self._count = 0
+        self._asked = self._answered = self._oldest_wanted = self._renumbered_at = 0
+        self._last = self.experiment
         self._late = QTimer(self, singleShot=True, interval=_LATE_MS)
         self._late.timeout.connect(self._on_late)
         self._warm_up: QProcess | None = None
@@ -58,7 +61,7 @@ class Session(QObject):
         self.jobs.crashed.connect(self.crashed)
         self.document.changed.connect(self._ask)
         self.document.replaced.connect(self._forget)
-        self.playback = Playback(self)
+        self.playback = Playback(self.document)
         self._worker.start()
 
     @property
@@ -78,6 +81,11 @@ class Session(QObject):
     def current(self) -> bool:
         """Whether the picture answers the latest change."""
         return self._answered == self._asked
+
+    @property
+    def numbers_hold(self) -> bool:
+        """Whether a point's number in the picture means the same point now. If not, no view may act on it."""
+        return self.picture is not None and self._answered >= self._renumbered_at
 
     @property
     def hovered_rows(self) -> Ints:
@@ -124,6 +132,8 @@ class Session(QObject):
         frame = self.frame
         if frame is None or frame.model is None or frame.position is None:
             return
+        if not same_problem(frame.experiment, self.experiment):
+            return
         try:
             pick = (frame.position, *movable_pair(frame.model.solution, first, second))
         except InputError as error:
@@ -154,18 +164,23 @@ class Session(QObject):
         self._worker.stop()
 
     def _ask(self, continues: bool) -> None:
-        if (count := len(self.experiment.points)) < self._count:  # Points were renumbered.
-            self.selection, self.hovered = NOTHING, None
-        self._count = count
         self._asked += 1
         if not continues:
             self._oldest_wanted = self._asked
         if not self._late.isActive():
             self._late.start()
         self._worker.request(Request(self._asked, self.experiment, self.palette), urgent=not continues)
+        last, self._last = self._last, self.experiment
+        if not _keeps_numbers(last, self.experiment):
+            self._renumber()
+
+    def _renumber(self) -> None:
+        self._renumbered_at, self.selection, self.hovered = self._asked, NOTHING, None
+        self.renumbered.emit()
 
     def _forget(self) -> None:
-        self.picture, self.selection, self.hovered = None, NOTHING, None
+        self.picture, self._last = None, self.experiment
+        self._renumber()
 
     def _receive(self, number: int, picture: Picture) -> None:
         if number < self._oldest_wanted:
@@ -175,6 +190,7 @@ class Session(QObject):
             self._late.stop()
         else:
             self._late.start()
+        self.playback.follow(picture.frame, current=self.current)
         self.pictured.emit()
 
     def _on_late(self) -> None:
@@ -194,3 +210,9 @@ class Session(QObject):
             # Another process compiles the rest into the cache meanwhile, where it cannot slow the window down.
             self._warm_up = QProcess(self)
             self._warm_up.start(sys.executable, ["-P", "-m", "svmviz.core.warm_up"])
+
+
+def _keeps_numbers(old: Experiment, new: Experiment) -> bool:
+    """Moving, relabelling and adding points at the end keep the numbers. Deleting, and undoing that, do not."""
+    count = len(old.points)
+    return len(new.points) == count or np.array_equal(new.dataset().X[:count], old.dataset().X)

@@ -9,6 +9,7 @@ from typing import Any
 from numba.core import event
 from PySide6.QtCore import QObject, QThread, Signal
 
+from svmviz.app.jobs import STACK_BYTES
 from svmviz.core.errors import Cancelled
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
@@ -35,6 +36,7 @@ class Worker(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.setStackSize(STACK_BYTES)
         self._mailbox = Condition()
         self._waiting: Request | None = None
         self._stopping = False

@@ -98,14 +98,17 @@ def save_animation(
         contents = [_encoded(bitmap, "png", compress_level=2) for bitmap in bitmaps(sheets(), style)]
     else:
         contents = [render(sheet, style, file_format) for sheet in sheets()]
-    paths = frame_paths(path, count)
+    paths = animation_paths(path, count)
     for each, content in zip(paths, contents, strict=True):
         write_atomically(each, content)
     return paths
 
 
-def frame_paths(path: Path, count: int) -> list[Path]:
-    return [path.with_stem(f"{path.stem}-{number:03}") for number in range(1, count + 1)]
+def animation_paths(path: Path, count: int) -> list[Path]:
+    """The files of an animation with this name and at most `count` frames."""
+    if path.suffix.lower().removeprefix(".") not in FORMATS:
+        return [path]
+    return [path.with_stem(f"{path.stem}-{number:03}") for number in range(1, min(count, MAX_FRAMES) + 1)]
 
 
 def _encoded(bitmap: "Image", file_format: str, **options: object) -> bytes:

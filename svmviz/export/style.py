@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmviz.core.errors import InputError
+from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.io.atomic import write_atomically
 from svmviz.scene.palette import LIGHT, Palette
 from svmviz.scene.parts import Sheet
@@ -58,5 +58,7 @@ def figure_bytes(sheet: Sheet, style: Style, file_format: str) -> bytes:
     return render(sheet, style, file_format)
 
 
-def save_figure(sheet: Sheet, path: str | Path, style: Style) -> None:
-    write_atomically(path, figure_bytes(sheet, style, figure_format(path)))
+def save_figure(sheet: Sheet, path: str | Path, style: Style, checkpoint: Checkpoint = carry_on) -> None:
+    content = figure_bytes(sheet, style, figure_format(path))
+    checkpoint()
+    write_atomically(path, content)

@@ -1,9 +1,12 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Writing a file so that nothing else is lost, and a failure leaves the old one whole."""
 
 import errno
 import os
 import secrets
 import shutil
+import sys
+import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,8 +25,33 @@ _CAUSES: dict[int | None, str] = {
 }
 
 
+def check_outputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path] = ()) -> None:
+    """Refuse an output that is an input, another output, a pipe or a device."""
+    read = {_identity(path) for path in inputs if os.path.lexists(path)}
+    written = set()
+    for path in outputs:
+        with suppress(OSError):  # Writing will name the cause.
+            if Path(path).exists() and not Path(path).is_file() and not Path(path).is_dir():
+                raise InputError(f"Cannot save {path}: it is a device or pipe. Choose a file.")
+        if (file := _identity(path)) in read:
+            raise InputError(f"Cannot save {path}: that would replace an input file. Choose another name.")
+        if file in written:
+            raise InputError(f"Cannot save {path}: two outputs would be the same file. Give each its own name.")
+        written.add(file)
+
+
+def _identity(path: str | Path) -> object:
+    """It is equal for all the names of one file, even of one that does not exist yet."""
+    with suppress(OSError):
+        if (status := Path(path).stat()).st_ino:  # Some network drives number every file 0.
+            return status.st_dev, status.st_ino
+    name = os.path.realpath(path)
+    return unicodedata.normalize("NFC", name).lower() if sys.platform in ("win32", "darwin") else name
+
+
 def write_atomically(path: str | Path, content: bytes) -> None:
     """Write a draft beside the file, then rename it over the file. A symbolic link keeps pointing at it."""
+    check_outputs([path])
     target = Path(os.path.realpath(path))
     draft = target.parent / f".svmviz-{secrets.token_hex(6)}.tmp"
     try:

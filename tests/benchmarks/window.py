@@ -53,6 +53,7 @@ class Bench(Driver):
         loop.exec()
 
     def load(self, n, seed, **settings):
+        self.session.document.may_replace = lambda: True
         self.session.document.open(Opened(Experiment.of(generate("moons", n, 0.3, seed), Settings().but(**settings))))
         self.settle()
 

@@ -15,9 +15,11 @@ def make_app(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "recovery_folder", lambda: tmp_path / "svmviz" / "recovery")
     windows, crashes = [], []
 
-    def make(sample="moons"):
+    def make(sample="moons", *, asks=False):
         windows.append(window := Window(open_sample(sample)))
         window.session.crashed.connect(crashes.append)
+        if not asks:  # Most tests would only answer Discard.
+            window.session.document.may_replace = lambda: True
         window.resize(1346, 718)
         window.show()
         driver = Driver(window)

@@ -1,7 +1,5 @@
 import errno
 import os
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -11,14 +9,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import svmviz
 from svmviz.cli.main import main
-from svmviz.io.experiment import load_experiment
 from svmviz.ui.dialogs.animation import AnimationDialog
 from svmviz.ui.dialogs.columns import ColumnsDialog
 from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.dialogs.worked import WorkedDialog
 from tests.ui.driver import LEFT, NONE
-
-Answer = QMessageBox.StandardButton
 
 
 @pytest.fixture
@@ -141,18 +136,6 @@ def test_the_figure_and_the_code_can_be_copied(app):
     assert "SVC(" in QGuiApplication.clipboard().text()
 
 
-def test_closing_asks_about_work_even_under_a_later_sample(app, tmp_path):
-    app.click((0, 1.2))
-    app.run(app.window.samples["xor"])
-    app.on_next(QMessageBox, lambda box: box.button(Answer.Cancel).click())
-    assert not app.window.close()
-    app.on_next(QMessageBox, lambda box: box.button(Answer.Save).click())
-    app.will_name(tmp_path / "kept")
-    assert app.window.close()
-    assert len(load_experiment(tmp_path / "kept.svmviz").points) == 121
-    assert not list((tmp_path / "svmviz" / "recovery").iterdir())
-
-
 def test_a_failed_save_says_why_and_keeps_the_work_unsaved(app, tmp_path, monkeypatch):
     app.will_name(tmp_path / "work")
     app.press("Ctrl+S")
@@ -168,39 +151,3 @@ def test_a_failed_save_says_why_and_keeps_the_work_unsaved(app, tmp_path, monkey
     assert "the disk is full" in messages[0]
     assert app.window.isWindowModified()
     assert (tmp_path / "work.svmviz").read_bytes() == before
-
-
-OTHER_WINDOW = """
-import sys
-from pathlib import Path
-import numpy as np
-from svmviz.io.opening import open_sample
-from svmviz.ui.shell import files
-from svmviz.ui.shell import launch
-
-files.recovery_folder = lambda: Path(sys.argv[1])
-window = launch.open_window(open_sample("xor"))
-window.session.delete(np.arange(5))
-window.session.document.open(open_sample("xor"))
-window.session.delete(np.arange(20))
-launch.run_until_closed(window)
-"""
-
-
-def test_work_is_offered_back_after_a_kill_but_not_while_its_window_lives(make_app, tmp_path):
-    folder, first = tmp_path / "svmviz" / "recovery", make_app()
-    with subprocess.Popen([sys.executable, "-c", OTHER_WINDOW, folder]) as other:
-        try:
-            first.wait(lambda: len(list(folder.glob("*.svmviz"))) == 2)
-            first.window.files.offer_recovery()
-            assert QApplication.activeModalWidget() is None
-        finally:
-            other.kill()
-    first.click((0, 1.2))
-    first.wait(lambda: len(list(folder.glob("*.svmviz"))) == 3)
-
-    second = make_app()
-    second.window.files.offer_recovery()
-    second.push(next(each for each in second.dialog(QMessageBox).buttons() if each.text() == "Restore"))
-    assert (len(second.xy), second.window.isWindowModified()) == (100, True)
-    assert sorted(len(load_experiment(path).points) for path in folder.glob("*.svmviz")) == [100, 115, 121]

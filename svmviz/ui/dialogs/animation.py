@@ -1,17 +1,18 @@
 """Exporting the run, or a sweep of one setting, as an animation."""
 
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtWidgets import QMessageBox, QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
-from svmviz.export.animation import ANIMATION_DPI, MAX_FRAMES, Sweep, animation_frames, frame_paths, save_animation
+from svmviz.export.animation import ANIMATION_DPI, MAX_FRAMES, Sweep, animation_frames, animation_paths, save_animation
 from svmviz.export.style import Style
 from svmviz.scene.palette import PALETTES
-from svmviz.ui.controls.widgets import ask_path, column, combo, line_edit, made, message_box, row, spin, typed_number
+from svmviz.ui.controls.widgets import column, combo, line_edit, made, row, spin, typed_number
 from svmviz.ui.dialogs.base import Dialog
+from svmviz.ui.dialogs.saving import ask_output
 
 _SUBJECTS = {"": "The SMO run", "sigma": "A sweep of σ", "C": "A sweep of C"}
 _KINDS = {"gif": "One GIF", "png": "Numbered PNG frames", "pdf": "Numbered PDF frames"}
@@ -49,45 +50,32 @@ class AnimationDialog(Dialog):
 
     def confirm(self) -> None:
         suffix, subject, count = self.kind.currentData(), self.subject.currentData(), self.frames.value()
-        path = ask_path(self, "Save the animation", {f"{suffix.upper()} (*.{suffix})": suffix}, self._experiment.name)
-        if path is None or not self._may_replace(path):
+        kinds, written = {f"{suffix.upper()} (*.{suffix})": suffix}, partial(animation_paths, count=count)
+        path = ask_output(self, self.session, "Save the animation", kinds, self._experiment.name, written)
+        if path is None:
             return
         first, last, rate = typed_number(self.first.text()), typed_number(self.last.text()), self.rate.value()
         style = Style(dpi=round(self.pixels.value() / Style.width), palette=PALETTES[self.colours.currentData()])
         experiment = self._experiment
 
-        def work(job: Job) -> list[Path]:
+        def work(job: Job) -> str:
             sweep = None
             if subject:
                 if isinstance(first, str) or isinstance(last, str):
                     raise InputError("The sweep's first and last values must be numbers.")
                 sweep = Sweep(subject, first, last)
             total, frames = animation_frames(experiment, count, sweep, job.checkpoint)
-            return save_animation(total, frames, path, style, lambda *done: job.report(done), rate)
+            paths = save_animation(total, frames, path, style, lambda *done: job.report(done), rate)
+            return f"Saved {paths[0].name} and the rest." if len(paths) > 1 else f"Saved {paths[0].name}."
 
-        self.message.say("")
         self._show_progress((0, 0))
-        self.work(
-            work,
-            lambda paths: self.finish(f"Saved {paths[0].name}{' and the rest' * (len(paths) > 1)}."),
-            self._show_progress,
-        )
-
-    def _may_replace(self, path: Path) -> bool:
-        """The file dialog asked about the name that was typed, not about the numbered ones."""
-        if path.suffix.lower() == ".gif" or not any(each.exists() for each in frame_paths(path, self.frames.value())):
-            return True
-        box = message_box(self, f"There are frames named {path.stem}-… already. Replace them?")
-        box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
-        return box.exec() == QMessageBox.StandardButton.Yes
+        self.save(path, work, self._show_progress)
 
     def _show_progress(self, progress: tuple[int, int]) -> None:
-        self.main_button.setEnabled(False)
         self.progress.setMaximum(progress[1])
         self.progress.setValue(progress[0])
         self.progress.show()
 
     def fail(self, text: str) -> None:
         super().fail(text)
-        self.main_button.setEnabled(True)
         self.progress.hide()

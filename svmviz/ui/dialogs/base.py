@@ -1,6 +1,7 @@
 """What the dialogs share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -25,7 +26,8 @@ class Dialog(QDialog):
         self.main_button = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.main_button.setDefault(True)
         self.buttons.accepted.connect(self.confirm)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons.rejected.connect(lambda: self.done(QDialog.DialogCode.Rejected))
+        self._outputs: set[Path] = set()
 
     def confirm(self) -> None:
         raise NotImplementedError
@@ -36,6 +38,18 @@ class Dialog(QDialog):
     def work(self, work: Callable[[Job], Any], done: Callable[[Any], object], reported: Any = lambda _: None) -> None:
         self.session.jobs.start(self, work, done, self.fail, reported)
 
+    def save(self, path: Path, work: Callable[[Job], str | None], reported: Any = lambda _: None) -> None:
+        """Write a file, and then close. `work` may return the news, if there is more to say than the file's name."""
+
+        def failed(text: str) -> None:
+            self.main_button.setEnabled(True)
+            self.fail(text)
+
+        self._outputs = {path}
+        self.main_button.setEnabled(False)
+        self.message.say("Saving…")
+        self.session.jobs.save(path, work, lambda news: self.finish(news or f"Saved {path.name}."), failed, reported)
+
     def fail(self, text: str) -> None:
         self.message.say(text, "error")
 
@@ -43,6 +57,16 @@ class Dialog(QDialog):
         self.session.said.emit(news)
         self.accept()
 
+    def reject(self) -> None:
+        """Esc and the close button, unlike Cancel, do not say that a save is no longer wanted."""
+        if not self._outputs & self.session.jobs.saving:
+            super().reject()
+        else:
+            self.message.say("Still saving. This closes when it is done, and Cancel stops it.")
+
     def done(self, result: int) -> None:
+        for path in self._outputs & self.session.jobs.saving:
+            self.session.jobs.cancel(path)
+            self.session.said.emit(f"Stopped saving {path.name}.")
         self.session.jobs.cancel(self)
         super().done(result)

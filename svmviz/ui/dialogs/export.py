@@ -17,7 +17,6 @@ from svmviz.scene.parts import Sheet
 from svmviz.scene.summary import caption
 from svmviz.ui.controls import widgets
 from svmviz.ui.controls.widgets import (
-    ask_path,
     button,
     check_box,
     column,
@@ -30,6 +29,7 @@ from svmviz.ui.controls.widgets import (
     spin,
 )
 from svmviz.ui.dialogs.base import Dialog
+from svmviz.ui.dialogs.saving import ask_output
 from svmviz.ui.panels.base import Drawing
 
 CANVAS = "Canvas"
@@ -126,10 +126,10 @@ class ExportDialog(Dialog):
 
     def confirm(self) -> None:
         suffix = self.format.currentData()
-        if path := ask_path(self, "Save the figure", {f"{suffix.upper()} (*.{suffix})": suffix}, self._experiment.name):
+        kinds = {f"{suffix.upper()} (*.{suffix})": suffix}
+        if path := ask_output(self, self.session, "Save the figure", kinds, self._experiment.name):
             draw, style = self._figure()
-            self.message.say("Saving…")
-            self.work(lambda job: save_figure(draw(), path, style), lambda _: self.finish(f"Saved {path.name}."))
+            self.save(path, lambda job: save_figure(draw(), path, style, job.checkpoint))
 
     def done(self, result: int) -> None:
         self.session.jobs.cancel(self.preview)

@@ -43,5 +43,5 @@ class GenerateDialog(Dialog):
         self.preview.show_scene(canvas_scene(self._experiment(), None, self.session.palette), self.session.palette)
 
     def confirm(self) -> None:
-        self.session.document.open(Opened(self._experiment()))
-        self.accept()
+        if self.session.document.open(Opened(self._experiment())):
+            self.accept()

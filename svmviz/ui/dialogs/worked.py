@@ -10,8 +10,9 @@ from svmviz.app.session import Session
 from svmviz.core.study.frame import run_of
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io.atomic import write_atomically
-from svmviz.ui.controls.widgets import ask_path, column, combo, row, spin
+from svmviz.ui.controls.widgets import column, combo, row, spin
 from svmviz.ui.dialogs.base import Dialog
+from svmviz.ui.dialogs.saving import ask_output
 
 _KINDS = {"md": "Worked solution in Markdown", "tex": "Worked solution in LaTeX", "csv": "The whole run as CSV"}
 
@@ -34,9 +35,8 @@ class WorkedDialog(Dialog):
 
     def confirm(self) -> None:
         experiment, kind, first, last = self._experiment, self.kind.currentData(), self.first.value(), self.last.value()
-        path = ask_path(
-            self, "Save the steps", {f"{_KINDS[kind]} (*.{kind})": kind}, f"{Path(experiment.name).stem} steps"
-        )
+        kinds, name = {f"{_KINDS[kind]} (*.{kind})": kind}, f"{Path(experiment.name).stem} steps"
+        path = ask_output(self, self.session, "Save the steps", kinds, name)
         if path is None:
             return
 
@@ -47,5 +47,4 @@ class WorkedDialog(Dialog):
             else:
                 write_atomically(path, worked_solution(run, first, min(last, len(run)), kind == "tex").encode())
 
-        self.message.say("Saving…")
-        self.work(work, lambda _: self.finish(f"Saved {path.name}."))
+        self.save(path, work)

@@ -57,7 +57,7 @@ class Panel(QWidget):
 
     @property
     def hovered(self) -> list[int]:
-        return self.session.hovered_rows.tolist()
+        return self.session.hovered_rows.tolist() if self.session.numbers_hold else []
 
 
 class Study(Panel):

@@ -55,7 +55,8 @@ class ChartsPanel(Panel):
         if frame is None:
             return
         if self.keys[number] == "alpha":
-            self.session.hover(x - 1 if 1 <= x <= len(frame.experiment.points) else None)
+            known = self.session.numbers_hold and 1 <= x <= len(frame.experiment.points)
+            self.session.hover(x - 1 if known else None)
         elif frame.history is not None and event.buttons() & Qt.MouseButton.LeftButton:
             self.session.playback.go_to(min(max(x, 0), len(frame.history)))
 

@@ -47,6 +47,8 @@ class CheckPanel(Study):
             self.say("Open a CSV file with the columns step, i, j, alpha_i, alpha_j and b, or with your final α and b.")
             return
 
+        self.session.document.inputs.add(path)
+
         def work(job: Job) -> tuple[Frame, Report]:
             report = check(training_of(experiment), read_answer(path), job.checkpoint)
             return Trainer().frame(experiment.but(step=None, view=None), job.checkpoint), report

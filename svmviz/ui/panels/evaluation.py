@@ -76,6 +76,7 @@ class EvaluationPanel(Study):
             session.document.edit("Remove test set", session.experiment.but(test=None))
         elif path := ask_path(self, "Open a test set", {"All files (*)": ""}):
             experiment = session.experiment
+            session.document.inputs.add(path)
 
             def done(tested: Experiment) -> None:
                 if session.experiment.points is experiment.points:

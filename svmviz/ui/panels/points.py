@@ -109,7 +109,7 @@ class PointsModel(QAbstractTableModel):
 
     def setData(self, index: Any, text: Any, role: int = _EDIT) -> bool:
         experiment, rows, value = self._session.experiment, self.order[[index.row()]], typed_number(text)
-        if text == self.data(index, _EDIT) or rows[0] >= len(experiment.points):
+        if text == self.data(index, _EDIT):
             return False
         if index.column() == CLASS:
             names = [experiment.class_name(code) for code in range(len(experiment.classes))]
@@ -162,14 +162,30 @@ class PointsPanel(Panel):
         self.table.selectionModel().selectionChanged.connect(self._select)
         self._mirrored, self._mirroring = session.selection, False
         session.marked.connect(self._show_marks)
+        session.renumbered.connect(self._renumber)
         self.model.modelReset.connect(self._fit_columns)
+        self.model.modelReset.connect(self._mirror)
         add = button("Add a point", "Add a point in the middle of the view, and type its coordinates.", self._add)
         self.setLayout(column(self.table, row(add, None, margin=4)))
 
+    def set_active(self, active: bool) -> None:
+        super().set_active(active)
+        if not self.session.numbers_hold:
+            self._renumber()
+
+    def _renumber(self) -> None:
+        """Show the points as they are now, without the solver's numbers, so that a row is always the point it shows."""
+        if self.active:
+            self.table.reset()  # An open editor's point may be gone.
+            self.model.show_frame(Frame(self.session.experiment))
+
     def show_frame(self, frame: Frame) -> None:
         # An open editor would lose what is being typed.
-        if self.table.state() != QAbstractItemView.State.EditingState:
+        if self.session.numbers_hold and self.table.state() != QAbstractItemView.State.EditingState:
+            order = self.model.order
             self.model.show_frame(frame)
+            if not np.array_equal(order, self.model.order):
+                self._mirror()
         self.table.setColumnHidden(CLASS, frame.experiment.settings.task != "classification")
 
     def _fit_columns(self) -> None:
@@ -193,16 +209,18 @@ class PointsPanel(Panel):
         if not self.active:
             return
         self.model.show_marks()
-        if self.session.selection is self._mirrored:
-            return
+        if self.session.selection is not self._mirrored and (rows := self._mirror()):
+            self.table.scrollTo(self.model.index(rows[0], 0))
+
+    def _mirror(self) -> list[int]:
+        """Select the rows that show the selected points. Qt's selection stays at its rows when the points move."""
         self._mirrored, self._mirroring = self.session.selection, True
         rows, selection = np.flatnonzero(np.isin(self.model.order, self._mirrored)).tolist(), QItemSelection()
         for place in rows if len(rows) <= _MOST_MIRRORED else ():  # Qt is slow with more, and they are tinted anyway.
             selection.select(self.model.index(place, 0), self.model.index(place, STATE))
         self.table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        if rows:
-            self.table.scrollTo(self.model.index(rows[0], 0))
         self._mirroring = False
+        return rows
 
     def _add(self) -> None:
         experiment = self.session.experiment

@@ -93,7 +93,8 @@ class Docks(QObject):
 
     def start_lesson(self, lesson: Lesson) -> None:
         """The text goes on the side that the lesson's views leave free, and the views go where they do not cover it."""
-        self._session.document.open(Opened(lesson.experiment()))
+        if not self._session.document.open(Opened(lesson.experiment())):
+            return
         self.close_tools()
         window, text = self._window, self.docks["lesson"]
         if {"step", "points", "evaluation"} & set(lesson.views):

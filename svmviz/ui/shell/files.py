@@ -1,7 +1,9 @@
 """Opening and saving, and making sure that no work is lost on the way."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths
@@ -13,14 +15,16 @@ from svmviz.app.recovery import Recovery
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
 from svmviz.core.models.model import solved
-from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import training_of
 from svmviz.io import read_pasted, save_points
-from svmviz.io.experiment import SUFFIX, is_experiment, load_experiment, save_experiment
+from svmviz.io.atomic import check_outputs
+from svmviz.io.experiment import SUFFIX, is_experiment, load_experiment
 from svmviz.io.model_file import save_model
 from svmviz.io.opening import Opened, UnclearColumns, open_file, open_source
+from svmviz.io.text import read_bytes
 from svmviz.ui.controls.widgets import ask_path, literal, message_box, preferences
 from svmviz.ui.dialogs.columns import ColumnsDialog
+from svmviz.ui.dialogs.saving import ask_output, saves_settled
 
 _Answer = QMessageBox.StandardButton
 _EXPERIMENTS = {f"Experiments (*{SUFFIX})": SUFFIX[1:]}
@@ -33,19 +37,30 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._session, self._document, self._tell = window, session, session.document, tell
         self.recovery = Recovery(session, recovery_folder())
+        self._digest: bytes | None = None
+        """Of the experiment's file, when this window last read or wrote it."""
+        self._document.may_replace = self.may_replace
 
     def ask_and_open(self) -> None:
         if path := ask_path(self._window, "Open", {"All files (*)": "", **_EXPERIMENTS}):
             self.open(path)
 
     def open(self, file: str | Path) -> None:
-        self._load(Path(file).name, partial(open_file, file))
+        path = Path(file).absolute()
+        digest = _digest(path) if is_experiment(path) else None
+
+        def opened() -> None:
+            self._digest = digest
+            if digest is not None and digest != _digest(path):  # The work that it replaced was saved into it.
+                self.open(path)
+
+        self._load(path.name, partial(open_file, file), opened)
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
         self._load("the clipboard's text", lambda: open_source(read_pasted(text), "Pasted points"))
 
-    def _load(self, name: str, load: Callable[[], Opened]) -> None:
+    def _load(self, name: str, load: Callable[[], Opened], opened: Callable[[], None] = lambda: None) -> None:
         def work(job: object) -> Opened | UnclearColumns:
             try:
                 return load()
@@ -62,9 +77,9 @@ class Files(QObject):
                 self.choose_columns(result.origin)
                 return
             self._session.said.emit("")
-            self._document.open(result, saved=result.path is not None or result.source is None)
-            if result.path is not None:
+            if self._document.open(result, saved=result.path is not None or result.source is None) and result.path:
                 _remember(result.path)
+                opened()
 
         self._session.said.emit(f"Opening {name}…")
         self._session.jobs.start(self, work, done, failed)
@@ -82,86 +97,122 @@ class Files(QObject):
     def save(self, *, ask: bool = False) -> bool:
         path = self._document.origin.path
         if ask or path is None or not is_experiment(path):
-            path = self._ask_experiment_path(self._document.experiment)
+            path = self._ask_experiment_path()
+        elif _digest(path) not in (self._digest, None):
+            path = self._ask_about_conflict(path)
+        if path is None:
+            return False
         self._session.playback.go_to(self._session.playback.position)
-        return path is not None and self._saved(partial(self._document.save, path), path)
+        try:
+            check_outputs([path], [each for each in self._document.inputs if not is_experiment(each)])
+            self._document.save(path)
+        except InputError as error:
+            message_box(self._window, str(error)).exec()
+            return False
+        self._digest = _digest(path)
+        _remember(path)
+        self._session.said.emit(f"Saved {path.name}.")
+        return True
 
-    def _ask_experiment_path(self, experiment: Experiment) -> Path | None:
-        path = ask_path(self._window, f"Save {experiment.name}", _EXPERIMENTS, experiment.name)
+    def _ask_experiment_path(self) -> Path | None:
+        name = self._document.experiment.name
+        path = ask_path(self._window, f"Save {name}", _EXPERIMENTS, name)
         if path is not None and not is_experiment(path):
             self._session.refused.emit(f"An experiment's name ends in {SUFFIX}. For other formats, use Save points.")
             return None
         return path
 
-    def _saved(self, save: Callable[[], None], path: Path) -> bool:
-        try:
-            save()
-        except InputError as error:
-            message_box(self._window, str(error)).exec()
-            return False
-        _remember(path)
-        self._session.said.emit(f"Saved {path.name}.")
-        return True
+    def _ask_about_conflict(self, path: Path) -> Path | None:
+        text = f"Another window or program has changed {path.name}. Replacing it would lose those changes."
+        box = message_box(self._window, text)
+        elsewhere = box.addButton("Save as…", QMessageBox.ButtonRole.AcceptRole)
+        over = box.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
+        box.addButton(_Answer.Cancel)
+        box.setDefaultButton(elsewhere)
+        box.exec()
+        if box.clickedButton() is elsewhere:
+            return self._ask_experiment_path()
+        return path if box.clickedButton() is over else None
 
     def save_points(self) -> None:
         experiment = self._document.experiment
-        self._write("points", _POINTS, lambda job, path: save_points(experiment.dataset(), path))
+        name = f"{Path(experiment.name).stem} points.csv"  # The plain name may be that of the open data file.
+        self._write("Save the points", _POINTS, name, lambda job, path: save_points(experiment.dataset(), path))
 
     def save_model(self) -> None:
         experiment = self._document.experiment
         names = experiment.dataset().feature_names
         self._write(
-            "model",
+            "Save the model",
             {"LIBSVM model (*.model)": "model"},
+            experiment.name,
             lambda job, path: save_model(solved(training_of(experiment), job.checkpoint), path, names),
         )
 
-    def _write(self, what: str, kinds: dict[str, str], write: Callable[[Job, Path], tuple[str, ...]]) -> None:
-        if path := ask_path(self._window, f"Save the {what}", kinds, self._document.experiment.name):
+    def _write(
+        self, title: str, kinds: dict[str, str], name: str, write: Callable[[Job, Path], tuple[str, ...]]
+    ) -> None:
+        if path := ask_output(self._window, self._session, title, kinds, name):
 
             def done(notes: tuple[str, ...]) -> None:
                 self._session.said.emit(f"Saved {path.name}.")
                 self._tell(" ".join(notes))
 
-            self._session.jobs.start(path, lambda job: write(job, path), done, self._session.refused.emit)
+            self._session.said.emit(f"Saving {path.name}…")
+            self._session.jobs.save(path, lambda job: write(job, path), done, self._session.refused.emit)
+
+    def may_replace(self) -> bool:
+        """The one rule: unsaved work is on the screen, and nothing takes it away without this question."""
+        if not self._document.modified:
+            return True
+        self._session.playback.pause()
+        box = message_box(self._window, f"Save the changes to {self._document.experiment.name}?")
+        box.setStandardButtons(_Answer.Save | _Answer.Discard | _Answer.Cancel)
+        box.setDefaultButton(_Answer.Save)
+        answer = box.exec()
+        return self.save() if answer == _Answer.Save else answer == _Answer.Discard
 
     def may_close(self) -> bool:
-        for experiment in self._document.unsaved():
-            current = experiment is self._document.experiment
-            text = f"Save the changes to {experiment.name}?"
-            box = message_box(self._window, text if current else f"You edited {experiment.name} earlier. {text}")
-            box.setStandardButtons(_Answer.Save | _Answer.Discard | _Answer.Cancel)
-            answer = box.exec()
-            if answer == _Answer.Save and not (self.save() if current else self._save_earlier(experiment)):
-                return False
-            if answer not in (_Answer.Save, _Answer.Discard):
-                return False
-        return True
-
-    def _save_earlier(self, experiment: Experiment) -> bool:
-        path = self._ask_experiment_path(experiment)
-        return path is not None and self._saved(partial(save_experiment, experiment, path), path)
+        return saves_settled(self._window, self._session) and self.may_replace()
 
     def offer_recovery(self) -> None:
-        if paths := self.recovery.abandoned():
-            box = message_box(self._window, "svmviz closed unexpectedly, with work that was not saved. Restore it?")
-            box.addButton("Restore", QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: self._restore(paths))
-            box.addButton(_Answer.Discard).clicked.connect(lambda: self.recovery.discard(paths))
-            box.addButton("Not now", QMessageBox.ButtonRole.RejectRole)
-            box.open()
+        """A window holds one experiment, so this offers the newest, and the next only if that is discarded."""
+        self._offer(self.recovery.abandoned())
 
-    def _restore(self, paths: list[Path]) -> None:
-        restored = []
-        for path in reversed(paths):
-            try:
-                self._document.open(Opened(load_experiment(path)), saved=False)
-                restored.append(path)
-            except InputError as error:
-                self._session.refused.emit(str(error))
-        self._session.jobs.cancel(self)  # A file that is still opening must not cover the restored work.
-        if len(restored) > 1:
-            self._tell(f"Restored {len(restored)} experiments. Undo goes back to the earlier ones.")
-        self.recovery.adopt(restored)
+    def _offer(self, paths: list[Path]) -> None:
+        if not paths:
+            return
+        path, *older = paths
+        try:
+            experiment = load_experiment(path)
+        except InputError as error:
+            self._session.refused.emit(str(error))
+            self._offer(older)
+            return
+
+        def restore() -> None:
+            self._session.jobs.cancel(self)  # A file that is still opening must not cover the restored work.
+            if self._document.open(Opened(experiment), saved=False):
+                self.recovery.adopt(path)
+                if older:
+                    self._tell("More unsaved work was left. svmviz offers it the next time that it starts.")
+
+        def discard() -> None:
+            self.recovery.discard(path)
+            self._offer(older)
+
+        text = f"svmviz closed unexpectedly, and the changes to {experiment.name} were not saved. Restore them?"
+        box = message_box(self._window, text)
+        box.addButton("Restore", QMessageBox.ButtonRole.AcceptRole).clicked.connect(restore)
+        box.addButton(_Answer.Discard).clicked.connect(discard)
+        box.addButton("Not now", QMessageBox.ButtonRole.RejectRole)
+        box.open()
+
+
+def _digest(path: Path) -> bytes | None:
+    with suppress(InputError):
+        return sha256(read_bytes(path)).digest()
+    return None
 
 
 def recovery_folder() -> Path:

@@ -73,7 +73,6 @@ class Window(QMainWindow):
         self._restore_layout()
         self._apply_theme()
         session.document.open(opened)
-        session.document.history.clear()
         self._set_tool("add")
         self.canvas.setFocus()
 
