@@ -181,8 +181,7 @@ def test_zoom_pan_and_fit_keep_equal_scales_and_are_no_edits(app):
     assert not app.window.commands["undo"].isEnabled()
 
 
-def test_generating_and_opening_can_be_undone(app):
-    before = app.xy
+def test_generated_and_opened_points_start_their_own_history(app):
     app.press("Ctrl+G")
     dialog = app.dialog(GenerateDialog)
     app.choose(dialog.shape, "checkerboard")
@@ -191,6 +190,7 @@ def test_generating_and_opening_can_be_undone(app):
     assert len(app.frame.model.alpha) == 500
     app.run(app.window.samples["cubic"])
     assert app.frame.model.svm == "epsilon-svr"
+    before = app.xy
     app.click((0.45, 1.0))
     assert app.frame.model.training.y[-1] == pytest.approx(1, abs=0.02)
     app.press(*["Ctrl+Z"] * 3)
