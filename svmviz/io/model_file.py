@@ -2,7 +2,10 @@
 
 What the format cannot hold goes in header lines of our own (`origin`, `unit`, `class_names`), which make LIBSVM refuse
 the file. Feature names change no prediction, so they follow the last support vector, where LIBSVM does not look.
+Features keep the indices that their data file gave them, whether it counted from 1 or from 0.
 """
+
+from __future__ import annotations
 
 import json
 import math
@@ -13,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
-from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size, label_text
+from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size, first_index, indexed_names, label_text
 from svmviz.core.errors import InputError
 from svmviz.core.models.model import Model
 from svmviz.core.models.predictor import Predictor
@@ -26,6 +29,7 @@ from svmviz.core.svm.settings import CLASSIFIERS, SPECS, SVMS, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
 from svmviz.io.atomic import write_atomically
+from svmviz.io.columns.table import Table
 from svmviz.io.text import decode, read_bytes
 
 _SVM_WORDS = {svm: svm.replace("-", "_") for svm in SVMS}
@@ -42,17 +46,26 @@ class SavedModel:
     feature_names: tuple[str, ...] = ()
     """Empty if the file does not say."""
     notes: tuple[str, ...] = ()
+    first_index: int = 1
+    """The index of the vectors' first feature."""
+
+    def matched_to(self, table: Table) -> SavedModel:
+        """With a name for each feature. Without names of its own, it meets a sparse table index by index."""
+        if self.feature_names:
+            return self
+        first, count = self.first_index, len(self.predictor.units.unit)
+        if not table.sparse:
+            return replace(self, feature_names=indexed_names(1, count))
+        start = min(first, table.first_index)
+        end = max(first + count, table.first_index + len(table.columns) - (table.label is not None))
+        wide = _widened(self.predictor, first - start, end - first - count)
+        return replace(self, predictor=wide, feature_names=indexed_names(start, end - start), first_index=start)
 
     def values(self, X: Any) -> Floats:
         """`Predictor.values`, where a feature that the points or the support vectors lack is 0, as in LIBSVM."""
-        points, units = as_points(X), self.predictor.units
-        width = max(points.shape[1], len(units.unit))
-        wide = replace(
-            self.predictor,
-            units=Units(_padded(units.origin, width), _padded(units.unit, width, 1.0)),
-            functions=tuple(replace(each, centres=_padded(each.centres, width)) for each in self.predictor.functions),
-        )
-        return wide.values(_padded(points, width))
+        points = as_points(X)
+        extra = points.shape[1] - len(self.predictor.units.unit)
+        return _widened(self.predictor, 0, max(extra, 0)).values(np.pad(points, ((0, 0), (0, max(-extra, 0)))))
 
     def predict(self, X: Any) -> Labels:
         return self.predictor.outcome(self.values(X))
@@ -86,8 +99,9 @@ def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = 
         beyond.append("labels other than whole numbers")
 
     lines = [f"{key} {value if isinstance(value, str) else _words(value)}" for key, value in header.items()] + ["SV"]
+    first = first_index(feature_names)
     for own, vector in zip((sign * coefficients).tolist(), vectors[rows].tolist(), strict=True):
-        lines.append(" ".join([_words(own), *(f"{k}:{label_text(value)}" for k, value in enumerate(vector, 1))]))
+        lines.append(" ".join([_words(own), *(f"{k}:{label_text(value)}" for k, value in enumerate(vector, first))]))
     if feature_names:
         lines.append(f"{_FEATURE_NAMES} {json.dumps(list(feature_names))}")
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
@@ -142,17 +156,29 @@ def _support_table(model: Model) -> tuple[Ints, Floats, Ints]:
 
 
 def _probability_notes(predictor: Predictor) -> tuple[str, ...]:
-    if predictor.sigmoids is None or len(predictor.classes) == 2:
+    if predictor.sigmoids is None or (len(predictor.classes) == 2 and not predictor.sigmoids[0, 1]):
         return ()
-    return ("svmviz predicts the likeliest class, as svm-predict -b 1 does. Without -b 1, LIBSVM takes a vote.",)
+    return (
+        "svmviz predicts the likeliest class, as svm-predict -b 1 does. Without -b 1, LIBSVM goes by the sign of f.",
+    )
 
 
 def _words(numbers: Any) -> str:
     return " ".join(map(label_text, numbers))
 
 
-def _padded(values: Floats, width: int, fill: float = 0.0) -> Floats:
-    return np.concatenate([values, np.full((*values.shape[:-1], width - values.shape[-1]), fill)], axis=-1)
+def _widened(predictor: Predictor, before: int, after: int) -> Predictor:
+    """With more features at either end, in which every support vector is 0."""
+    ends, units = (before, after), predictor.units
+    return replace(
+        predictor,
+        units=Units(np.pad(units.origin, ends), np.pad(units.unit, ends, constant_values=1)),
+        functions=tuple(replace(each, centres=np.pad(each.centres, ((0, 0), ends))) for each in predictor.functions),
+    )
+
+
+def _padded(vectors: Floats, width: int) -> Floats:
+    return np.pad(vectors, ((0, 0), (0, width - vectors.shape[1])))
 
 
 class _Reader:
@@ -162,6 +188,7 @@ class _Reader:
         if not text.lstrip().startswith("svm_type"):
             raise InputError("this is not a LIBSVM model, which starts with svm_type. Choose a model file.")
         self._lines = text.rstrip().split("\n")
+        self._ends_with_a_break = "\n" in text[len(text.rstrip()) :]
         self._header: dict[str, tuple[int, str]] = {}
         for number, line in enumerate(self._lines, 1):
             self._number = number
@@ -189,14 +216,14 @@ class _Reader:
         if len(classes) and "probA" in self._header:
             sigmoids = np.column_stack([self._numbers(key, len(offsets)) for key in ("probA", "probB")]) * [1, sign]
 
-        coefficients, vectors = self._support_vectors(total, count - 1)
+        coefficients, vectors, first_feature = self._support_vectors(total, count - 1)
         units, vectors = self._units(kernel, vectors)
         places, functions = np.repeat(np.arange(count), counts.astype(np.int64)), []
         for (first, second), b in zip(pairs(count), offsets.tolist(), strict=True):
             weights = coefficients[:, second - 1] * (places == first) + coefficients[:, first] * (places == second)
             functions.append(Expansion(kernel, vectors[weights != 0], sign * weights[weights != 0], b))
         predictor = Predictor(settings.svm, units, classes, tuple(functions), sigmoids)
-        return SavedModel(predictor, self._feature_names(total), _probability_notes(predictor))
+        return SavedModel(predictor, self._feature_names(total), _probability_notes(predictor), first_feature)
 
     def _kernel(self, settings: Settings) -> Kernel:
         degree = self._whole("degree", 0, SPECS["degree"].high) if settings.uses("degree") else 1
@@ -213,26 +240,32 @@ class _Reader:
             raise self._fault(f"there must be {count} different labels")
         return labels
 
-    def _support_vectors(self, total: int, leading: int) -> tuple[Floats, Floats]:
+    def _support_vectors(self, total: int, leading: int) -> tuple[Floats, Floats, int]:
+        """The coefficients, the vectors, and the index of their first feature."""
         lines = self._lines[self._header_end : self._header_end + total]
         if len(lines) < total:
             self._number = len(self._lines)
             raise self._fault(f"the file ends after {len(lines):,} of its {total:,} support vectors")
+        if total and len(self._lines) == self._header_end + total and not self._ends_with_a_break:
+            self._number = len(self._lines)  # What is left of a vector looks whole, since zeros may be left out.
+            raise self._fault("the last support vector has no line break after it, so the file seems cut short")
         check_size(total, 1)
-        coefficients, vectors = np.empty((total, leading)), np.zeros((total, 1))
+        coefficients, vectors = np.empty((total, leading)), np.zeros((total, 2))
+        first, end = 1, 0
         for row, line in enumerate(lines):
             self._number, words = self._header_end + row + 1, line.split()
             coefficients[row] = self._parsed(words[:leading], leading)
             entries = [word.partition(":") for word in words[leading:]]
             indices, values = (self._parsed([entry[part] for entry in entries], len(entries)) for part in (0, 2))
-            if (np.diff(indices, prepend=0) <= 0).any() or (indices % 1).any():
-                raise self._fault("features must be numbered from 1, in rising order")
-            width = int(indices.max(initial=0))
-            if width > vectors.shape[1]:
-                check_size(total, width)
-                vectors = _padded(vectors, width)
-            vectors[row, indices.astype(np.int64) - 1] = values
-        return coefficients, vectors
+            if (np.diff(indices, prepend=-1) <= 0).any() or (indices % 1).any():
+                raise self._fault("features must be numbered from 0 or 1, in rising order")
+            first, last = int(indices.min(initial=first)), int(indices.max(initial=0))
+            if last >= vectors.shape[1]:
+                check_size(total, last)
+                vectors = _padded(vectors, last + 1)
+            vectors[row, indices.astype(np.int64)] = values
+            end = max(end, last + 1)
+        return coefficients, vectors[:, first : max(end, first + 1)], first
 
     def _units(self, kernel: Kernel, vectors: Floats) -> tuple[Units, Floats]:
         """The units, and the vectors in them."""

@@ -1,5 +1,7 @@
+import json
 import math
 from ctypes import c_double
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -91,7 +93,7 @@ def test_probabilities_go_both_ways(labels, path):
     X, y = data(labels=labels)
     model = fit(X, y, probability=True)
     notes = save_model(model, path)
-    assert ["-b 1" in note for note in notes] == [True] * (len(labels) > 2)
+    assert ["-b 1" in note for note in notes] == [True]
     assert load_model(path).notes == notes
     assert load_model(path).predictor.predict_proba(X) == pytest.approx(model.predict_proba(X))
     assert (by_libsvm(path, X, probability=True)[0] == model.predict(X)).all()
@@ -160,6 +162,25 @@ def test_absent_features_are_zero(kernel, features, path):
     assert load_model(path).predict(X) == pytest.approx(by_libsvm(path, X)[0])
 
 
+@pytest.mark.parametrize("name", ["probabilities", "standardised", "regression"])
+def test_files_of_the_first_release_predict_as_they_did(name):
+    folder = Path(__file__).parent / "models_0.1.0"
+    expected = json.loads((folder / "predictions.json").read_text())
+    predicted = load_model(folder / f"{name}.model").predict(expected["points"]).tolist()
+    assert predicted == pytest.approx(expected[name])
+
+
+@pytest.mark.parametrize("names", [(), ("a", "b", "c")])
+def test_a_file_cut_anywhere_in_its_vectors_is_refused(names, path):
+    X, y = data()
+    save_model(fit(X[:4], y[:4]), path, names)
+    whole = path.read_bytes()
+    for length in range(len(whole.partition(b"feature_names")[0])):
+        path.write_bytes(whole[:length])
+        with pytest.raises(InputError):
+            load_model(path)
+
+
 def test_a_tie_ends_as_in_libsvm(path):
     path.write_text(SMALL)
     X = np.array([[0.0, 0], [0, 1], [0, 2]])
@@ -201,7 +222,8 @@ def test_no_margin_is_no_model(path):
         ("-1 2:2\n", "", "line 10: .*after 1 of its 2"),
         ("2:2", "2:", "line 11: .*missing"),
         ("2:2", "2:2 1:1", "line 11: .*rising"),
-        ("2:2", "0:2", "line 11: .*from 1"),
+        ("2:2", "-1:2", "line 11: .*from 0 or 1"),
+        ("2:2\n", "2:2", "line 11: .*cut short"),
         ("2:2", "5000:2", "5,000 features"),
         ("2:2", "2:2\n1 1:1", "line 12: .*goes on"),
     ],

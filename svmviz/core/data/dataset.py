@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,6 +12,8 @@ from svmviz.core.errors import InputError
 MAX_POINTS = 200_000
 MAX_FEATURES = 1_000
 MAX_CLASSES = 20
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 Task = Literal["classification", "regression", "unlabelled"]
 Label = float | str
@@ -41,6 +44,16 @@ def check_size(points: int, features: int) -> None:
         raise InputError(f"There are {points:,} points, and the limit is {MAX_POINTS:,}. Use a sample of them.")
     if features > MAX_FEATURES:
         raise InputError(f"There are {features:,} features, and the limit is {MAX_FEATURES:,}. Keep fewer columns.")
+
+
+def indexed_names(first: int, count: int) -> tuple[str, ...]:
+    """The names of features that have only an index, such as x₁, x₂."""
+    return tuple(f"x{index}".translate(_SUBSCRIPTS) for index in range(first, first + count))
+
+
+def first_index(names: Sequence[str]) -> int:
+    """Where a LIBSVM file starts to count these features. Those from a zero-based file are named from x₀."""
+    return 0 if tuple(names[:1]) == indexed_names(0, 1) else 1
 
 
 def label_text(label: Label) -> str:
