@@ -1,10 +1,24 @@
 """The two ways in which work ends early."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A change of settings that a message suggests, which the window offers as a button."""
+
+    label: str
+    changes: Mapping[str, Any]
 
 
 class InputError(ValueError):
-    """A bad file or setting. The text names the cause and the remedy."""
+    """A bad file or setting. The text names the cause and what to do."""
+
+    def __init__(self, text: str, remedy: Remedy | None = None) -> None:
+        super().__init__(text)
+        self.remedy = remedy
 
 
 class Cancelled(Exception):

@@ -35,7 +35,9 @@ def as_code(language: str, model: Model) -> str:
 
 def _sklearn(model: Model) -> list[str]:
     settings, training, estimator = model.settings, model.training, _ESTIMATORS[model.svm]
-    lines = [*(f"# {remark}" for remark in _remarks(model, "scikit-learn")), "import numpy as np"]
+    if model.sigmoids is not None and len(model.classes) > 2:
+        raise InputError("This model predicts by probabilities that scikit-learn fits otherwise. Switch them off.")
+    lines = [*(f"# {remark}" for remark in _remarks(model)), "import numpy as np"]
     kernel = settings.kernel_type
     arguments = {"kernel": repr(kernel.sklearn)}
     for name in (*PARAMETERS, "C", "nu", "epsilon", "tol"):
@@ -67,13 +69,17 @@ def _sklearn(model: Model) -> list[str]:
     if weights := _weights(model):
         entries = (f"{_python(key)}: {_python(weight)}" for key, weight in zip(keys, weights.values(), strict=True))
         arguments["class_weight"] = f"{{{', '.join(entries)}}}"
+    outcome = f"model.predict({inputs.format('points')})"
+    if model.sigmoids is not None:
+        values = f"model.decision_function({inputs.format('points')})"
+        outcome = f"model.classes_[({values} > {label_text(model.threshold)}).astype(int)]"
     return [
         *lines,
         "",
         f"model = {estimator}({', '.join(f'{name}={value}' for name, value in arguments.items())})",
         f"model.fit({inputs.format('X')}{targets})",
         "\n\ndef predict(points):",
-        "    return " + prediction.format(f"model.predict({inputs.format('points')})"),
+        "    return " + prediction.format(outcome),
         "\n\nprint(predict(X))",
     ]
 
@@ -85,6 +91,8 @@ def _matlab(model: Model) -> list[str]:
             "places a one-class outline by its own rule" if model.svm == "one-class" else f"has no {SVMS[model.svm]}"
         )
         raise InputError(f"MATLAB {cause}. Use C-SVC or ε-SVR, or copy the scikit-learn script.")
+    if model.sigmoids is not None:
+        raise InputError("This model predicts by probabilities that MATLAB fits otherwise. Switch them off.")
     assert training.y is not None
     y, weights = training.y[model.trained], _weights(model)
     if weights and many:
@@ -92,7 +100,7 @@ def _matlab(model: Model) -> list[str]:
             "fitcecoc rescales class weights within each pair. Drop them, or copy the scikit-learn script."
         )
     options, box = _matlab_kernel(settings)
-    lines = [*(f"% {remark}" for remark in _remarks(model, "MATLAB")), "X = ["]
+    lines = [*(f"% {remark}" for remark in _remarks(model)), "X = ["]
     lines += [*(f"    {_row(point)[1:-1]}" for point in training.X[model.trained]), "];"]
 
     inputs, targets, prediction = "{}", "y", "{}"
@@ -138,13 +146,10 @@ def _matlab_kernel(settings: Settings) -> tuple[dict[str, str], float]:
     return {name: _python(value) for name, value in options.items()}, settings.C * box_factor
 
 
-def _remarks(model: Model, target: str) -> list[str]:
-    settings = model.settings
-    remarks = [settings.caption()]
-    if settings.probability and settings.uses("probability"):
-        if len(model.classes) > 2:
-            raise InputError(f"This model predicts by probabilities that {target} fits otherwise. Switch them off.")
-        remarks.append("Probabilities are left out. They do not change a prediction.")
+def _remarks(model: Model) -> list[str]:
+    remarks = [model.settings.caption()]
+    if model.sigmoids is not None:
+        remarks.append("Probabilities are left out, but predict changes class where they do.")
     if not model.functions[0].kernel.definite:
         remarks.append("This kernel has local optima, and another solver may end at another one.")
     return remarks

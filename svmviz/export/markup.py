@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from svmviz.scene.formulas import TEX_SYMBOLS
-from svmviz.scene.formulas import tex as tex
+from svmviz.scene.formulas import TEX_SYMBOLS, tex
 
 _PROSE = str.maketrans(
     {sign: rf"\ensuremath{{{maths}}}" for sign, maths in (TEX_SYMBOLS | {"−": "-", "*": "^*"}).items()}

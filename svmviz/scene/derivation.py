@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from svmviz.core.notation import numeral as numeral
+from svmviz.core.notation import numeral
 from svmviz.core.smo.rules import Why
 from svmviz.core.smo.working import Working
 from svmviz.core.svm.settings import CLASSIFIERS, REGRESSORS

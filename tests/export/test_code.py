@@ -37,6 +37,12 @@ def assert_script_agrees(model, points=NEW):
     assert values == pytest.approx(model.decision_function(points), abs=1e-3, rel=1e-3)
 
 
+def test_the_script_changes_class_where_the_probabilities_do():
+    model = fit(*data(), class_weight={-2: 9}, probability=True, tol=1e-8)
+    assert (model.predict(NEW) != fit(*data(), class_weight={-2: 9}).predict(NEW)).any()
+    assert_script_agrees(model)
+
+
 def matlab_options(model):
     return dict(re.findall(r"^    '(\w+)', (.*?)(?:, \.\.\.|\);)$", as_code("matlab", model), re.MULTILINE))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ from svmviz.core.arrays import Floats, Ints, Mask
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.fast.solver import solve
 from svmviz.core.lazy import lazy
-from svmviz.core.models.advice import advice
+from svmviz.core.models.advice import Advice, on_ending, on_one_class, on_short_reach
+from svmviz.core.models.flatness import constant_value
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.probability import fit_sigmoid
 from svmviz.core.svm.settings import Settings
@@ -28,6 +29,8 @@ class Model(Predictor):
     solutions: tuple[Solution, ...]
     recorded: bool
     """Whether it comes from a recorded run."""
+    flat: tuple[bool, ...]
+    """For each function, whether its w is 0. It is then exactly a constant."""
 
     @staticmethod
     def of(
@@ -38,12 +41,16 @@ class Model(Predictor):
         recorded: bool = False,
     ) -> Model:
         settings, target = training.settings, training.target_units
-        functions = tuple(solution.function(target.unit[0], target.origin[0]) for solution in solutions)
+        functions = [solution.function(target.unit[0], target.origin[0]) for solution in solutions]
+        constants = [constant_value(solution, checkpoint) for solution in solutions]
+        for k, constant in enumerate(constants):
+            if constant is not None:
+                functions[k] = replace(functions[k], weights=np.zeros(len(functions[k].weights)), b=constant)
         sigmoids = None
         if settings.probability and settings.uses("probability") and solutions[0].status != "running":
-            centred = len(solutions) == 1
-            sigmoids = np.array([fit_sigmoid(each, settings, checkpoint, centred=centred) for each in solutions])
-        return Model(settings.svm, training.units, training.classes, functions, sigmoids, training, solutions, recorded)
+            sigmoids = np.array([fit_sigmoid(each, settings, checkpoint) for each in solutions])
+        predictor = settings.svm, training.units, training.classes, tuple(functions), sigmoids
+        return Model(*predictor, training, solutions, recorded, tuple(each is not None for each in constants))
 
     def __repr__(self) -> str:
         return f"<Model: {self.settings.caption()}; {self.status}, {len(self.support)} support vectors>"
@@ -65,17 +72,34 @@ class Model(Predictor):
     def steps(self) -> int:
         return sum(solution.steps for solution in self.solutions)
 
-    @lazy
+    @property
     def advice(self) -> str:
         """What went wrong or looks doubtful, and what to do about it. Empty when all is well."""
+        return str(self.trouble or "")
+
+    @lazy
+    def trouble(self) -> Advice | None:
+        """`advice` as a value, with its remedy."""
         worst = next(solution for solution in self.solutions if solution.status == self.status)
-        return advice(worst, self.settings, recorded=self.recorded)
+        ending = on_ending(worst, self.settings, recorded=self.recorded)
+        if self.settings.task != "classification" or self.status in ("running", "not separable"):
+            return ending
+        values = self.fitted[:, self.trained]
+        if np.ptp(winners := self.winners(values)):
+            return ending or on_short_reach(worst, self.settings)
+        by_probabilities = bool(np.ptp(replace(self, sigmoids=None).winners(values)))
+        label, flat = self.classes[winners[0]], all(self.flat)
+        one_class = on_one_class(label, worst, self.settings, flat=flat, by_probabilities=by_probabilities)
+        return replace(ending, cause=f"{one_class.cause} {ending.cause}") if ending else one_class
 
     @property
     def solution(self) -> Solution:
+        self._check_single()
+        return self.solutions[0]
+
+    def _check_single(self) -> None:
         if len(self.solutions) > 1:
             raise InputError("With more than two classes there is one problem for each pair. Fit two classes alone.")
-        return self.solutions[0]
 
     @property
     def coef(self) -> Floats:
@@ -85,16 +109,15 @@ class Model(Predictor):
 
     @property
     def w(self) -> Floats:
-        """The linear kernel's weight vector, in the units of the data."""
+        """The linear kernel's weight vector: f(x) = w·x + b, with x standardised if `scale` is on."""
         if not self.settings.kernel_type.linear or len(self.solutions) > 1:
             raise InputError("Only a single problem with the linear kernel has a weight vector.")
-        return self.functions[0].weights @ self.functions[0].centres / self.units.unit
+        return self.functions[0].weights @ self.functions[0].centres
 
     @property
     def b(self) -> float:
-        b = self.solution.stretch * self.solution.b * self.training.target_units.unit[0]
-        b += self.training.target_units.origin[0]
-        return float(b - self.w @ self.units.origin if self.training.recentred else b)
+        self._check_single()
+        return float(self.hyperplane[1] if self.training.recentred else self.functions[0].b)
 
     @lazy
     def alpha(self) -> Floats:
@@ -108,7 +131,9 @@ class Model(Predictor):
     @property
     def margin(self) -> float:
         """2/‖w‖, or NaN where there is none. With many classes, the narrowest."""
-        return min((each.margin for each in self.solutions if not math.isnan(each.margin)), default=math.nan)
+        margins = (each.margin for each, flat in zip(self.solutions, self.flat, strict=True) if not flat)
+        narrowest = min((margin for margin in margins if not math.isnan(margin)), default=math.nan)
+        return narrowest / float(self.training.target_units.unit[0])
 
     @property
     def objective(self) -> float:
@@ -143,7 +168,7 @@ class Model(Predictor):
     def fitted(self) -> Floats:
         """`values` at every point. The solver's gradient holds them already, where all points took part."""
         first = self.solutions[0]
-        if len(self.solutions) > 1 or not self.trained.all():
+        if len(self.solutions) > 1 or self.flat[0] or not self.trained.all():
             return self.values(self.training.X)
         products = (first.gradient + first.dual.target)[: len(self.training.X)]
         return (products * first.stretch * self.training.target_units.unit[0] + self.functions[0].b)[None]

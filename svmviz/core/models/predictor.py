@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.errors import Checkpoint, InputError, carry_on
-from svmviz.core.models.probability import class_probabilities
+from svmviz.core.models.probability import class_probabilities, log_odds
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.settings import CLASSIFIERS
@@ -41,6 +41,20 @@ class Predictor:
         """One column for each of `classes`."""
         return self.probabilities(self.values(X))
 
+    @property
+    def threshold(self) -> float:
+        """With two classes, the f at which the prediction changes. Probabilities move it away from 0."""
+        return 0.0 if self.sigmoids is None else float(-self.sigmoids[0, 1] / self.sigmoids[0, 0]) + 0.0
+
+    @property
+    def hyperplane(self) -> tuple[Floats, Any]:
+        """The linear kernel's (w, b) in the data's own units, so that X @ w + b is `decision_function(X)`."""
+        if not self.functions[0].kernel.type.linear:
+            raise InputError("Only a model with the linear kernel has a hyperplane among the points.")
+        w = np.array([function.weights @ function.centres for function in self.functions]) / self.units.unit
+        b = np.array([function.b for function in self.functions]) - w @ self.units.origin
+        return _as_libsvm(w), _as_libsvm(b)
+
     def values(self, X: Any, checkpoint: Checkpoint = carry_on) -> Floats:
         """Each function at each point, (functions, n)."""
         points = as_points(X)
@@ -66,9 +80,10 @@ class Predictor:
         return np.where(values[0] > 0, 1.0, -1.0) if self.svm == "one-class" else values[0]
 
     def winners(self, values: Floats) -> Ints:
-        """Class numbers, by vote or, where there are probabilities for more than two classes, the likeliest."""
+        """Class numbers, by vote or, where there are probabilities, the likeliest."""
         if len(values) == 1:
-            return (values[0] > 0).astype(np.int64)
+            lead = values[0] if self.sigmoids is None else log_odds(values[0, ..., None], self.sigmoids)[..., 0]
+            return (lead > 0).astype(np.int64)
         if self.sigmoids is not None:
             return self.probabilities(values).argmax(axis=-1)
         votes = np.zeros((len(self.classes), *values.shape[1:]), np.int8)

@@ -1,5 +1,6 @@
 """Platt scaling of f(x), and pairwise coupling for many classes."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -14,17 +15,17 @@ from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.svm_types import pairs
 
 
-def fit_sigmoid(solution: Solution, settings: Settings, checkpoint: Checkpoint, *, centred: bool) -> Floats:
-    """Platt's (A, B). A `centred` sigmoid rises through ½ at f = 0, so it can never contradict the sign of f."""
+def fit_sigmoid(solution: Solution, settings: Settings, checkpoint: Checkpoint) -> Floats:
+    """Platt's (A, B), with A < 0, so that the later class grows likelier as f rises."""
     values, positive = _held_out_values(solution, settings, checkpoint), solution.dual.sign > 0
     # Targets a little short of 0 and 1 keep the slope finite when the classes are separable (Platt 1999).
     targets = np.where(positive, 1 - 1 / (positive.sum() + 2), 1 / ((~positive).sum() + 2))
-    design = values[:, None] if centred else np.column_stack([values, np.ones(len(values))])
+    design = np.column_stack([values, np.ones(len(values))])
 
     def loss(weights: Floats) -> float:
         return np.logaddexp(0, design @ weights).sum() - targets @ (design @ weights)
 
-    weights = np.zeros(design.shape[1])
+    weights = np.zeros(2)
     for _ in range(100):  # Newton's method, halving any step that overshoots.
         p = _logistic(design @ weights)
         step = np.linalg.solve((design.T * p * (1 - p)) @ design + 1e-12 * np.eye(len(weights)), (p - targets) @ design)
@@ -33,7 +34,11 @@ def fit_sigmoid(solution: Solution, settings: Settings, checkpoint: Checkpoint, 
         weights -= step
         if np.abs(step).max() < 1e-7:
             break
-    return np.array([-max(weights[0], 1e-3), 0.0]) if centred else -weights
+    if weights[0] > 0:
+        return -weights
+    # The held-out values say nothing, as with very few points. Then the classes' shares decide, and f breaks a tie.
+    prior = math.log(targets.sum() / (1 - targets).sum())
+    return -np.array([1e-3 / np.abs(values).max(initial=1.0), round(prior, 12)])
 
 
 def _held_out_values(solution: Solution, settings: Settings, checkpoint: Checkpoint) -> Floats:
@@ -61,9 +66,14 @@ def _logistic(z: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(z / 2)
 
 
+def log_odds(values: Floats, sigmoids: Floats) -> Floats:
+    """Of each pair's later class, from (..., pairs) values."""
+    return -(sigmoids[:, 0] * values + sigmoids[:, 1])
+
+
 def class_probabilities(values: Floats, sigmoids: Floats, classes: int) -> Floats:
     """From (..., pairs) values to (..., classes) probabilities."""
-    odds = -(sigmoids[:, 0] * values + sigmoids[:, 1])
+    odds = log_odds(values, sigmoids)
     later = _logistic(odds)
     if classes == 2:
         later[(later == 0.5) & (odds > 0)] = np.nextafter(0.5, 1)  # Far from all points, a tiny f still decides.

@@ -93,8 +93,6 @@ class Validation:
     def score(self, checkpoint: Checkpoint = carry_on, **changes: float) -> float:
         """The score over all held-out predictions, or NaN if some fold has no margin."""
         settings, total = self.settings.but(**changes), 0.0
-        if len(self._whole.classes) == 2:
-            settings = replace(settings, probability=False)  # They would not change a prediction.
         for rest, X, y in map(self._fold, range(self.count)):
             model = solved(rest.posed(settings), checkpoint)
             if model.status == "not separable":

@@ -18,7 +18,6 @@ from svmviz.core.svm.vector_exp import exp
 FEW_FEATURES = 6
 """Up to here a kernel row is recomputed about as fast as it could be read. Past it, matrix products win."""
 
-LINEAR, POLY, EXPONENTIAL = 0, 1, 3
 _COMPILED_TYPES = list(KERNELS.values())
 register_jitable(exp)  # It is compiled with the options of its caller.
 
@@ -45,10 +44,6 @@ class Kernel(_Numbers):
         kernel = Kernel(code, own.uses_distance, settings.gamma, settings.degree, coef0)
         kernel.type = own
         return kernel
-
-    @property
-    def kind(self) -> int:
-        return self.code
 
     @property
     def definite(self) -> bool:

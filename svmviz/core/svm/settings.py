@@ -12,7 +12,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import Dataset, Label, Task
-from svmviz.core.errors import InputError
+from svmviz.core.errors import InputError, Remedy
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
 
 SVMS = {"c-svc": "C-SVC", "nu-svc": "ν-SVC", "one-class": "One-class", "epsilon-svr": "ε-SVR", "nu-svr": "ν-SVR"}
@@ -26,6 +26,7 @@ RULES = {
 CLASSIFIERS = ("c-svc", "nu-svc")
 REGRESSORS = ("epsilon-svr", "nu-svr")
 DEFAULT_SVM: dict[Task, str] = {"classification": "c-svc", "regression": "epsilon-svr", "unlabelled": "one-class"}
+STANDARDISE = Remedy("Standardise", {"scale": True})
 
 ClassWeight = str | tuple[tuple[Label, float], ...] | None
 

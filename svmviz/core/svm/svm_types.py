@@ -7,7 +7,8 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.dataset import label_text
-from svmviz.core.errors import InputError
+from svmviz.core.errors import InputError, Remedy
+from svmviz.core.notation import exact, significant
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.kernels import Kernel
 from svmviz.core.svm.settings import Settings
@@ -36,9 +37,11 @@ def classification(points: Floats, codes: Ints, classes: Labels, kernel: Kernel,
     if settings.svm == "nu-svc":
         largest = 2 * sizes.min() / (sizes.min() + sizes.max())
         if settings.nu > largest * (1 + 1e-15):
+            allowed = math.floor(largest * 1e6) / 1e6
             raise InputError(
-                f"ν = {settings.nu:g} is impossible with classes of {sizes.min()} and {sizes.max()} points. "
-                f"The largest ν is {math.floor(largest * 1e6) / 1e6:g}."
+                f"ν = {exact(settings.nu)} is impossible with classes of {sizes.min()} and {sizes.max()} points. "
+                f"The largest ν is {exact(allowed)}.",
+                Remedy("Lower ν", {"nu": significant(allowed / 2, 2)}),
             )
     bounds = settings.C * class_weights(settings, classes, sizes)
     duals = []
@@ -65,7 +68,9 @@ def one_class(points: Floats, kernel: Kernel, settings: Settings) -> Dual:
 def regression(points: Floats, y: Floats, kernel: Kernel, settings: Settings) -> Dual:
     """Variable k is α of point k, which pulls the curve up. Variable n + k is its α*, which pulls it down."""
     if math.inf == settings.C:
-        raise InputError("Regression has no hard margin here. Give C a finite value, such as 1e6.")
+        raise InputError(
+            "Regression has no hard margin here. Give C a finite value, such as 1e6.", Remedy("Set C to 1", {"C": 1.0})
+        )
     rows, sign = np.tile(np.arange(len(y)), 2), np.repeat([1.0, -1.0], len(y))
     if settings.svm == "epsilon-svr":
         target, totals = y[rows] - sign * settings.epsilon, [0.0]

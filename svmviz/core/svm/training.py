@@ -14,7 +14,7 @@ from svmviz.core.svm import svm_types
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.inputs import as_classes, as_labels, as_points
 from svmviz.core.svm.kernels import Kernel
-from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.settings import STANDARDISE, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
 
@@ -83,10 +83,10 @@ class TrainingSet:
         else:
             duals = svm_types.classification(points, self._codes, self.classes, kernel, settings)
         if not kernel.type.linear and not all(dual.largest_value < 1e150 for dual in duals):
-            raise InputError(
-                f"The {kernel.type.title.lower()} kernel overflows on these points. "
-                "Standardise them, or lower the degree."
-            )
+            cause = f"The {kernel.type.title.lower()} kernel overflows on these points."
+            if settings.scale:
+                raise InputError(f"{cause} Lower γ or the degree.")
+            raise InputError(f"{cause} Standardise them, or lower the degree.", STANDARDISE)
         return Training(settings, self.X, self.y, self._units, self._target_units, self.classes, tuple(duals))
 
 
