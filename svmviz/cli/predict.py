@@ -16,11 +16,10 @@ def run(arguments: Namespace) -> int:
     saved = load_model(arguments.model)
     with reading(arguments.file):
         table = table_of(arguments.file)
-    model, names = saved.predictor, saved.feature_names
-    # A sparse file may use features that no support vector does.
-    count = max(len(model.units.unit), len(table.columns) - 1 if table.sparse and not names else 0)
+    saved = saved.matched_to(table)
+    model = saved.predictor
     task: Task = "regression" if model.svm in REGRESSORS else "classification"
-    data = extract_like(table, names or [f"x{k + 1}" for k in range(count)], task)
+    data = extract_like(table, saved.feature_names, task)
     values = saved.values(data.X)
     predictions, notes = model.outcome(values), [*saved.notes, *data.notes]
     comparable = data.y is not None and (data.y.dtype.kind == predictions.dtype.kind or model.svm == "one-class")

@@ -71,8 +71,8 @@ def _sklearn(model: Model) -> list[str]:
         arguments["class_weight"] = f"{{{', '.join(entries)}}}"
     outcome = f"model.predict({inputs.format('points')})"
     if model.sigmoids is not None:
-        values = f"model.decision_function({inputs.format('points')})"
-        outcome = f"model.classes_[({values} > {label_text(model.threshold)}).astype(int)]"
+        f = f"model.decision_function({inputs.format('points')})"
+        outcome = f"model.classes_[({f} > {label_text(model.threshold)}).astype(int)]"
     return [
         *lines,
         "",

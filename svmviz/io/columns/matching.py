@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.core.data.dataset import Dataset, Task
+from svmviz.core.data.dataset import Dataset, Task, first_index
 from svmviz.core.errors import InputError
 from svmviz.io.columns import clues
 from svmviz.io.columns.choice import Choice, find_label, guess
@@ -15,7 +15,7 @@ from svmviz.io.columns.table import Column, Table, plain
 
 def extract_like(table: Table, names: Sequence[str], task: Task, label_name: str | None = None) -> Dataset:
     if table.sparse:
-        table = _padded(table, len(names))
+        table = _padded(table, names)
     headers = {plain(column.header): k for k, column in enumerate(table.columns) if column.header}
     label = headers.get(plain(label_name or ""))
     features = [headers[plain(name)] for name in names if plain(name) in headers]
@@ -31,11 +31,14 @@ def extract_like(table: Table, names: Sequence[str], task: Task, label_name: str
     return replace(dataset, feature_names=tuple(names))
 
 
-def _padded(table: Table, width: int) -> Table:
+def _padded(table: Table, names: Sequence[str]) -> Table:
+    """With the zeros that a sparse file leaves out. One that counts from 0 may happen to have no feature 0."""
     end = len(table.columns) if table.label is None else table.label
-    zeros = [Column(np.zeros(len(table))) for _ in range(width - end)]
-    label = None if table.label is None else end + len(zeros)
-    return replace(table, columns=(*table.columns[:end], *zeros, *table.columns[end:]), label=label)
+    zeros = (Column(np.zeros(len(table))),)
+    features = zeros * (table.first_index - first_index(names)) + table.columns[:end]
+    features += zeros * (len(names) - len(features))
+    label = None if table.label is None else len(features)
+    return replace(table, columns=(*features, *table.columns[end:]), label=label)
 
 
 def _label_beside(table: Table, features: Sequence[int]) -> int | None:

@@ -77,7 +77,7 @@ def _named(table: Table) -> Table:
     if all(column.header for column in table.columns):
         return table
     choice = guess(table, 0)
-    names = {k: f"x{rank}".translate(SUBSCRIPTS) for rank, k in enumerate(choice.features, 1)}
+    names = {k: f"x{rank}".translate(SUBSCRIPTS) for rank, k in enumerate(choice.features, table.first_index)}
     if choice.label is not None:
         names[choice.label] = "y" if choice.task == "regression" else "class"
     columns = (replace(column, default_name=names.get(k, f"column {k + 1}")) for k, column in enumerate(table.columns))

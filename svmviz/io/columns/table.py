@@ -60,6 +60,8 @@ class Table:
     lines: Ints | None = None
     """The line of the file that each row came from."""
     notes: tuple[str, ...] = ()
+    first_index: int = 1
+    """The index of the first feature. A sparse file may count from 0."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -9,7 +9,7 @@ from array import array
 
 import numpy as np
 
-from svmviz.core.data.dataset import Dataset, Task, label_text
+from svmviz.core.data.dataset import Dataset, Task, first_index, label_text
 from svmviz.core.errors import InputError
 from svmviz.io.columns.clues import suggests_classes
 from svmviz.io.columns.table import Column, Table, check_shape
@@ -48,7 +48,8 @@ def parse(name: str, text: str) -> Table:
         if len(set(indices[len(indices) - len(words) :])) < len(words):
             raise InputError(f"Line {number} gives one feature twice. Put each point on a line of its own.")
 
-    positions = np.array(indices, dtype=np.int64) - min(1, min(indices, default=1))  # scikit-learn counts from 0.
+    first = min(1, min(indices, default=1))  # scikit-learn counts from 0.
+    positions = np.array(indices, dtype=np.int64) - first
     width = int(positions.max(initial=0)) + 1
     check_shape(len(labels), width)
     X = np.zeros((width, len(labels)))
@@ -61,14 +62,16 @@ def parse(name: str, text: str) -> Table:
         columns.append(parse_column(labels, "", lines, "."))
         task = "regression" if any(label.endswith("e0") for label in labels) else None
     label = None if task == "unlabelled" else width
-    return Table(name, tuple(columns), label, task, all_features=True, sparse=True, lines=np.array(lines))
+    return Table(
+        name, tuple(columns), label, task, all_features=True, sparse=True, lines=np.array(lines), first_index=first
+    )
 
 
 def write(dataset: Dataset) -> tuple[bytes, tuple[str, ...]]:
     """Zeros are written too, so that a last feature of zeros is not lost."""
-    labels, notes = _labels(dataset)
+    (labels, notes), first = _labels(dataset), first_index(dataset.feature_names)
     lines = (
-        " ".join([label, *(f"{index}:{value!r}" for index, value in enumerate(point, 1))]) + "\n"
+        " ".join([label, *(f"{index}:{value!r}" for index, value in enumerate(point, first))]) + "\n"
         for label, point in zip(labels, dataset.X.tolist(), strict=True)
     )
     return "".join(lines).encode(), notes
