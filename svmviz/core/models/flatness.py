@@ -20,7 +20,9 @@ def constant_value(solution: Solution, checkpoint: Checkpoint) -> float | None:
     dual = solution.dual
     if dual.svm != "c-svc" or not _may_be_flat(solution):
         return None
-    values, rounding = _products(solution, checkpoint), 100 * solution.rounding
+    # The solver rounds beside targets of ±1. That counts too, unless C is so tiny that all of f is smaller still.
+    rounding = 100 * (solution.rounding + min(sys.float_info.epsilon, 1e5 * solution.rounding))
+    values = _products(solution, checkpoint)
     spread = float(np.ptp(values))
     if spread > rounding:
         if solution.status != "converged":
