@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 from numba.extending import register_jitable
 
 from svmviz.core.arrays import Floats
-from svmviz.core.compiled import compiled, compiled_helper
+from svmviz.core.compiled import compiled
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.vector_exp import exp
@@ -19,6 +20,7 @@ FEW_FEATURES = 6
 """Up to here a kernel row is recomputed about as fast as it could be read. Past it, matrix products win."""
 
 _COMPILED_TYPES = list(KERNELS.values())
+_inlined: Any = numba.njit(inline="always")  # One function compiles faster than a dozen small ones.
 register_jitable(exp)  # It is compiled with the options of its caller.
 
 
@@ -83,7 +85,7 @@ def _mend_short_distances(left: Floats, right: Floats, values: Floats) -> None:
                     values[a, b] += (left[a, feature] + right[b, feature] / 2) ** 2
 
 
-@compiled_helper
+@_inlined
 def _unknown(kernel: Kernel, values: Floats) -> None:
     for k in range(len(values)):
         values[k] = math.nan
@@ -94,8 +96,7 @@ def _loops_from(code: int) -> Callable[[Kernel, Floats], None]:
     if code == len(_COMPILED_TYPES):
         return _unknown
     own, others = _COMPILED_TYPES[code], _loops_from(code + 1)
-    own.value.__qualname__ = f"value_{code}"  # Cached machine code is linked by name, so no two may share one.
-    value = compiled_helper(own.value)
+    value = _inlined(own.value)
 
     def loop(kernel: Kernel, values: Floats) -> None:
         if kernel.code != code:
@@ -104,8 +105,7 @@ def _loops_from(code: int) -> Callable[[Kernel, Floats], None]:
         for k in range(len(values)):
             values[k] = value(values[k], kernel.gamma, kernel.degree, kernel.coef0)
 
-    loop.__qualname__ = f"loop_{code}"
-    return compiled_helper(loop)
+    return _inlined(loop)
 
 
 _loops = _loops_from(0)
