@@ -1,6 +1,9 @@
+from dataclasses import replace
 from io import BytesIO
 from xml.etree import ElementTree
 
+import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 import pytest
 from PIL import Image
@@ -52,6 +55,26 @@ def test_text_that_no_font_has_is_refused_rather_than_drawn_as_boxes(monkeypatch
     with pytest.raises(InputError, match="No installed font has “鼠”"):
         figure_bytes(sheet, Style(), "png")
     assert "鼠" in figure_bytes(sheet, Style(), "svg").decode()
+
+
+@pytest.mark.parametrize("file_format", ["png", "svg", "pdf"])
+def test_an_export_neither_touches_nor_heeds_the_users_matplotlib_settings(file_format, monkeypatch):
+    sheet = replace(experiment_sheet(open_sample("moons").experiment, LIGHT, "$x$"), title="$a$")
+    plain, changes = figure_bytes(sheet, Style(dpi=50), file_format), []
+    theirs = {"font.family": "serif", "font.size": 20, "font.weight": "bold", "text.usetex": True, "pdf.fonttype": 3}
+    theirs |= {"savefig.bbox": "tight", "savefig.transparent": True, "svg.fonttype": "path", "xtick.top": True}
+    with matplotlib.style.context(["ggplot", "dark_background", theirs]), monkeypatch.context() as patch:
+        for owner, name in (mpl.RcParams, "__setitem__"), (mpl.RcParams, "_set"), (mpl, "rc_context"):
+            patch.setattr(owner, name, lambda *arguments: changes.append(arguments))
+        assert figure_bytes(sheet, Style(dpi=50), file_format) == plain
+    assert not changes
+
+
+@pytest.mark.parametrize("inches", [0.4, 0.7, 1, 1.3, 1.6, 2])
+def test_a_figure_too_small_for_its_text_is_drawn_without_a_warning(inches):
+    sheet = experiment_sheet(open_sample("moons").experiment, LIGHT)
+    image = Image.open(BytesIO(figure_bytes(sheet, Style(inches, inches, dpi=50), "png")))
+    assert image.size == (round(50 * inches),) * 2
 
 
 @needs_chinese
