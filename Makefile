@@ -22,8 +22,11 @@ pictures: .venv/run.ready
 samples: .venv/run.ready
 	$(BIN)/python sample_data/generate.py
 
+# A try that fails leaves no .venv, which would spoil the next.
 .venv/pyvenv.cfg:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c "import sys; sys.version_info < (3, 11) and sys.exit('svmviz needs Python 3.11 or later, ' \
+	'and this is %d.%d. Name a newer one, as in: make run PYTHON=python3.12' % sys.version_info[:2])"
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/%.ready: pyproject.toml | .venv/pyvenv.cfg
 	-@sh .ci/system-packages

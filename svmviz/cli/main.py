@@ -14,7 +14,8 @@ def main(words: Sequence[str] | None = None) -> int:
     """0 when done, 1 when `check` found a fault or training did not converge, and 2 for bad input."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # Not every console can show σ.
+            # Not every terminal can show σ. Files and pipes get UTF-8, which Windows would not choose.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
         if arguments.command is not None:

@@ -47,6 +47,7 @@ class Pen:
         """The limits, the box, the ticks and the axes' labels."""
         axes.set(aspect="equal" if scene.equal else "auto", autoscale_on=False, facecolor=self.palette.paper)
         axes.grid(False, which="both")
+        axes.set_axisbelow("line")
         for spine in axes.spines.values():
             spine.set(visible=True, linewidth=_HAIRLINE, edgecolor=self.palette.muted)
         sides: dict[str, Any] = {"bottom": True, "left": True, "top": False, "right": False}

@@ -12,13 +12,13 @@ from threading import Event
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from svmviz.core.arrays import Floats, Labels
 from svmviz.core.data.folds import checked_folds
 from svmviz.core.errors import Cancelled, Checkpoint, InputError, carry_on
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.model import solved
+from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.training import TrainingSet
 
@@ -120,7 +120,7 @@ class Validation:
                 return math.nan
 
         # The pool has the cores, so the matrix library's own threads would only get in its way.
-        with threadpool_limits(1, "blas"), ThreadPoolExecutor(os.cpu_count()) as pool:
+        with one_blas_thread, ThreadPoolExecutor(os.cpu_count()) as pool:
             try:
                 cells = {pool.submit(score, found.cell(*cell)): cell for cell in np.ndindex(found.scores.shape)}
                 for future in as_completed(cells):

@@ -12,8 +12,8 @@ from typing import Any
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
-from threadpoolctl import threadpool_limits
 
+from svmviz.core.process_wide import one_blas_thread, quick_switching
 from svmviz.io.opening import Opened
 from svmviz.ui.shell.window import Window
 
@@ -52,25 +52,25 @@ def run_until_closed(window: Window) -> None:
     pulse.timeout.connect(lambda: None)
     pulse.start()
     # A full collection of everything that the imports made would take as long as several frames.
-    window.session.pictured.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
+    # A program that has frozen objects of its own is left alone, since thawing would take those too.
+    freezes = not gc.get_freeze_count()
+    if freezes:
+        window.session.pictured.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
     hook, sys.excepthook = sys.excepthook, report
     interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     try:
         with tuned_for_drawing():
             loop.exec()
     finally:
+        if freezes:
+            gc.unfreeze()
         sys.excepthook = hook
         signal.signal(signal.SIGINT, interrupt)
 
 
 @contextmanager
 def tuned_for_drawing() -> Iterator[None]:
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.001)  # The solver's thread needs Python often, and briefly.
-    try:
-        # A matrix library's threads wait for each other, which takes long when one shares its core with the painting.
-        with threadpool_limits(1, "blas"):
-            yield
-    finally:
-        sys.setswitchinterval(interval)
-        gc.unfreeze()
+    # The solver's thread needs Python often, and briefly. A matrix library's threads wait for each other, which takes
+    # long when one shares its core with the painting.
+    with quick_switching, one_blas_thread:
+        yield

@@ -1,0 +1,57 @@
+"""The few process-wide settings that svmviz changes while it works, and puts back however its threads overlap."""
+
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ContextDecorator, ExitStack, contextmanager
+from threading import RLock
+
+
+class _Shared(ContextDecorator):
+    """The first to enter makes the change, and the last to leave undoes it.
+
+    If each saved and restored the setting itself, the second would save the first one's value, and leave it behind.
+    """
+
+    def __init__(self, change: Callable[[], Iterator[None]]) -> None:
+        self._change, self._undo = contextmanager(change), ExitStack()
+        self._lock, self._users = RLock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._undo.enter_context(self._change())
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._undo.close()
+
+
+@_Shared
+def one_blas_thread() -> Iterator[None]:
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        yield
+
+
+@_Shared
+def quick_switching() -> Iterator[None]:
+    """Python's threads take turns every millisecond."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.001)
+    yield
+    sys.setswitchinterval(interval)
+
+
+@_Shared
+def collector_paused() -> Iterator[None]:
+    """For making many small lists, which the garbage collector would scan again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    yield
+    if collecting:
+        gc.enable()
