@@ -83,7 +83,10 @@ class _Plate:
         # Marks keep their proportion to the text, and shrink in small panels.
         scale = style.font_size / 14 * min(1.0, max(0.45, width / sheet.columns / 5))
         self._pen = Pen(style.palette, fonts, style.font_size, scale)
-        self.figure = Figure((width, height), style.dpi, facecolor=style.palette.paper, frameon=True, layout=_Layout())
+        paper = style.palette.paper
+        self.figure = Figure(
+            (width, height), style.dpi, facecolor=paper, edgecolor=paper, frameon=True, layout=_Layout()
+        )
         self.figure.subplotpars.update(0.125, 0.11, 0.9, 0.88, 0.2, 0.2)  # Where the layout starts from.
         self.canvas = FigureCanvasAgg(self.figure)
         self._axes = [self.figure.add_subplot(sheet.rows, sheet.columns, k + 1) for k in range(len(sheet.scenes))]
