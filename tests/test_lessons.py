@@ -240,14 +240,14 @@ class TestKernel:
 
     def test_the_lift_and_its_kernel(self):
         says(KERNEL, "add up to the squared distance", "φ(x)·φ(z) = (x·z)²")
-        X = KERNEL.experiment().points.xy
+        X = KERNEL.experiment().points.coordinates
         assert lift(X) @ [1, 0, 1] == pytest.approx((X**2).sum(axis=1))
         assert lift(X) @ lift(X).T == pytest.approx((X @ X.T) ** 2)
 
     def test_the_polynomial_kernel_is_the_plane(self):
         says(KERNEL, "96 % of the points", "same oval boundary")
         frame = trained(KERNEL, kernel="poly")
-        model, lifted = frame.model, lift(frame.experiment.points.xy)
+        model, lifted = frame.model, lift(frame.experiment.points.coordinates)
         w = model.coef @ lifted
         assert model.fitted[0] == pytest.approx(lifted @ w + model.b)
         assert model.fitted == pytest.approx(squared_kernel_frame(KERNEL.experiment()).model.fitted)
@@ -298,7 +298,7 @@ class TestValidation:
 class TestRegression:
     def test_the_points(self):
         says(REGRESSION, "y = 2x³ − x plus noise")
-        x, y = REGRESSION.experiment().points.xy.T
+        x, y = REGRESSION.experiment().points.coordinates.T
         assert generate("cubic", noise=0).y == pytest.approx(2 * x**3 - x, abs=1e-4)
         assert np.std(y - 2 * x**3 + x) == pytest.approx(0.1, abs=0.03)
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from svmviz.core.study.experiment import Experiment
-from svmviz.core.study.frame import same_problem
+from svmviz.core.study.frame import Frame, same_problem
 from svmviz.io.experiment import save_experiment
 from svmviz.io.opening import Opened
 
@@ -55,12 +55,12 @@ class Document(QObject):
     def edit(self, name: str, experiment: Experiment, gesture: object = None) -> None:
         """One undo step, which takes in all the edits with the same `gesture`. A new problem is shown live."""
         old = self.experiment
-        if experiment.points is not old.points and experiment.settings.gamma is None:
+        if experiment.points is not old.points and experiment.names == old.names and experiment.settings.gamma is None:
             # From here on σ stays put, or every edit would change the kernel too.
             gamma = experiment.settings.default_gamma(old.dataset().X)
             experiment = experiment.but(settings=experiment.settings.but(gamma=gamma))
         if not same_problem(experiment, old):
-            experiment = experiment.but(step=None, picks=())
+            experiment = experiment.live()
         self.history.push(_Change(self, name, experiment, gesture))
 
     def look(self, **changes: object) -> None:
@@ -68,9 +68,11 @@ class Document(QObject):
         old, self.experiment = self.experiment, self.experiment.but(**changes)
         self.changed.emit((old.step is None) == (self.experiment.step is None))
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, shown: Frame | None = None) -> None:
+        """With the steps of the frame that is `shown`, if it is this experiment's."""
         experiment = self.experiment.but(name=path.name)
-        save_experiment(experiment, path)
+        recorded = shown and same_work(shown.experiment, experiment) and shown.experiment.pair == experiment.pair
+        save_experiment(experiment.but(taken=shown.taken) if shown and recorded else experiment, path)
         self.origin = replace(self.origin, experiment=experiment, path=path)
         self.look(name=path.name)
 
@@ -97,7 +99,7 @@ class _Change(QUndoCommand):
     def redo(self) -> None:
         document, incoming = self._document, self._experiment
         self._experiment = old = document.experiment
-        document.experiment = incoming.but(name=old.name, view=old.view, layers=old.layers)
+        document.experiment = incoming.seen_as(old)
         document.changed.emit(self._dragging and old.step is None)
         self._dragging = False
 

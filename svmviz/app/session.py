@@ -1,6 +1,7 @@
 """What all the views share: the document, its latest picture, the selection and the background threads."""
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from svmviz.core.errors import InputError
 from svmviz.core.smo.working import movable_pair
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, same_problem
+from svmviz.core.study.looking import looked_at, with_settings
+from svmviz.core.study.projection import Kind
 from svmviz.core.svm.settings import SETTINGS
 from svmviz.scene.canvas import Picture
 from svmviz.scene.palette import LIGHT, Palette
@@ -125,7 +128,7 @@ class Session(QObject):
             self.refused.emit(str(error))
             return
         if settings != old:
-            self.document.edit(f"Change {SETTINGS[name].noun}", self.experiment.but(settings=settings), gesture)
+            self.document.edit(f"Change {SETTINGS[name].noun}", with_settings(self.experiment, settings), gesture)
 
     def pick_pair(self, first: int, second: int) -> None:
         """Branch the run at the step shown, with a step on these two points."""
@@ -140,7 +143,22 @@ class Session(QObject):
             self.refused.emit(str(error))
             return
         picks = (*(earlier for earlier in self.experiment.picks if earlier[0] < frame.position), pick)
-        self.document.edit(f"Pick {first + 1} and {second + 1}", self.experiment.but(picks=picks, step=pick[0] + 1))
+        picked = self.experiment.but(picks=picks, step=pick[0] + 1, taken=frame.taken)
+        self.document.edit(f"Pick {first + 1} and {second + 1}", picked)
+
+    def look_at(self, kind: Kind, axes: Sequence[int] = ()) -> None:
+        """Change the canvas's view. The principal components of a large table take a moment."""
+        asked = self.experiment
+
+        def show(seen: Experiment) -> None:
+            if (self.experiment.names, self.experiment.regression) == (asked.names, asked.regression):
+                self.document.look(projection=seen.projection, view=None)
+
+        self.jobs.cancel(self)
+        if kind == "pca":
+            self.jobs.start(self, lambda job: looked_at(asked, kind, axes), show, self.refused.emit)
+        else:
+            show(looked_at(asked, kind, axes))
 
     def select(self, rows: Ints) -> None:
         if len(rows) or len(self.selection):
@@ -192,6 +210,9 @@ class Session(QObject):
             self._late.start()
         self.playback.follow(picture.frame, current=self.current)
         self.pictured.emit()
+        seen = picture.frame.edge_on
+        if seen and self.current and seen.mirrored != self.experiment.projection.mirrored:  # For figures and the file.
+            self.document.look(projection=self.experiment.projected(mirrored=seen.mirrored).projection)
 
     def _on_late(self) -> None:
         frame, experiment = self.frame, self.experiment
@@ -215,4 +236,4 @@ class Session(QObject):
 def _keeps_numbers(old: Experiment, new: Experiment) -> bool:
     """Moving, relabelling and adding points at the end keep the numbers. Deleting, and undoing that, do not."""
     count = len(old.points)
-    return len(new.points) == count or np.array_equal(new.dataset().X[:count], old.dataset().X)
+    return len(new.points) == count or np.array_equal(new.points.coordinates[:count], old.points.coordinates)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from svmviz.core.data.dataset import label_text
 from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
 from svmviz.core.svm.settings import SETTINGS, Spec
@@ -39,10 +40,26 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         _add_settings(parser, recording=command == "train")
     {"train": _add_train, "search": _add_search, "compare": _add_compare, "check": _add_check}.get(command, id)(parser)
     if command != "predict":
-        _add_figure(parser, required=command == "compare")
+        _add_figure(parser, required=command == "compare", of_points=command != "search")
     if command != "compare":
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     return parser.parse_args(_joined(words[1:]), argparse.Namespace(command=command))
+
+
+def flag_words(name: str, value: Any) -> list[str]:
+    """The words that `parse` reads as this value."""
+    if value is None:
+        return []
+    if isinstance(value, bool):
+        return [_flag(name if value else f"no_{name}")]
+    if isinstance(value, dict | tuple):
+        value = [f"{label_text(label)}={label_text(weight)}" for label, weight in dict(value).items()]
+    text = ",".join(value) if isinstance(value, list) else label_text(value)
+    return [f"{_flag(name)}={text}"] if text.startswith("-") else [_flag(name), text]
+
+
+def _flag(name: str) -> str:
+    return "-C" if name == "C" else f"--{name.replace('_', '-')}"
 
 
 def _joined(words: Sequence[str]) -> list[str]:
@@ -76,9 +93,8 @@ def _add_settings(parser: argparse.ArgumentParser, *, recording: bool) -> None:
     group.add_argument("--label", metavar="NAME", help="the label's column, by name or number from 1")
     for name, spec in SETTINGS.items():
         if recording or name not in RECORDING:
-            flag = "-C" if name == "C" else f"--{name.replace('_', '-')}"
             choices = f" One of {', '.join(spec.choices)}." if spec.choices else ""
-            group.add_argument(flag, help=spec.help + choices, **_kind(spec))
+            group.add_argument(_flag(name), help=spec.help + choices, **_kind(spec))
     group.add_argument("--libsvm", metavar="LINE", help="an svm-train option line, with LIBSVM's defaults, instead")
 
 
@@ -90,11 +106,17 @@ def _kind(spec: Spec) -> dict[str, Any]:
     return {"metavar": "NAME"} if spec.choices else {"type": number, "metavar": "N"}
 
 
-def _add_train(parser: argparse.ArgumentParser) -> None:
+def _add_testing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--test", metavar="FILE", help="score the model on this file too")
     parser.add_argument("--holdout", type=number, metavar="SHARE", help="test on this share of the points, such as 0.3")
+
+
+def _add_train(parser: argparse.ArgumentParser) -> None:
+    _add_testing(parser)
     parser.add_argument("--folds", type=int, metavar="K", help="report a K-fold cross-validation score")
-    parser.add_argument("--classes", type=_words, metavar="A,B", help="the two of many classes that a run separates")
+    parser.add_argument(
+        "--classes", type=_words, metavar="A,B", help="the two of many classes to step through or see edge on"
+    )
     parser.add_argument("--model", metavar="F", help="save the model in LIBSVM's format")
     parser.add_argument("--trace", metavar="F.csv", help="save every step")
     parser.add_argument("--worked", metavar="F.md|tex", help="save steps with their arithmetic written out")
@@ -105,6 +127,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_search(parser: argparse.ArgumentParser) -> None:
+    _add_testing(parser)
     parser.add_argument("--folds", type=int, metavar="K", help="the number of folds (default 5)")
     for flag, what in ("--log2c", "log2 C"), ("--log2g", "log2 gamma"), ("--nus", "nu, for the types without C"):
         parser.add_argument(flag, type=_numbers(3), metavar="FROM,TO,STEP", help=f"the range of {what}")
@@ -119,9 +142,12 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("answer", metavar="ANSWER.csv", help="your trace, or your final alpha and b")
 
 
-def _add_figure(parser: argparse.ArgumentParser, *, required: bool) -> None:
+def _add_figure(parser: argparse.ArgumentParser, *, required: bool, of_points: bool) -> None:
     group = parser.add_argument_group("figure")
     group.add_argument("--figure", metavar="F.png|svg|pdf", required=required, help="save the picture")
+    if of_points:
+        group.add_argument("--view", metavar="plane|margin|slice|pca", help="how to look at the points")
+        group.add_argument("--axes", type=_words, metavar="A,B", help="a slice's features, or its components' numbers")
     group.add_argument("--title", help="its title, instead of the settings")
     group.add_argument("--size", type=_numbers(2), metavar="W,H", help="its width and height in cm")
     group.add_argument("--dpi", type=int, metavar="N", help="its resolution")

@@ -3,30 +3,29 @@
 from argparse import Namespace
 
 from svmviz.cli.report import print_json, print_notes
-from svmviz.cli.task import Task, reading, style_of
+from svmviz.cli.task import opened_by, pictured, reading, style_of
 from svmviz.core.grading.check import check
 from svmviz.core.study.frame import Trainer, training_of
-from svmviz.core.svm.training import prepare
 from svmviz.export.style import save_figure
 from svmviz.io.answer import read_answer
 from svmviz.scene.multiples import answer_sheet
 
 
 def run(arguments: Namespace) -> int:
-    task = Task.of(arguments)
-    training = training_of(task.saved) if task.saved else prepare(task.data.X, task.data.y, task.settings)
+    opened = opened_by(arguments)
+    training = training_of(opened.experiment)
     with reading(arguments.answer):
         answer = read_answer(arguments.answer)
     report = check(training, answer)
     if arguments.figure:
-        optimum, style = Trainer().frame(task.experiment().but(step=None)), style_of(arguments)
+        optimum, style = Trainer().frame(pictured(opened.experiment, arguments).but(step=None)), style_of(arguments)
         save_figure(answer_sheet(optimum, report.theirs, style.palette), arguments.figure, style)
     if arguments.json:
         comparison = [{"name": name, "yours": yours, "right": right} for name, yours, right in report.comparison]
         fields = {"ok": report.ok, "first_wrong_step": report.first_wrong_step, "diagnosis": report.diagnosis}
         print_json(fields | {"comparison": comparison})
     else:
-        print_notes(task.data.notes)
+        print_notes(opened.notes)
         print(f"{training.settings.caption()}\n{report.diagnosis}")
         if report.comparison:
             width = max(len(name) for name, _, _ in report.comparison)

@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 
 from svmviz.cli.report import print_notes
-from svmviz.cli.task import Task, style_of
+from svmviz.cli.task import opened_by, pictured, style_of
 from svmviz.core.errors import InputError
 from svmviz.core.study.studies import compare, parse_values
 from svmviz.export.style import figure_format, save_figure
@@ -12,16 +12,14 @@ from svmviz.scene.multiples import comparison_sheet
 
 
 def run(arguments: Namespace) -> int:
-    task, style = Task.of(arguments), style_of(arguments)
+    opened, style = opened_by(arguments), style_of(arguments)
     figure_format(arguments.figure)
     varied = {name: parse_values(name, values) for name, values in arguments.vary}
     if len(varied) < len(arguments.vary):
         raise InputError("Each --vary needs a different setting.")
-    if task.saved is None and arguments.scale is None and {"sigma", "gamma", "epsilon"} & set(varied):
-        task = replace(task, settings=task.settings.but(scale=False))  # The values are in the file's own units.
-    sheet = comparison_sheet(compare(task.experiment(), varied), style.palette)
+    sheet = comparison_sheet(compare(pictured(opened.experiment, arguments), varied), style.palette)
     save_figure(replace(sheet, title=arguments.title or ""), arguments.figure, style)
-    print_notes(task.data.notes)
+    print_notes(opened.notes)
     for scene in sheet.scenes:
         print(scene.title.replace("\n", ": "))
     return 0

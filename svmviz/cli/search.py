@@ -1,26 +1,32 @@
 """svmviz search"""
 
+import shlex
+import subprocess
+import sys
 from argparse import Namespace
 from collections import deque
 from dataclasses import replace
 
 from tqdm import tqdm
 
-from svmviz.cli.report import print_json, print_notes
-from svmviz.cli.task import Task, style_of
+from svmviz.cli.arguments import RECORDING, flag_words
+from svmviz.cli.report import print_json, print_notes, score_fields
+from svmviz.cli.task import folds_of, opened_by, style_of
 from svmviz.core.errors import InputError
-from svmviz.core.study.search import Validation, steps
-from svmviz.core.svm.settings import SVMS
+from svmviz.core.notation import counted
+from svmviz.core.study.frame import Trainer, validation_of
+from svmviz.core.study.search import Search, steps
+from svmviz.core.svm.settings import SETTINGS, SPECS, SVMS, Settings
 from svmviz.export.style import figure_format, save_figure
 from svmviz.scene.parts import Sheet
 from svmviz.scene.scores import best_text, heat_map
 
 
 def run(arguments: Namespace) -> int:
-    task, style = Task.of(arguments), style_of(arguments)
+    opened, style, folds = opened_by(arguments), style_of(arguments), folds_of(arguments)
     if arguments.figure:
         figure_format(arguments.figure)
-    data, settings = task.data.rows(~task.saved.held_out) if task.saved else task.data, task.settings
+    experiment, settings = opened.experiment, opened.experiment.training_settings
     if arguments.nus if settings.uses("C") else arguments.log2c:
         raise InputError(f"{SVMS[settings.svm]} is searched over {'--log2c' if settings.uses('C') else '--nus'}.")
     # A setting that is given as one value stays at it.
@@ -30,11 +36,14 @@ def run(arguments: Namespace) -> int:
         penalties = steps(*arguments.nus) if arguments.nus else arguments.nu
     fixed = settings.gamma if arguments.sigma or arguments.gamma else None
     gammas = 2 ** steps(*arguments.log2g).clip(-1000, 1000) if arguments.log2g else fixed
-    validation = Validation(data.X, data.y, settings, 5 if task.folds is None else task.folds)
+    validation = validation_of(experiment, 5 if folds is None else folds)
     stages = validation.search(penalties, gammas if settings.uses("gamma") else None)
     found = next(stages)
     (found,) = deque(tqdm(stages, total=found.scores.size, unit="cell", leave=False, disable=None), maxlen=1)
     best = found.best
+    winner = experiment.but(settings=settings.but(**best)).live().projected(kind="slice")
+    tested = Trainer().frame(winner).test_score if len(experiment.test_points) else None
+    command = _train_command(arguments, winner.settings, found)
     if arguments.figure:
         scene = heat_map(found, style.palette)
         save_figure(Sheet([replace(scene, title=arguments.title or scene.title)]), arguments.figure, style)
@@ -43,10 +52,30 @@ def run(arguments: Namespace) -> int:
             found.penalty: found.penalties.tolist(),
             "gamma": found.gammas.tolist() if settings.uses("gamma") else None,
         }
-        print_json(
-            {"best": best, "score": found.best_score, "folds": found.folds, **axes, "scores": found.scores.tolist()}
-        )
+        fields = {
+            "best": best,
+            "score": found.best_score,
+            "folds": found.folds,
+            **axes,
+            "scores": found.scores.tolist(),
+        }
+        print_json(fields | (score_fields(tested, "test_") if tested else {}) | {"command": command})
     else:
-        print_notes(data.notes)
+        print_notes(opened.notes)
         print(f"{settings.but(**best).caption()}\n{best_text(found)}")
+        if tested:
+            print(f"On the {counted(len(tested.truth), 'test point')}, which the search did not see: {tested}")
+        print(f"To train it:\n{command}")
     return 0
+
+
+def _train_command(arguments: Namespace, winner: Settings, found: Search) -> str:
+    """The flags that were given, with the winning cell in place of the ranges."""
+    values = {name: getattr(arguments, name, None) for name in ("features", "label", "test", "holdout", *SETTINGS)}
+    if arguments.libsvm is not None:  # The line's defaults are not ours, so every setting that counts is spelt out.
+        values |= {name: getattr(winner, name) for name in SPECS if winner.uses(name) and name not in RECORDING}
+    assert found.best_cell is not None
+    values |= {"sigma": None} | found.cell(*found.best_cell)
+    file = f"./{arguments.file}" if arguments.file.startswith("-") else arguments.file
+    words = ["svmviz", "train", file, *(word for item in values.items() for word in flag_words(*item))]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -1,80 +1,73 @@
-"""What a command works on: FILE and SETTINGS, read and put together."""
+"""What a command works on: FILE and SETTINGS, put together as the experiment that the window would have."""
 
-from __future__ import annotations
-
-import shlex
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from svmviz.cli.arguments import RECORDING
-from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import Experiment
-from svmviz.core.study.projection import best_features
+from svmviz.core.study.looking import first_look, looked_at_by_name, with_settings
 from svmviz.core.svm.libsvm_options import parse_options
-from svmviz.core.svm.settings import SETTINGS, Settings, suggested
+from svmviz.core.svm.settings import SETTINGS
 from svmviz.export.style import CM_PER_INCH, Style
-from svmviz.io import Column, Table, load
+from svmviz.io import Column, Table
 from svmviz.io import read as read_source
 from svmviz.io.bundled import sample_path
 from svmviz.io.experiment import is_experiment, load_experiment
-from svmviz.io.opening import sample_name, sample_settings, with_changes
+from svmviz.io.opening import Opened, load_test_set, read_file, sample_name
 from svmviz.scene.palette import PALETTES
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
-    data: Dataset
-    settings: Settings
-    folds: int | None
-    saved: Experiment | None
-    """The experiment, if FILE is one, with the command's settings."""
-
-    @staticmethod
-    def of(arguments: Namespace) -> Task:
-        changes = {name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None}
-        saved = load_experiment(arguments.file) if is_experiment(arguments.file) else None
-        if saved is None:
-            data = read(arguments.file, arguments.features, arguments.label)
-            sample = sample_name(arguments.file)
-            settings = sample_settings(sample) if sample else suggested(data, changes.get("svm"))
-            settings = with_changes(settings.but(scale=settings.scale and arguments.command != "check"), changes)
-        elif arguments.features or arguments.label:
-            raise InputError("An experiment has its features and label already. Leave out --features and --label.")
-        else:
-            data, settings = saved.dataset(), saved.training_settings.but(**changes)
-        folds = getattr(arguments, "folds", None)
-        if arguments.libsvm is not None:
-            if clashes := [name for name in changes if name not in (*RECORDING, "seed", "scale")]:
-                raise InputError(f"--libsvm stands for all the model's settings. Put {clashes[0]} in its line instead.")
-            options = parse_options(arguments.libsvm, data.X.shape[1])
-            settings, folds = options.settings.but(**changes), folds or options.folds
-        if saved is not None:
-            if settings != saved.training_settings:  # Its step and picks belong to another run.
-                saved = saved.but(settings=settings, step=None, picks=())
-            data = replace(saved.dataset(), test=saved.dataset(saved.test) if saved.test else None)
-        return Task(data, settings, folds, saved)
-
-    def experiment(self) -> Experiment:
-        """The task as a picture shows it."""
-        if self.saved is not None:
-            return self.saved
-        data = replace(self.data, task=self.settings.task) if self.data.y is not None else self.data
-        if data.X.shape[1] > (most := 1 if self.settings.task == "regression" else 2):
-            names = ",".join(data.feature_names[k] for k in best_features(data))
-            raise InputError(
-                f"A figure shows {'one feature' if most == 1 else 'two features'}, and this model has "
-                f"{data.X.shape[1]}. Choose with, for example, --features {shlex.quote(names)}"
-            )
-        return Experiment.of(self.data, self.settings)
+def opened_by(arguments: Namespace) -> Opened:
+    changes = {name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None}
+    with reading(arguments.file):
+        opened = read_file(arguments.file, arguments.features, arguments.label, svm_of(arguments))
+    experiment = opened.experiment
+    settings = experiment.training_settings
+    if arguments.libsvm is not None:
+        if clashes := [name for name in changes if name not in (*RECORDING, "seed", "scale")]:
+            raise InputError(f"--libsvm stands for all the model's settings. Put {clashes[0]} in its line instead.")
+        settings = parse_options(arguments.libsvm, experiment.dataset().X.shape[1]).settings
+    elif arguments.command == "check" and not is_experiment(arguments.file):
+        settings = settings.but(scale=False)  # The student's program saw the file's own numbers.
+    if (settings := settings.but(**changes)) != experiment.training_settings:
+        experiment = with_settings(experiment, settings).live()
+    return _with_test_points(replace(opened, experiment=experiment), arguments)
 
 
-def read(file: str, features: list[str] | None = None, label: str | None = None) -> Dataset:
+def svm_of(arguments: Namespace) -> str | None:
+    """The type that was asked for, which decides whether a file's label is a class or a target."""
+    return arguments.svm if arguments.libsvm is None else parse_options(arguments.libsvm, 1).settings.svm
+
+
+def folds_of(arguments: Namespace) -> int | None:
+    in_line = arguments.libsvm is not None and arguments.folds is None
+    return parse_options(arguments.libsvm, 1).folds if in_line else arguments.folds
+
+
+def pictured(experiment: Experiment, arguments: Namespace) -> Experiment:
+    """Under the projection that the window would start on, or that --view and --axes ask for."""
+    usual = experiment if is_experiment(arguments.file) else first_look(experiment)
+    return looked_at_by_name(usual, arguments.view, arguments.axes)
+
+
+def _with_test_points(opened: Opened, arguments: Namespace) -> Opened:
+    experiment, share, file = opened.experiment, getattr(arguments, "holdout", None), getattr(arguments, "test", None)
+    if share is not None:
+        if file or not 0 < share < 1:
+            raise InputError("--holdout is a share between 0 and 1, such as 0.3, and does not go with --test.")
+        return replace(opened, experiment=experiment.but(test=None, holdout=share).live())
+    if not file:
+        return opened
     with reading(file):
-        return load(data_path(file), features, label)
+        test = load_test_set(table_of(file), experiment, opened)
+    if test.y is None and experiment.settings.task != "unlabelled":
+        raise InputError(f"{file} has no labels to score against. For predictions alone, use svmviz predict.")
+    tested = experiment.with_test(test)
+    return replace(opened, experiment=tested.live() if tested.holdout else tested, notes=(*opened.notes, *test.notes))
 
 
 def table_of(file: str) -> Table:

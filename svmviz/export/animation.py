@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,9 +12,10 @@ import numpy as np
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
+from svmviz.core.study.projection import view_of_both
 from svmviz.export.style import FORMATS, Style
 from svmviz.io.atomic import write_atomically
-from svmviz.scene.canvas import canvas_figure, view_of
+from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.field import SCREEN_DETAIL
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet
@@ -45,12 +47,16 @@ def sampled_positions(steps: int, frames: int) -> list[int]:
 
 
 def animation_frames(
-    experiment: Experiment, count: int, sweep: Sweep | None = None, checkpoint: Checkpoint = carry_on
+    experiment: Experiment,
+    count: int,
+    sweep: Sweep | None = None,
+    checkpoint: Checkpoint = carry_on,
+    trainer: Trainer | None = None,
 ) -> tuple[int, Iterator[Frame]]:
     """How many frames there will be, and the frames."""
     if not 2 <= count <= MAX_FRAMES:
         raise InputError(f"An animation has from 2 to {MAX_FRAMES} frames, not {count}.")
-    trainer, experiment = Trainer(), experiment.but(view=view_of(experiment))
+    trainer = trainer or Trainer()
     if sweep is None:
         end = trainer.frame(experiment.but(step=experiment.settings.max_steps), checkpoint)
         if end.position is None:
@@ -62,7 +68,10 @@ def animation_frames(
                 raise InputError(f"{sweep.name} = {value:g} cannot be swept with this type and kernel.")
         values = np.geomspace(sweep.first, sweep.last, count).tolist()
         stages = [experiment.but(settings=experiment.settings.but(**{sweep.name: v}), step=None) for v in values]
-    return len(stages), (trainer.frame(stage, checkpoint) for stage in stages)
+    view = experiment.view or experiment.fitted_view()
+    if experiment.view is None and experiment.projection.kind == "margin":  # One view must serve every frame.
+        view = reduce(view_of_both, (trainer.frame(stages[k], checkpoint).view for k in (-1, len(stages) // 2, 0)))
+    return len(stages), (trainer.frame(stage.but(view=view), checkpoint) for stage in stages)
 
 
 def animation_format(path: str | Path) -> str:

@@ -8,15 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.data.dataset import MAX_CLASSES, check_size
+from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size
 from svmviz.core.errors import InputError
-from svmviz.core.study.experiment import LAYERS, Experiment, Points
+from svmviz.core.study.experiment import LAYERS, Experiment
+from svmviz.core.study.plane import Plane
+from svmviz.core.study.points import Points
+from svmviz.core.study.projection import KINDS, Projection
 from svmviz.core.svm.settings import Settings
 from svmviz.io.atomic import write_atomically
 from svmviz.io.text import in_bulk, read_bytes
 
 SUFFIX = ".svmviz"
-VERSION = 1
+VERSION = 2
 
 
 def is_experiment(path: str | Path) -> bool:
@@ -29,16 +32,18 @@ def save_experiment(experiment: Experiment, path: str | Path) -> None:
         "format": "svmviz",
         "version": VERSION,
         "name": experiment.name,
-        "axis_names": experiment.axis_names,
+        "names": experiment.names,
         "label_name": experiment.label_name,
         "classes": experiment.classes,
         "settings": settings,
         "holdout": experiment.holdout,
+        "projection": _projection_fields(experiment.projection),
         "view": experiment.view,
         "layers": [layer for layer in LAYERS if layer in experiment.layers],
         "step": experiment.step,
         "pair": experiment.pair,
         "picks": experiment.picks,
+        "taken": [] if experiment.taken is None else experiment.taken.tolist(),
     }
     lines = [f'  "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in fields.items()]
     lines += [f'  "points": {_rows(experiment.points)}', f'  "test": {_rows(experiment.test)}']
@@ -49,8 +54,14 @@ def _rows(points: Points | None) -> str:
     """One point a line."""
     if points is None:
         return "null"
-    rows = zip(*points.xy.T.tolist(), points.codes.tolist(), strict=True)
-    return "[" + ",".join(f"\n    [{x!r}, {y!r}, {code}]" for x, y, code in rows) + "\n  ]"
+    rows = zip(points.coordinates, points.codes.tolist(), strict=True)
+    return "[" + ",".join(f"\n    {[*coordinates.tolist(), code]}" for coordinates, code in rows) + "\n  ]"
+
+
+def _projection_fields(projection: Projection) -> dict[str, Any]:
+    plane = projection.principal
+    principal = plane and {name: np.asarray(value).tolist() for name, value in vars(plane).items()}
+    return vars(projection) | {"principal": principal}
 
 
 @in_bulk()
@@ -72,8 +83,10 @@ def load_experiment(path: str | Path) -> Experiment:
 def experiment_from(fields: Any) -> Experiment:
     if not isinstance(fields, dict) or fields.get("format") != "svmviz":
         raise InputError("It is not an svmviz experiment.")
+    if fields["version"] == 1:
+        return _from_version_1(fields)
     if fields["version"] != VERSION:
-        raise InputError(f"It has format version {fields['version']}, and this svmviz reads {VERSION}. Upgrade svmviz.")
+        raise InputError(f"It has format version {fields['version']}, and this reads up to {VERSION}. Upgrade svmviz.")
     classes = tuple(label if isinstance(label, str) else float(label) for label in fields["classes"])
     _require(2 <= len(set(classes)) == len(classes) <= MAX_CLASSES and len(set(map(type, classes))) == 1, "classes")
     view = None if fields["view"] is None else tuple(map(float, fields["view"]))
@@ -82,33 +95,69 @@ def experiment_from(fields: Any) -> Experiment:
     )
     _require(0 <= fields["holdout"] < 1, "holdout")
     picks = tuple((position, i, j) for position, i, j in fields["picks"])
-    counts = [fields["step"] or 0, fields["pair"], *(number for pick in picks for number in pick)]
+    counts = [
+        0 if fields["step"] is None else fields["step"],
+        fields["pair"],
+        *(number for pick in picks for number in pick),
+    ]
     _require(all(isinstance(count, int) and count >= 0 for count in counts), "step, pair or picks")
-    x_name, y_name = map(str, fields["axis_names"])
+    names = tuple(map(str, fields["names"]))
+    _require(isinstance(fields["names"], list) and 1 <= len(names) <= MAX_FEATURES + 1, "names")
+    taken = np.array(fields["taken"]).reshape(len(fields["taken"]), 4)
+    _require(not len(taken) or taken.dtype.kind == "i", "taken")
     settings = {name: math.inf if value == "inf" else value for name, value in dict(fields["settings"]).items()}
     return Experiment(
         name=str(fields["name"]),
-        points=_points(fields["points"], len(classes), "points"),
+        points=_points(fields["points"], len(names), len(classes), "points"),
         classes=classes,
-        axis_names=(x_name, y_name),
+        names=names,
         label_name=str(fields["label_name"]),
         settings=Settings().but(**settings),
-        test=None if fields["test"] is None else _points(fields["test"], len(classes), "test"),
+        test=None if fields["test"] is None else _points(fields["test"], len(names), len(classes), "test"),
         holdout=float(fields["holdout"]),
+        projection=_projection(fields["projection"], len(names)),
         view=view,  # type: ignore[arg-type]
         layers=frozenset(fields["layers"]) & frozenset(LAYERS),
         step=fields["step"],
         pair=fields["pair"],
         picks=picks,
+        taken=taken.astype(np.int64) if len(taken) else None,
     )
 
 
-def _points(rows: Any, classes: int, field: str) -> Points:
-    check_size(len(rows), 2)
-    _require(all(len(row) == 3 for row in rows), field)
-    table = np.array(rows, dtype=float).reshape(-1, 3)
-    _require(bool((np.abs(table) < 1e100).all() and np.isin(table[:, 2], range(classes)).all()), field)
-    return Points(table[:, :2].copy(), table[:, 2].astype(np.int64))
+def _from_version_1(fields: dict[str, Any]) -> Experiment:
+    """It held a plane, always with equal axes, and no pairs."""
+    _require(len(fields["axis_names"]) == 2, "axis_names")
+    added = {"version": 2, "names": fields["axis_names"], "projection": _projection_fields(Projection()), "taken": []}
+    return experiment_from(fields | added)
+
+
+def _points(rows: Any, width: int, classes: int, field: str) -> Points:
+    check_size(len(rows), 0)
+    _require(all(len(row) == width + 1 for row in rows), field)
+    table = _numbers(rows or np.empty((0, width + 1)), (len(rows), width + 1), field)
+    _require(bool(np.isin(table[:, -1], range(classes)).all()), field)
+    return Points(table[:, :-1].copy(), table[:, -1].astype(np.int64))
+
+
+def _projection(fields: Any, width: int) -> Projection:
+    (a, b), (c, d), plane, held = (fields[name] for name in ("features", "components", "principal", "held"))
+    _require(
+        all(isinstance(k, int) and 0 <= k < max(width, 2) for k in (a, b, c, d)) and a != b and c != d, "projection"
+    )
+    _require(fields["kind"] in KINDS and (plane is not None or fields["kind"] != "pca"), "projection")
+    if plane is not None:
+        across, up = map(str, plane["names"])
+        shapes = {"gauges": (width, 2), "directions": (2, width), "zero": (2,)}
+        plane = Plane((across, up), *(_numbers(plane[name], shape, name) for name, shape in shapes.items()))
+    held = None if held is None else tuple(_numbers(held, (width,), "held").tolist())
+    return Projection(fields["kind"], (a, b), (c, d), plane, held, bool(fields["equal"]), bool(fields["mirrored"]))
+
+
+def _numbers(values: Any, shape: tuple[int, ...], field: str) -> np.ndarray:
+    numbers = np.array(values, dtype=float)
+    _require(numbers.shape == shape and bool((np.abs(numbers) < 1e100).all()), field)
+    return numbers
 
 
 def _require(condition: bool, field: str) -> None:

@@ -1,21 +1,26 @@
 """From a file, a sample's name or pasted cells to an experiment with a sensible first picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from svmviz.core.data.dataset import Dataset, check_size
-from svmviz.core.data.samples import SHAPES, generate
+from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import Experiment
-from svmviz.core.study.projection import best_features, with_features
+from svmviz.core.study.looking import first_look
 from svmviz.core.svm.inputs import as_labels, as_points
 from svmviz.core.svm.settings import Settings, suggested
-from svmviz.io import Choice, Column, Source, load, load_like, read
+from svmviz.io import Choice, Column, Source, load, read
 from svmviz.io.bundled import sample_path
 from svmviz.io.columns.clues import suggests_classes
+from svmviz.io.columns.matching import extract_like
 from svmviz.io.columns.source import SUBSCRIPTS
+from svmviz.io.columns.table import Table
 from svmviz.io.experiment import is_experiment, load_experiment
+
+Columns = Sequence[str] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +35,7 @@ class Opened:
 
 
 class UnclearColumns(InputError):
-    """The file was read, but its likeliest columns make no picture. Others might."""
+    """The file was read, but its likeliest columns cannot be trained on. Others might."""
 
     def __init__(self, cause: InputError, origin: Opened) -> None:
         super().__init__(str(cause))
@@ -43,38 +48,64 @@ def sample_name(file: str | Path) -> str | None:
     return name if name in SHAPES and not Path(file).is_file() else None
 
 
-def sample_settings(name: str) -> Settings:
-    shape = SHAPES[name]
-    return suggested(generate(name)).but(kernel=shape.kernel, sigma=shape.sigma)
+def sample_settings(name: str, data: Dataset) -> Settings:
+    return suggested(data).but(kernel=SHAPES[name].kernel, sigma=SHAPES[name].sigma)
 
 
 def open_sample(name: str) -> Opened:
-    return Opened(Experiment.of(load(sample_path(name)), sample_settings(name), SHAPES[name].title))
+    data = load(sample_path(name))
+    return _shown(Opened(Experiment.of(data, sample_settings(name, data), SHAPES[name].title)))
 
 
 def open_file(file: str | Path) -> Opened:
-    if name := sample_name(file):
-        return open_sample(name)
-    path = Path(file).absolute()
+    opened = read_file(file)
+    return opened if is_experiment(file) else _shown(opened)
+
+
+def open_source(source: Source, name: str) -> Opened:
+    return _shown(_guessed(Opened(Experiment(name), source=source)))
+
+
+def open_choice(origin: Opened, choice: Choice) -> Opened:
+    """The same file with other columns."""
+    return _shown(_chosen(origin, choice))
+
+
+def read_file(file: str | Path, features: Columns = None, label: str | None = None, svm: str | None = None) -> Opened:
+    """As `open_file`, but without choosing a projection, which only a picture needs and which takes a moment."""
+    path, sample = Path(file).absolute(), sample_name(file)
     if is_experiment(path):
+        if features or label:
+            raise InputError("An experiment has its features and label already. Leave out --features and --label.")
         return Opened(load_experiment(path).but(name=path.name), path=path)
-    return open_source(read(file), path.name, path)
+    if sample is None:
+        return _guessed(Opened(Experiment(path.name), path=path, source=read(file)), features, label, svm)
+    data = load(sample_path(sample), features, label)
+    settings = sample_settings(sample, data)
+    return Opened(Experiment.of(data, settings.but(svm=svm or settings.svm), SHAPES[sample].title))
 
 
-def open_source(source: Source, name: str, path: Path | None = None) -> Opened:
+def _guessed(origin: Opened, features: Columns = None, label: str | None = None, svm: str | None = None) -> Opened:
+    assert origin.source is not None
     try:
-        return _open_guessed(source, name, path)
+        return _chosen(origin, origin.source.guess(0, features, label), svm)
     except InputError as error:
-        if any(sum(column.is_numeric for column in table.columns) > 1 for table in source.tables):
-            raise UnclearColumns(error, Opened(Experiment(name), path=path, source=source)) from error
+        if any(sum(column.is_numeric for column in table.columns) > 1 for table in origin.source.tables):
+            raise UnclearColumns(error, origin) from error
         raise
 
 
-def _open_guessed(source: Source, name: str, path: Path | None) -> Opened:
-    choice = source.guess()
-    features, data = _in_a_plane(source.dataset(choice))
-    choice = replace(choice, features=tuple(choice.features[k] for k in features))
-    return opened_data(data, name, Opened(Experiment(), data.notes, path, source, choice))
+def _chosen(origin: Opened, choice: Choice, svm: str | None = None) -> Opened:
+    assert origin.source is not None
+    data = origin.source.dataset(choice)
+    experiment = Experiment.of(data, suggested(data, svm), origin.experiment.name)
+    return replace(
+        origin, experiment=experiment, notes=(*data.notes, *(data.test.notes if data.test else ())), choice=choice
+    )
+
+
+def _shown(opened: Opened) -> Opened:
+    return replace(opened, experiment=first_look(opened.experiment))
 
 
 def open_arrays(X: Any, y: Any, changes: dict[str, Any]) -> Opened:
@@ -89,42 +120,19 @@ def open_arrays(X: Any, y: Any, changes: dict[str, Any]) -> Opened:
     data = Dataset(
         points, None if task == "unlabelled" else labels, task, names, "y" if task == "regression" else "class"
     )
-    _, data = _in_a_plane(data)
-    settings = with_changes(suggested(data, changes.get("svm")), changes)
-    return Opened(Experiment.of(data, settings), data.notes)
+    return _shown(Opened(Experiment.of(data, suggested(data, changes.get("svm")).but(**changes))))
 
 
-def _in_a_plane(data: Dataset) -> tuple[list[int], Dataset]:
-    features = best_features(data)
-    if len(features) < data.X.shape[1]:
-        shown = " and ".join(f"“{data.feature_names[k]}”" for k in features)
-        merit = {"classification": ", which separate the classes best", "regression": ", which predicts best"}
-        data = replace(
-            data, notes=(f"Of {data.X.shape[1]} features, showing {shown}{merit.get(data.task, '')}.", *data.notes)
-        )
-    return features, with_features(data, features)
-
-
-def with_changes(suggestion: Settings, changes: dict[str, Any]) -> Settings:
-    """A σ, γ or ε that the user gives is in the data's own units, so it turns automatic standardising off."""
-    in_own_units = any(
-        changes.get(name) is not None and suggestion.but(**changes).uses(name) for name in ("sigma", "gamma", "epsilon")
-    )
-    return suggestion.but(**({"scale": False} if in_own_units else {}) | changes)
-
-
-def opened_data(data: Dataset, name: str, origin: Opened) -> Opened:
-    """`origin` with the experiment for `data`, which lies in a plane."""
-    return replace(origin, experiment=Experiment.of(data, suggested(data), name))
-
-
-def load_test_set(path: Path, experiment: Experiment, origin: Opened) -> Dataset:
-    """Another file's points in the experiment's plane, which may be two of many features."""
-    shown = experiment.dataset()
-    names = shown.feature_names
-    if origin.source is not None and origin.choice is not None:
+def load_test_set(table: Table, experiment: Experiment, origin: Opened) -> Dataset:
+    """A second file's points. It may hold all the features of the first, of which the experiment has kept some."""
+    trained = experiment.dataset()
+    names = trained.feature_names
+    if origin.source is not None and origin.choice is not None and len(table.columns) > len(names) + 1:
         columns = origin.source.tables[origin.choice.table].columns
         every = tuple(columns[k].name for k in origin.source.guess(origin.choice.table).features)
-        names = every if set(names) <= set(every) else names
-    test = load_like(path, names, "classification" if shown.y is None else shown.task, shown.label_name)
-    return with_features(test, [names.index(name) for name in shown.feature_names])
+        names = every if set(names) < set(every) else names
+    test = extract_like(table, names, "classification" if trained.y is None else trained.task, trained.label_name)
+    if names == trained.feature_names:
+        return test
+    kept = [names.index(name) for name in trained.feature_names]
+    return replace(test, X=test.X[:, kept], feature_names=trained.feature_names)

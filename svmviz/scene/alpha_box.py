@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats
 from svmviz.core.smo.working import Working
-from svmviz.core.study.experiment import View
+from svmviz.core.study.projection import View
 from svmviz.scene.field import Grid
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Lines, Marks, Part, Scene, Sheet, Texts, notice, rectangle

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints
+from svmviz.core.arrays import Floats, Ints, Mask
 from svmviz.core.models.model import Model
-from svmviz.core.study.experiment import Experiment, View
+from svmviz.core.notation import number
+from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
+from svmviz.core.study.projection import View
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, Texts, segments
 
-_MOST_SLACKS = 1000
+_MOST_SEGMENTS = 1000
 
 
 def point_size(experiment: Experiment) -> int:
@@ -20,19 +22,28 @@ def point_size(experiment: Experiment) -> int:
     return next(size for most, size in ((40, 11), (300, 9), (1200, 7), (5000, 5), (np.inf, 3)) if count <= most)
 
 
+def visible(xy: Floats) -> Floats:
+    """Without the places of hidden points."""
+    return xy.compress(~np.isnan(xy[:, 0]), axis=0)
+
+
 def highlight(xy: Floats, rows: Sequence[int] | Ints, experiment: Experiment, palette: Palette) -> Marks:
     """A glow on the hovered or selected points, wherever `xy` puts them."""
     rows = np.asarray(rows, np.int64)
     glow = faded(palette.accent, 0.25)
-    return Marks(xy[rows[rows < len(xy)]], size=point_size(experiment) + 9, fill=glow, edge=palette.accent)
+    return Marks(visible(xy[rows[rows < len(xy)]]), size=point_size(experiment) + 9, fill=glow, edge=palette.accent)
 
 
 def fault_parts(frame: Frame, model: Model, view: View, palette: Palette) -> list[Part]:
     """These go under the points, which keep their colour and shape."""
-    experiment, regression = frame.experiment, model.settings.task == "regression"
+    experiment, regression = frame.experiment, frame.experiment.regression
     parts: list[Part] = []
+    if frame.edge_on is not None and frame.previous is not None:
+        rows, before = _some(model.trained), frame.edge_on.places(frame.previous).points
+        trails = segments(before[rows], frame.places.points[rows])
+        parts.append(Lines(trails, faded(palette.ink, 0.28), label="one step before"))
     if ("slack" in experiment.layers or (regression and "errors" in experiment.layers)) and len(model.solutions) == 1:
-        paths = _slack_segments(model, experiment.points.xy, view)
+        paths = _slack_segments(frame, model, view)
         parts.append(Lines(paths, faded(palette.warning, 0.8), 1, label="slack ξ"))
     if "errors" in experiment.layers and not regression:
         parts.append(_errors(frame, model, point_size(experiment), palette))
@@ -40,12 +51,15 @@ def fault_parts(frame: Frame, model: Model, view: View, palette: Palette) -> lis
 
 
 def annotation_parts(frame: Frame, model: Model, view: View, palette: Palette) -> list[Part]:
-    layers, xy, size = frame.experiment.layers, frame.experiment.points.xy, point_size(frame.experiment)
+    layers, xy, size = frame.experiment.layers, frame.places.points, point_size(frame.experiment)
     parts = _rings(model, xy, size, palette) if "support" in layers else []
     if "violators" in layers or model.status == "stalled":
         parts.append(Marks(xy[model.violates], "diamond", size + 8, edge=palette.warning, label="KKT violator"))
-    if "w" in layers and model.settings.kernel == "linear" and len(model.classes) == 2 and model.margin > 0:
-        parts += _weight_vector(model, view, palette)
+    if "w" in layers and len(model.classes) == 2 and model.margin > 0:
+        if frame.edge_on is not None:
+            parts += _margin_ruler(model, view, palette)
+        elif model.settings.kernel_type.linear and _is_whole(frame):
+            parts += _weight_vector(model, view, palette)
     if frame.position is not None:
         points = list(frame.working.points) if frame.working else []
         parts.append(Marks(xy[points], size=size + 18, edge=palette.accent, width=2.4, label="active pair"))
@@ -68,23 +82,32 @@ def _rings(model: Model, xy: Floats, size: int, palette: Palette) -> list[Part]:
 
 
 def _errors(frame: Frame, model: Model, size: int, palette: Palette) -> Marks:
-    experiment, training, test = frame.experiment, frame.training_score, frame.test_score
+    places, training, test = frame.places, frame.training_score, frame.test_score
     assert training is not None
     one_class = model.svm == "one-class"
-    wrong = experiment.points.xy[model.trained][training.predicted < 0 if one_class else training.wrong]
+    wrong = places.points[model.trained][training.predicted < 0 if one_class else training.wrong]
     if test is not None:
-        wrong = np.vstack([wrong, experiment.test_points.xy[frame.tested][test.wrong]])
+        wrong = np.vstack([wrong, places.test[frame.tested][test.wrong]])
     label = "outside" if one_class and test is None else "misclassified"
     return Marks(
         wrong if model.support.size else wrong[:0], "cross", round(1.6 * size), fill=palette.warning, label=label
     )
 
 
-def _slack_segments(model: Model, xy: Floats, view: View) -> list[Floats]:
+def _is_whole(frame: Frame) -> bool:
+    """Whether the picture is the space of the features itself."""
+    return np.array_equal(frame.experiment.plane.directions, np.eye(2))
+
+
+def _some(wanted: Mask) -> Ints:
+    rows = np.flatnonzero(wanted)
+    return rows[:: 1 + len(rows) // _MOST_SEGMENTS]
+
+
+def _slack_segments(frame: Frame, model: Model, view: View) -> list[Floats]:
     """From each point with slack to the margin that it should have reached."""
-    rows = np.flatnonzero(model.slack)
-    rows = rows[:: 1 + len(rows) // _MOST_SLACKS]
-    starts, f = xy[rows], model.fitted[0, rows]
+    rows = _some(model.slack > 0)
+    starts, f = frame.places.points[rows], model.fitted[0, rows]
     if model.settings.task == "regression":
         edges = f + np.sign(starts[:, 1] - f) * model.tube
         return segments(starts, np.column_stack([starts[:, 0], edges]))
@@ -92,10 +115,14 @@ def _slack_segments(model: Model, xy: Floats, view: View) -> list[Floats]:
         goals = np.zeros(len(rows))
     else:
         goals = np.where(model.training.y[rows] == model.classes[1], 1.0, -1.0)
+    if frame.edge_on is not None:
+        return segments(starts, np.column_stack([goals, starts[:, 1]]))
+    if not _is_whole(frame):  # The margin in a slice is not the one that a point off the slice has missed.
+        return []
     # Newton's method along the gradient, in the solver's units. With the linear kernel its first step is exact.
     function, ends = model.functions[0], model.units(starts).copy()
     reach = (view[1] - view[0]) / model.units.unit[0]
-    stride, nudge = np.inf if model.settings.kernel == "linear" else reach / 30, reach * 1e-6
+    stride, nudge = np.inf if model.settings.kernel_type.linear else reach / 30, reach * 1e-6
     probes, going = nudge * np.array([[0, 0], [1, 0], [0, 1]]), np.arange(len(rows))
     for _ in range(15):
         here, *beside = function((ends[going] + probes[:, None]).reshape(-1, 2)).reshape(3, -1)
@@ -108,9 +135,16 @@ def _slack_segments(model: Model, xy: Floats, view: View) -> list[Floats]:
     return segments(starts[arrived], ends[arrived] * model.units.unit + model.units.origin)
 
 
+def _margin_ruler(model: Model, view: View, palette: Palette) -> list[Part]:
+    y, tick = view[2] + 0.03 * (view[3] - view[2]), 0.012 * (view[3] - view[2])
+    ruler = [np.array([[-1, y], [1, y]]), *(np.array([[x, y - tick], [x, y + tick]]) for x in (-1, 1))]
+    width = Texts(np.array([[0, y]]), [f"2/‖w‖ = {number(model.margin)}"], palette.accent, halo=True)
+    return [Lines(ruler, palette.accent, 2), width]
+
+
 def _weight_vector(model: Model, view: View, palette: Palette) -> list[Part]:
     units, function = model.units, model.functions[0]
-    w = model.w * units.unit
+    w = model.w
     corners = units(np.array([view[::2], view[1::2]]))
     span, middle = float(np.ptp(corners, axis=0).min()), corners.mean(axis=0)
     normal = w / np.hypot(*w)

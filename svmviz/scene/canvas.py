@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.core.arrays import Floats, Mask
 from svmviz.core.errors import Checkpoint, carry_on
-from svmviz.core.study.experiment import Experiment, Points, View
+from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
-from svmviz.scene.annotations import annotation_parts, fault_parts, point_size
+from svmviz.core.study.projection import Places, View
+from svmviz.scene.annotations import annotation_parts, fault_parts, point_size, visible
 from svmviz.scene.field import PRINT_DETAIL, SCREEN_DETAIL, field_parts
+from svmviz.scene.off_slice import off_slice
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Axis, Marks, Part, Scene, Sheet, Texts
 from svmviz.scene.summary import caption
@@ -23,80 +26,99 @@ class Picture:
     frame: Frame
     below: list[Part]
     above: list[Part]
+    note: str = ""
+    """What a slice leaves out."""
 
     @staticmethod
     def of(frame: Frame, palette: Palette, detail: int = SCREEN_DETAIL, checkpoint: Checkpoint = carry_on) -> "Picture":
-        model, view = frame.model, view_of(frame.experiment)
+        drawn, model, view = frame.drawn, frame.drawn.model, frame.view
         if model is None or model.empty:
             return Picture(frame, [], [])
-        field = field_parts(frame, model, view, palette, detail, checkpoint)
-        faults = fault_parts(frame, model, view, palette)
-        return Picture(frame, field + faults, annotation_parts(frame, model, view, palette))
+        field, patches, note = field_parts(drawn, model, view, palette, detail, checkpoint), list[Part](), ""
+        if frame.experiment.sliced and frame.edge_on is None:
+            patches, note = off_slice(frame, model, palette, checkpoint)
+        below = [*field, *patches, *fault_parts(drawn, model, view, palette)]
+        return Picture(frame, below, annotation_parts(drawn, model, view, palette), note)
 
 
-def view_of(experiment: Experiment) -> View:
-    return experiment.view or experiment.fitted_view()
-
-
-def canvas_scene(experiment: Experiment, picture: Picture | None, palette: Palette, title: str = "") -> Scene:
-    """The points are the experiment's own, which during a drag can be a moment ahead of the picture."""
-    below, above = (picture.below, picture.above) if picture else ([], [])
-    view = view_of(experiment)
-    parts = [*below, *point_parts(experiment, palette, picture.frame if picture else None), *above]
+def canvas_scene(picture: Picture, palette: Palette, title: str = "", ahead: Frame | None = None) -> Scene:
+    """During a drag the points can be a moment ahead of the picture. They are then those of `ahead`."""
+    frame = ahead or picture.frame
+    experiment = frame.experiment
+    parts = [*picture.below, *_point_parts(experiment, frame.places, picture.frame, palette), *picture.above]
     if "numbers" in experiment.layers:
-        parts.append(_numbers(experiment, view, palette))
-    x, y = (Axis(name) for name in experiment.axis_names)
-    return Scene(parts, view, x, y, title, experiment.equal_axes, legend="legend" in experiment.layers)
+        parts.append(_numbers(frame.places.points, frame.view, point_size(experiment), palette))
+    x, y = map(Axis, axis_names(experiment))
+    return Scene(parts, frame.view, x, y, title, experiment.equal_axes, legend="legend" in experiment.layers)
+
+
+def points_scene(experiment: Experiment, palette: Palette) -> Scene:
+    """The points alone, in the experiment's slice."""
+    return canvas_scene(Picture(Frame(experiment), [], []), palette)
 
 
 def canvas_figure(
     frame: Frame, palette: Palette, title: str = "", detail: int = PRINT_DETAIL, checkpoint: Checkpoint = carry_on
 ) -> Scene:
-    return canvas_scene(frame.experiment, Picture.of(frame, palette, detail, checkpoint), palette, title)
+    picture = Picture.of(frame, palette, detail, checkpoint)
+    return canvas_scene(picture, palette, f"{title}\n{picture.note}".strip())
 
 
 def experiment_sheet(experiment: Experiment, palette: Palette, title: str | None = None) -> Sheet:
     """The figure of an experiment, trained afresh, so that it is the same wherever it is asked for."""
-    frame = Trainer().frame(experiment)
+    return frame_sheet(Trainer().frame(experiment), palette, title)
+
+
+def frame_sheet(frame: Frame, palette: Palette, title: str | None = None) -> Sheet:
     return Sheet([canvas_figure(frame, palette, caption(frame) if title is None else title)])
 
 
-def point_parts(experiment: Experiment, palette: Palette, frame: Frame | None = None) -> list[Part]:
-    size, test = point_size(experiment), experiment.test_points
-    training = experiment.points.rows(~experiment.held_out) if experiment.held_out.any() else experiment.points
+def axis_names(experiment: Experiment) -> tuple[str, str]:
+    if experiment.projection.kind != "margin":
+        return experiment.plane.names
+    if experiment.regression:
+        return "prediction f(x)", experiment.names[-1]
+    return "f(x), along w", "across w"
+
+
+def _point_parts(experiment: Experiment, places: Places, frame: Frame, palette: Palette) -> list[Part]:
+    size, trained, test = point_size(experiment), ~experiment.held_out, experiment.test_points
     outline = faded(palette.paper, 0.9) if size > 4 else None
     if experiment.settings.task != "classification":
-        parts: list[Part] = [Marks(training.xy, size=size, fill=palette.colour(0), edge=outline, label="points")]
-        hollow = [Marks(test.xy, size=size - 1, fill=palette.paper, edge=palette.colour(0), width=1.3, label="test")]
-        return parts + hollow if len(test) else parts
+        colour = palette.colour(0)
+        parts: list[Part] = [
+            Marks(_where(places.points, trained), size=size, fill=colour, edge=outline, label="points")
+        ]
+        hollow = Marks(visible(places.test), size=size - 1, fill=palette.paper, edge=colour, width=1.3, label="test")
+        return [*parts, hollow] if len(test) else parts
 
-    model = frame.model if frame else None
-    playing = model.classes.tolist() if model and model.recorded else experiment.classes
-    parts = []
+    model, parts = frame.drawn.model, []
+    playing = model.classes.tolist() if model and (model.recorded or frame.edge_on) else experiment.classes
     for code, label in enumerate(experiment.classes):
+        if frame.edge_on and label not in playing:
+            continue
         colour, symbol = faded(palette.colour(code), 1 if label in playing else 0.2), palette.symbol(code)
         name = experiment.class_name(code)
         if len(playing) == 2 and label == max(playing) and name != "+1":
             name += " (positive)"
-        parts.append(Marks(_of_class(training, code), symbol, size, colour, outline, 0.8, label=name))
+        own = _where(places.points, trained & (experiment.points.codes == code))
+        parts.append(Marks(own, symbol, size, colour, outline, 0.8, label=name))
         if len(test):
-            parts.append(Marks(_of_class(test, code), symbol, size - 1, palette.paper, colour, 1.3))
+            parts.append(Marks(_where(places.test, test.codes == code), symbol, size - 1, palette.paper, colour, 1.3))
     if len(test):
-        parts.append(Marks(test.xy[:0], size=size - 1, edge=palette.muted, width=1.3, label="hollow: test"))
+        parts.append(Marks(places.test[:0], size=size - 1, edge=palette.muted, width=1.3, label="hollow: test"))
     return parts
 
 
-def _of_class(points: Points, code: int) -> np.ndarray:
-    return points.xy.compress(points.codes == code, axis=0)
+def _where(xy: Floats, wanted: Mask) -> Floats:
+    return visible(xy.compress(wanted, axis=0))
 
 
-def _numbers(experiment: Experiment, view: View, palette: Palette) -> Texts:
-    x, y = experiment.points.xy.T
+def _numbers(xy: Floats, view: View, size: int, palette: Palette) -> Texts:
+    x, y = xy.T
     shown = np.flatnonzero((view[0] <= x) & (x <= view[1]) & (view[2] <= y) & (y <= view[3]))
     if len(shown) > _MOST_NUMBERS:
         corner = np.array([[view[1], view[3]]])
         return Texts(corner, ["Zoom in to see the point numbers"], palette.muted, (1, 1), (-8, -8), halo=True)
-    away = point_size(experiment) * 0.9  # Clear of the largest ring.
-    return Texts(
-        experiment.points.xy[shown], [str(k + 1) for k in shown], palette.ink, (0, 0), (away - 2, away - 2), 0.8
-    )
+    away = size * 0.9 - 2  # Clear of the largest ring.
+    return Texts(xy[shown], [str(k + 1) for k in shown], palette.ink, (0, 0), (away, away), 0.8)

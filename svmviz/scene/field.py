@@ -7,10 +7,13 @@ import numpy as np
 from contourpy import contour_generator
 
 from svmviz.core.arrays import Floats
-from svmviz.core.errors import Checkpoint
+from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.models.model import Model
-from svmviz.core.study.experiment import Experiment, View
+from svmviz.core.models.predictor import Predictor
+from svmviz.core.models.slices import slice_values
+from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
+from svmviz.core.study.projection import View
 from svmviz.core.svm.svm_types import pairs
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Image, Lines, Part
@@ -33,6 +36,11 @@ class Grid:
         dx, dy = (self.xs[1] - self.xs[0]) / 2, (self.ys[1] - self.ys[0]) / 2
         return (self.xs[0] - dx, self.xs[-1] + dx, self.ys[0] - dy, self.ys[-1] + dy)
 
+    def values(self, model: Predictor, experiment: Experiment, checkpoint: Checkpoint = carry_on) -> Floats:
+        """Each of the model's functions on this part of the experiment's slice."""
+        origin = experiment.in_slice(np.zeros(2))
+        return slice_values(model, origin, experiment.plane.directions, self.xs, self.ys, checkpoint)
+
     def contours(self, values: Floats, *levels: float) -> list[Floats]:
         return [path for paths in self.level_sets(values, *levels) for path in paths]
 
@@ -44,18 +52,23 @@ def field_parts(
     frame: Frame, model: Model, view: View, palette: Palette, detail: int, checkpoint: Checkpoint
 ) -> list[Part]:
     experiment = frame.experiment
-    if experiment.settings.task == "regression":
+    if experiment.regression:
         return _regression(frame, model, np.linspace(view[0], view[1], 2 * detail), palette)
-    grid = Grid.over(view, _affordable(model, detail))
-    values = model.grid_values(grid.xs, grid.ys, checkpoint)
+
+    if frame.edge_on is None:
+        grid = Grid.over(view, _affordable(model, detail))
+        values = grid.values(model, experiment, checkpoint)
+    else:  # Edge on, f is the horizontal axis itself.
+        grid = Grid(np.linspace(view[0], view[1], 2 * detail), np.array(view[2:]))
+        values = np.tile(grid.xs, (1, 2, 1))
     draw = _many_classes if len(values) > 1 else _two_sides
     shading, boundary, margins = draw(model, experiment, grid, values, palette)
     parts: list[Part] = [shading] if "field" in experiment.layers else []
     if model.sigmoids is not None and parts:
         parts.append(Areas([], faded(palette.muted, 0.4), label="deeper shade: likelier"))
-    if frame.previous is not None:
+    if frame.previous is not None and frame.edge_on is None:
         coarse = Grid.over(view, len(grid.xs) // 2)
-        before = coarse.contours(frame.previous.grid_values(coarse.xs, coarse.ys, checkpoint)[0], 0)
+        before = coarse.contours(coarse.values(frame.previous, experiment, checkpoint)[0], 0)
         parts.append(_ghost(before, palette))
     if "margins" in experiment.layers and model.svm != "one-class":
         parts.append(Lines(margins, faded(palette.ink, 0.7), MARGIN_WIDTH, "dashed", "margins ±1"))
@@ -65,7 +78,8 @@ def field_parts(
 def _affordable(model: Model, detail: int) -> int:
     """Fields that have no shortcut, or many pairs of classes, get a coarser grid so that they keep up."""
     cost = 10 * len(model.functions)
-    if model.settings.kernel in ("exponential", "sigmoid"):
+    kernel = model.settings.kernel_type
+    if not (kernel.interpolates if len(model.units.unit) <= 2 else kernel.gaussian or kernel.linear):
         cost += sum(len(function.weights) for function in model.functions)
     return max(detail // 2, min(detail, round(detail * math.sqrt(150 / cost))))
 
@@ -97,11 +111,11 @@ def _two_sides(
     depth *= palette.tint
     colours = np.vstack([palette.mix(negative, depth[:128]), palette.mix(positive, depth[128:])])
     indices = np.clip(128 * signed + 128, 0, 255).astype(np.uint8)
-    below, boundary, above = grid.level_sets(_without_noise(f, model), -1, 0, 1)
+    below, boundary, above = grid.level_sets(_without_noise(f, model), -1, model.threshold, 1)
     return (
         Image(indices, colours.astype(np.uint8), grid.extent),
         boundary,
-        below + above if model.solution.has_margin else [],
+        below + above if model.solution.has_margin and not model.flat[0] else [],
     )
 
 
@@ -139,13 +153,15 @@ def _many_classes(
 
 
 def _regression(frame: Frame, model: Model, xs: Floats, palette: Palette) -> list[Part]:
-    curve, layers = np.column_stack([xs, model.predict(xs)]), frame.experiment.layers
+    layers, X = frame.experiment.layers, frame.experiment.in_slice(np.outer(xs, [1, 0]))[:, :-1]
+    curve = np.column_stack([xs, xs if frame.edge_on else model.predict(X)])
     above, below = curve + np.array([0, model.tube]), curve - np.array([0, model.tube])
     parts: list[Part] = []
     if "field" in layers:
         parts.append(Areas([np.vstack([above, below[::-1]])], faded(palette.colour(0), 0.7 * palette.tint)))
-    if frame.previous is not None:
-        parts.append(_ghost([np.column_stack([xs, frame.previous.predict(xs)])], palette))
+    if frame.previous is not None and frame.edge_on is None:
+        parts.append(_ghost([np.column_stack([xs, frame.previous.predict(X)])], palette))
     if "margins" in layers:
         parts.append(Lines([above, below], faded(palette.ink, 0.7), MARGIN_WIDTH, "dashed", "tube f ± ε"))
-    return [*parts, Lines([curve], palette.ink, BOUNDARY_WIDTH, label="prediction f(x)")]
+    name = "exact prediction" if frame.edge_on else "prediction f(x)"
+    return [*parts, Lines([curve], palette.ink, BOUNDARY_WIDTH, label=name)]

@@ -7,7 +7,6 @@ import numpy as np
 
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.models.run import Run
-from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.studies import Comparison
 from svmviz.core.svm.expansion import Expansion
@@ -53,20 +52,19 @@ def _support_curve(comparison: Comparison, palette: Palette) -> Scene:
 
 
 def race_sheet(
-    experiment: Experiment,
+    frame: Frame,
     runs: Sequence[Run],
     position: int,
     by_evaluations: bool,
     palette: Palette,
     checkpoint: Checkpoint = carry_on,
 ) -> Sheet:
-    scenes = []
+    """The runs, seen as `frame` is."""
+    scenes, shown = [], frame.experiment.but(step=None, layers=frame.experiment.layers - {"numbers"})
     for run in runs:
         model = run.model_at(min(position, len(run)), checkpoint)
-        shown = experiment.but(step=None, layers=experiment.layers - {"numbers"})
-        scenes.append(
-            _small(Frame(shown, model), f"{RULES[model.settings.rule]}\n{verdict(model)}", palette, checkpoint)
-        )
+        title = f"{RULES[model.settings.rule]}\n{verdict(model)}"
+        scenes.append(_small(Frame(shown, model, edge_on=frame.edge_on), title, palette, checkpoint))
     return Sheet([*scenes, _gaps(runs, position, by_evaluations, palette)], 2 if len(runs) in (1, 3) else 3)
 
 
@@ -92,10 +90,10 @@ def _gaps(runs: Sequence[Run], position: int, by_evaluations: bool, palette: Pal
 def answer_sheet(optimum: Frame, theirs: Expansion | None, palette: Palette) -> Sheet:
     """A student's boundary over the optimum. Their function takes points in the optimum's units."""
     scene = canvas_figure(optimum, palette, detail=SCREEN_DETAIL)
-    if theirs is None or optimum.model is None:
+    if theirs is None or optimum.model is None or optimum.edge_on is not None:
         return Sheet([scene])
     grid = Grid.over(scene.view, SCREEN_DETAIL)
-    values = replace(optimum.model, functions=(theirs,)).grid_values(grid.xs, grid.ys)[0]
+    values = grid.values(replace(optimum.model, functions=(theirs,)), optimum.experiment)[0]
     return Sheet(
         [
             replace(

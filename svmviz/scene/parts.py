@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.study.experiment import View
+from svmviz.core.study.projection import View
 
 Colour = str
 """#rrggbb or #rrggbbaa."""

@@ -67,7 +67,10 @@ def _single(frame: Frame) -> Model:
 def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, marked: Sequence[int] = ()) -> Scene:
     """The points of a `squared_kernel_frame`, from flat at `amount` 0 to lifted at 1."""
     model, experiment = _single(frame), frame.experiment
-    xy, view = experiment.points.xy, experiment.fitted_view()
+    if experiment.sliced or len(experiment.names) < 2:
+        raise InputError("The lift by φ needs exactly two features. Train on the two shown, or look at the surface.")
+    experiment = experiment.projected(kind="slice", features=(0, 1))
+    xy, view = experiment.points.coordinates, experiment.fitted_view()
     images = lift(model.units(xy))
     middle, radius = (images.max(axis=0) + images.min(axis=0)) / 2, 0.55 * np.ptp(images, axis=0) + 1e-12
 
@@ -83,7 +86,7 @@ def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, 
     plane = _cut(w * radius, w @ middle + function.b)
     near = model.fitted[0] * camera(w * radius)[2] > 0
     shown = max(0.0, 4 * amount - 3)  # The plane belongs to the lifted space, so it appears only on arrival.
-    names = ("x₁²", "√2 x₁x₂", "x₂²") if amount > 0.5 else (*experiment.axis_names, "")
+    names = ("x₁²", "√2 x₁x₂", "x₂²") if amount > 0.5 else (*experiment.plane.names, "")
     parts = [
         *_cage(names, camera, palette),
         *_points(experiment, xyz, np.flatnonzero(~near), camera, palette),
@@ -104,13 +107,13 @@ def surface_scene(frame: Frame, camera: Camera, palette: Palette, marked: Sequen
     model, experiment = _single(frame), frame.experiment
     view = experiment.fitted_view()
     grid = Grid.over(view, 3 * _TILES + 1)
-    f = model.grid_values(grid.xs, grid.ys)[0]
+    f = grid.values(model, experiment)[0]
     height = float(np.clip(np.abs(f).max(), 1.5, max(3.0, np.abs(model.fitted).max())))
     square = np.linspace(-1, 1, _TILES + 1)
     mesh = np.dstack([*np.meshgrid(square, square), np.clip(f[::3, ::3] / height, -1, 1)])
     tiles = np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2).reshape(-1, 4, 3)
     tiles = tiles[np.argsort(camera(tiles.mean(axis=1))[:, 2])]
-    points = np.column_stack([_in_square(experiment.points.xy, view), np.clip(model.fitted[0] / height, -1, 1)])
+    points = np.column_stack([_in_square(experiment.places.points, view), np.clip(model.fitted[0] / height, -1, 1)])
 
     codes = [experiment.classes.index(label) for label in model.classes.tolist()] or [1, 0]
     # Level planes split space into slabs, which hide each other in a fixed order.
@@ -128,7 +131,7 @@ def surface_scene(frame: Frame, camera: Camera, palette: Palette, marked: Sequen
             cuts = [_in_square(path, view) for path in level_sets[slab]]
             layers.append(_level(levels[slab], levels[slab] / height, cuts, camera, palette))
     ordered = layers if camera.tilt >= 0 else layers[::-1]
-    parts = [*_cage((*experiment.axis_names, "f(x)"), camera, palette), *(part for layer in ordered for part in layer)]
+    parts = [*_cage((*experiment.plane.names, "f(x)"), camera, palette), *(part for layer in ordered for part in layer)]
     parts.append(highlight(camera.flat(points), marked, experiment, palette))
     return _scene(parts, "The boundary and the margins are level sets of f(x)")
 

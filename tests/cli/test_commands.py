@@ -32,12 +32,12 @@ def test_the_three_point_answer(cli):
     assert result.json["margin"] == pytest.approx(2 * 2**0.5)
 
 
-def test_standardising_is_suggested_unless_sigma_is_given(cli, table):
+def test_standardising_is_suggested_whatever_sigma_is(cli, table):
     X, y = table
     scaled = StandardScaler().fit_transform(X)
     assert cli("train table.csv --json").json["accuracy"] == SVC(gamma=0.25).fit(scaled, y).score(scaled, y)
     assert "standardised" in cli("train table.csv").out
-    assert cli("train table.csv --sigma 500 --json").json["accuracy"] == SVC(gamma=2e-6).fit(X, y).score(X, y)
+    assert cli("train table.csv --sigma 5 --json").json["accuracy"] == SVC(gamma=0.02).fit(scaled, y).score(scaled, y)
     assert not cli("train table.csv --no-scale --json").json["settings"]["scale"]
 
 
@@ -123,9 +123,9 @@ def test_animations(cli, subject):
         ("train moons --figure out.png --size 200,200", "million pixels"),
         ("train moons --libsvm '-t 4'", "precomputed"),
         ("train moons --libsvm '-t 0' -C 3", "Put C in its line"),
-        ("train table.csv --figure out.png", "--features "),
+        ("train table.csv --figure out.png --axes 1,9", "no axis"),
         ("train table.csv --rule platt", "Name two of ant, bee, fly"),
-        ("train table.csv --svm epsilon-svr", "needs numbers"),
+        ("train table.csv --svm epsilon-svr", "needs a number"),
         ("train blobs --svm c-svc", "use one-class"),
         ("search moons --folds 1", "number of folds"),
         ("search moons --log2c 1,2", "give 3 numbers"),

@@ -1,33 +1,35 @@
 import numpy as np
 import pytest
 
-from svmviz import Dataset, InputError, fit, trace
-from svmviz.core.study.experiment import Experiment, Points
+from svmviz import Dataset, fit, trace
+from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer
+from svmviz.core.study.points import Points
 from svmviz.core.svm.settings import Settings
 from tests.core.reference import clouds
 
 
 def experiment_of(X, y, **settings):
-    return Experiment.of(Dataset(X, y if y.dtype.kind == "U" else y.astype(float)), Settings().but(**settings))
+    return Experiment.of(
+        Dataset(X, y if y.dtype.kind == "U" else y.astype(float), feature_names=("a", "b")[: X.shape[1]]),
+        Settings().but(**settings),
+    )
 
 
 def test_edits_make_new_points():
     points = Points().plus(np.array([[0.0, 1], [2, 3]]), 1)
     edited = points.moved([0], [5, 5]).relabelled([0], 0).plus(np.array([[7.0, 8]]), 2).without([1])
-    assert (edited.xy.tolist(), edited.codes.tolist()) == ([[5, 5], [7, 8]], [0, 2])
-    assert (points.xy.tolist(), points.codes.tolist()) == ([[0, 1], [2, 3]], [1, 1])
+    assert (edited.coordinates.tolist(), edited.codes.tolist()) == ([[5, 5], [7, 8]], [0, 2])
+    assert (points.coordinates.tolist(), points.codes.tolist()) == ([[0, 1], [2, 3]], [1, 1])
 
 
-def test_a_dataset_survives_the_plane():
+def test_a_dataset_survives_as_an_experiment():
     X, codes = clouds(classes=3)
     y = np.array(["pear", "fig", "桃"])[codes]
     data = experiment_of(X, y).dataset()
     assert (data.X.tolist(), data.y.tolist()) == (X.tolist(), y.tolist())
     curve = experiment_of(X[:, :1], X[:, 1], svm="epsilon-svr")
-    assert (curve.points.xy.tolist(), curve.dataset().y.tolist()) == (X.tolist(), X[:, 1].tolist())
-    with pytest.raises(InputError, match="two features at most"):
-        experiment_of(*clouds(features=3))
+    assert (curve.points.coordinates.tolist(), curve.dataset().y.tolist()) == (X.tolist(), X[:, 1].tolist())
 
 
 def test_a_test_set_adds_its_classes_and_keeps_the_old_numbers():

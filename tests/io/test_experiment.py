@@ -1,4 +1,7 @@
 import math
+import random
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +13,16 @@ from svmviz.core.study.frame import Trainer
 from svmviz.io.bundled import sample_path
 from svmviz.io.experiment import load_experiment, save_experiment
 from svmviz.io.opening import open_sample
+from svmviz.scene.canvas import canvas_figure
+from svmviz.scene.palette import LIGHT
 
 VERSION_1 = Path(__file__).with_name("version1.svmviz")
+VERSION_2 = Path(__file__).with_name("version2.svmviz")
 
 
 def test_a_version_1_file_opens_whole():
     experiment = load_experiment(VERSION_1)
-    assert (experiment.axis_names, experiment.classes, experiment.view) == (
+    assert (experiment.names, experiment.classes, experiment.view) == (
         ("密度", "x₂"),
         ("no", "yes"),
         (0, 5, 0.5, 4),
@@ -31,15 +37,44 @@ def test_a_version_1_file_opens_whole():
     assert frame.test_score.accuracy == 1
 
 
+def test_a_version_1_file_has_the_same_picture_after_saving(tmp_path):
+    old = load_experiment(VERSION_1)
+    save_experiment(old, tmp_path / "again.svmviz")
+    new = load_experiment(tmp_path / "again.svmviz")
+    assert (new.equal_axes, new.projection.kind, new.view, new.picks) == (True, "slice", old.view, old.picks)
+    assert np.array_equal(Trainer().frame(new).places.points, [[3, 3], [4, 3], [1, 1]])
+
+
+def test_a_version_2_file_opens_on_its_saved_steps():
+    """Its second pair is not the one that the rule would choose, as if another processor had rounded differently."""
+    experiment = load_experiment(VERSION_2)
+    frame, afresh = Trainer().frame(experiment), Trainer().frame(experiment.but(taken=None))
+    assert frame.taken.tolist() == experiment.taken.tolist() != afresh.taken.tolist()
+    assert frame.places.points == pytest.approx(experiment.points.coordinates @ [[0.6, 0], [0.8, 0], [0, 1]] - [1, 0])
+    assert Trainer().frame(experiment.but(step=10**6)).run_status == "converged"
+
+
 def test_saving_writes_back_what_was_read(tmp_path):
-    save_experiment(load_experiment(VERSION_1), tmp_path / "again.svmviz")
-    assert (tmp_path / "again.svmviz").read_text(encoding="utf-8") == VERSION_1.read_text(encoding="utf-8")
+    save_experiment(load_experiment(VERSION_2), tmp_path / "again.svmviz")
+    assert (tmp_path / "again.svmviz").read_text(encoding="utf-8") == VERSION_2.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mutated_file_opens_or_is_refused(tmp_path, seed):
+    rng, path, fields = random.Random(seed), tmp_path / "bad.svmviz", VERSION_2.read_text(encoding="utf-8")
+    values = list(re.finditer(r"(?<=[ \[])(-?[\d.]+|null|true|false|\"\w+\"|\[[^][]*\])(?=[,\]}\n])", fields))
+    for value in rng.sample(values, 40):
+        other = rng.choice(["-1", "7", "0.5", "null", '"a"', "[]", "[0, 0]", "{}", "1e400", "10" * 12, "true"])
+        path.write_text(fields[: value.start()] + other + fields[value.end() :], encoding="utf-8")
+        with suppress(InputError):
+            frame = Trainer().frame(load_experiment(path))
+            assert canvas_figure(frame, LIGHT, detail=8).parts
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "Upgrade svmviz"),
+        ('"version": 1', '"version": 3', "Upgrade svmviz"),
         ('"svmviz",', '"other",', "not an svmviz experiment"),
         ("[4.0, 3.0, 1],", "[4.0, 3.0, 1]", "line 18"),
         ("[4.0, 3.0, 1]", "[4.0, 3.0, 5]", "points"),

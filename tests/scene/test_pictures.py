@@ -107,7 +107,7 @@ def test_the_primal_stays_above_the_dual_and_meets_it():
 
 def test_the_lifted_boundary_lies_in_the_drawn_plane():
     frame = space.squared_kernel_frame(open_sample("ring").experiment)
-    xy = frame.experiment.points.xy
+    xy = frame.experiment.points.coordinates
     assert space.lift(xy) @ space.lift(xy).T == pytest.approx((xy @ xy.T) ** 2)
 
     def in_space(label, paths):

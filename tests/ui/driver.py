@@ -22,7 +22,7 @@ class Driver:
 
     @property
     def xy(self):
-        return self.experiment.points.xy
+        return self.experiment.points.coordinates
 
     @property
     def frame(self):

@@ -156,7 +156,9 @@ def test_the_table_edits_sorts_and_shares_the_selection(app):
     app.type(table.indexWidget(model.index(2, points.X)), "1.234567")
     assert app.xy[2, 0] == 1.234567
     header = table.horizontalHeader()
-    QTest.mouseClick(header.viewport(), LEFT, NONE, QPoint(header.sectionViewportPosition(points.FIT) + 20, 8))
+    QTest.mouseClick(
+        header.viewport(), LEFT, NONE, QPoint(header.sectionViewportPosition(panel.model.class_column + 2) + 20, 8)
+    )
     assert model.order[0] == np.argmin(app.experiment.dataset().y * libsvm_values(app))
     assert model.index(0, points.STATE).data() == "bound"
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import svmviz
@@ -34,30 +35,33 @@ def test_a_dropped_file_opens_on_its_best_features(app, flowers):
     for kind in QDragEnterEvent, QDropEvent:
         event = kind(QPointF(200, 200), Qt.DropAction.CopyAction, dropped, LEFT, NONE)
         QApplication.sendEvent(app.window.canvas.plot.viewport(), event)
-    assert app.frame.experiment.axis_names == ("c", "d")
+    assert app.frame.experiment.plane.names == ("c", "d")
     assert "“id”" in app.window.notice.text.text()
     left, right, bottom, top = app.window.canvas.viewport.view
-    assert ((app.xy > [left, bottom]) & (app.xy < [right, top])).all()
+    assert ((app.xy[:, 2:] > [left, bottom]) & (app.xy[:, 2:] < [right, top])).all()
     app.window.recent.aboutToShow.emit()
     assert flowers.name in app.window.recent.actions()[0].text()
 
 
-def test_the_dialog_picks_axes_and_merges_classes(app, flowers):
+def test_the_dialog_picks_features_and_merges_classes(app, flowers):
     app.will_name(flowers)
     app.press("Ctrl+O")
     app.push(app.window.notice.columns)
     dialog = app.dialog(ColumnsDialog)
-    app.choose(dialog.across, 1)
+    for column in 2, 3:
+        dialog.features.setCurrentRow(column)
+        QTest.keyClick(dialog.features, Qt.Key.Key_Space)
     app.choose(dialog.classes.cellWidget(2, 1), 0)
     app.push(dialog.main_button)
-    assert app.experiment.axis_names == ("a", "d")
+    assert app.experiment.names == ("a", "d")
     assert sorted(np.bincount(app.experiment.points.codes)) == [30, 60]
     app.run("columns")
     dialog = app.dialog(ColumnsDialog)
-    app.push(dialog.components)
+    app.push(dialog.none)
+    assert not dialog.main_button.isEnabled()
+    app.push(dialog.all)
     app.push(dialog.main_button)
-    X = svmviz.load(flowers).X
-    assert app.xy.var(axis=0) == pytest.approx(np.linalg.svd(X - X.mean(axis=0))[1][:2] ** 2 / len(X))
+    assert app.experiment.names == ("id", "a", "b", "c", "d")
 
 
 def test_ages_and_salaries_open_standardised(app, tmp_path):

@@ -126,7 +126,7 @@ def test_every_open_view_can_be_exported(app, tmp_path):
 def test_every_lesson_opens_with_its_views(app):
     for action, lesson in zip(app.window.lessons, lessons(), strict=True):
         app.run(action)
-        assert np.array_equal(app.xy, lesson.experiment().points.xy)
+        assert np.array_equal(app.xy, lesson.experiment().points.coordinates)
         assert all(app.window.docks.panel(key).active for key in ("lesson", *lesson.views))
 
 

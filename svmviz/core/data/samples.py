@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from svmviz.core.arrays import Floats
-from svmviz.core.data.dataset import Dataset, Task, check_size
+from svmviz.core.data.dataset import Dataset, Task, check_size, indexed_names
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,13 @@ def _blobs(rng: Generator, y: Floats) -> Floats:
     return np.outer(y, [1.3, 0.6])
 
 
+def _ten_features(rng: Generator, y: Floats) -> Floats:
+    """Ten measurements that each tell a little: one class is shifted, and spread wider, along three hidden causes."""
+    causes = rng.normal(size=(len(y), 3)) * np.where(y > 0, 1.25, 0.7)[:, None] + np.outer(y, [0.5, 0.3, 0])
+    mixing = np.cos(np.outer([1, 2, 3], np.arange(10) + 0.5) * np.pi / 10)
+    return causes @ mixing + np.outer(y, np.resize([0.21, -0.21], 10))
+
+
 SHAPES = {
     "separable": Shape("Separable", _separable, 80, 0.05, kernel="linear"),
     "outlier": Shape("One outlier", _outlier, 80, 0.05, kernel="linear"),
@@ -91,6 +98,7 @@ SHAPES = {
     "xor": Shape("XOR", _xor, 120, 0.15),
     "spirals": Shape("Spirals", _spirals, 200, 0.07, sigma=0.4),
     "checkerboard": Shape("Checkerboard", _checkerboard, 400, 0.03, sigma=0.4),
+    "ten-features": Shape("Ten features", _ten_features, 240, 0.4, sigma=3),
     "cubic": Shape("Noisy cubic (regression)", _cubic, 21, 0.1, sigma=0.4, task="regression"),
     "sinc": Shape("Sinc (regression)", _sinc, 80, 0.08, sigma=0.6, task="regression"),
     "blobs": Shape("Two blobs (one-class)", _blobs, 120, 0.5, task="unlabelled"),
@@ -106,4 +114,5 @@ def generate(name: str, count: int | None = None, noise: float | None = None, se
     jitter = rng.normal(0, shape.noise if noise is None else noise, points.shape)
     if shape.task == "regression":
         return Dataset(points[:, :1].round(4), (points + jitter)[:, 1].round(4), "regression", ("x",), "y")
-    return Dataset((points + jitter).round(4), y if shape.task == "classification" else None, shape.task)
+    labels = y if shape.task == "classification" else None
+    return Dataset((points + jitter).round(4), labels, shape.task, indexed_names(1, points.shape[1]))

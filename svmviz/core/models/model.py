@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Mask
+from svmviz.core.data.dataset import Label
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.fast.solver import solve
 from svmviz.core.lazy import lazy
 from svmviz.core.models.advice import Advice, on_ending, on_one_class, on_short_reach
 from svmviz.core.models.flatness import constant_value
+from svmviz.core.models.margin_view import Across
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.probability import fit_sigmoid
+from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution, Status
+from svmviz.core.svm.svm_types import pair_number
 from svmviz.core.svm.training import Training, prepare
 
 _BEST_TO_WORST = ("converged", "running", "stalled", "capped", "not separable")
@@ -178,6 +183,32 @@ class Model(Predictor):
         """A regression's ε in the target's units. ν-SVR finds it for itself."""
         epsilon = self.settings.epsilon if self.svm == "epsilon-svr" else -self.solution.half_band
         return max(epsilon, 0.0) * float(self.training.target_units.unit[0])
+
+    def margin_view(self, X: Any, classes: Sequence[Label] | None = None) -> Floats:
+        """Each point's f(x), and its place across w in the kernel's feature space: (n, 2).
+
+        With more than two classes, `classes` names the pair to see. It is the first two by default.
+        """
+        model, points = self.only(0 if classes is None else pair_number(self.classes.tolist(), classes)), as_points(X)
+        f = model.fitted[0] if np.array_equal(points, self.training.X) else model.values(points)[0]
+        return np.column_stack([f, model._across(self.units(points), f)])
+
+    @lazy
+    def _across(self) -> Across:
+        norm = 0.0 if math.isnan(self.margin) else (2 / self.margin) ** 2
+        return Across.of(
+            self.functions[0], self.units(self.training.X[self.trained]), self.fitted[0, self.trained], norm
+        )
+
+    def only(self, pair: int) -> Model:
+        """The two-class model of one pair, or of the last if there are not that many."""
+        if len(self.solutions) == 1:
+            return self
+        pair = min(pair, len(self.solutions) - 1)
+        one, training = slice(pair, pair + 1), self.training.only(pair)
+        sigmoids = None if self.sigmoids is None else self.sigmoids[one]
+        predictor = self.svm, self.units, training.classes, self.functions[one], sigmoids
+        return Model(*predictor, training, self.solutions[one], self.recorded, self.flat[one])
 
     def _largest(self, values: list[Any]) -> Floats:
         """For each point, the largest of its variables' values, and at least 0."""

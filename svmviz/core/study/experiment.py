@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels, Mask
-from svmviz.core.data.dataset import MAX_CLASSES, Dataset, Label, check_size, label_text
+from svmviz.core.data.dataset import MAX_CLASSES, Dataset, Label, label_text
 from svmviz.core.data.folds import held_out
 from svmviz.core.errors import InputError
 from svmviz.core.lazy import lazy
+from svmviz.core.study.plane import Plane
+from svmviz.core.study.points import Points
+from svmviz.core.study.projection import Places, Projection, View, view_around
 from svmviz.core.svm.settings import Settings
-
-View = tuple[float, float, float, float]
-"""Left, right, bottom and top, in the units of the data."""
 
 LAYERS = {
     "field": "Shaded field",
@@ -33,86 +33,75 @@ DEFAULT_LAYERS = frozenset({"field", "margins", "support", "errors", "legend"})
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
-    """Points in the plane, each with the number of its class. Regression reads the plane as (x, y)."""
-
-    xy: Floats = field(default_factory=lambda: np.empty((0, 2)))
-    codes: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-
-    def __len__(self) -> int:
-        return len(self.codes)
-
-    def rows(self, which: Ints | Mask) -> Points:
-        return Points(self.xy[which], self.codes[which])
-
-    def plus(self, xy: Floats, codes: Ints | int) -> Points:
-        check_size(len(self) + len(xy), 2)
-        return Points(np.vstack([self.xy, xy]), np.append(self.codes, np.broadcast_to(codes, len(xy))))
-
-    def without(self, which: Ints) -> Points:
-        return Points(np.delete(self.xy, which, axis=0), np.delete(self.codes, which))
-
-    def moved(self, which: Ints, to: Floats) -> Points:
-        xy = self.xy.copy()
-        xy[which] = to
-        return Points(xy, self.codes)
-
-    def relabelled(self, which: Ints, code: int) -> Points:
-        codes = self.codes.copy()
-        codes[which] = code
-        return Points(self.xy, codes)
-
-
-@dataclass(frozen=True, eq=False)
 class Experiment:
     name: str = "Untitled"
     points: Points = field(default_factory=Points)
     classes: tuple[Label, ...] = (-1.0, 1.0)
     """The label of each class number. A class keeps its number, and so its colour, even while it has no points."""
-    axis_names: tuple[str, str] = ("x₁", "x₂")
+    names: tuple[str, ...] = ("x₁", "x₂")
+    """One for each coordinate."""
     label_name: str = "class"
     settings: Settings = field(default_factory=Settings)
     test: Points | None = None
     holdout: float = 0.0
     """The share of the points that is set aside for testing, where there is no separate test set."""
+    projection: Projection = Projection()  # noqa: RUF009
     view: View | None = None
     layers: frozenset[str] = DEFAULT_LAYERS
     step: int | None = None
     """The position in the recorded run, or None for the live optimum."""
     pair: int = 0
-    """Which pair of classes the recorded run separates."""
+    """Which pair of classes the recorded run separates, and the margin view shows."""
     picks: tuple[tuple[int, int, int], ...] = ()
+    taken: Ints | None = None
+    """The pairs with which a saved run began. Chosen afresh they could differ, since processors round differently."""
 
     @staticmethod
     def of(data: Dataset, settings: Settings, name: str = "Untitled") -> Experiment:
-        """From data that lies in a plane: two features, or one and a regression target."""
-        regression = settings.task == "regression"
-        if data.X.shape[1] > 2 - regression:
-            raise InputError(f"A picture shows {'one feature' if regression else 'two features'} at most.")
         sets = [data] if data.test is None or not len(data.test) else [data, data.test]
-        if regression:
+        if settings.task == "regression":
             if any(each.y is None or each.y.dtype.kind != "f" for each in sets):
                 raise InputError("Regression needs a number as each point's target. Choose another label or type.")
-            planes = [Points(np.column_stack([each.X, each.y]), np.ones(len(each), np.int64)) for each in sets]  # type: ignore[list-item]
-            classes, names = Experiment.classes, (data.feature_names[0], data.label_name)
+            points = [Points(np.column_stack([each.X, each.y]), np.ones(len(each), np.int64)) for each in sets]  # type: ignore[list-item]
+            classes, names, label_name = Experiment.classes, (*data.feature_names, data.label_name), "class"
         else:
+            if settings.task == "unlabelled" and data.y is not None and len(np.unique(data.y)) > MAX_CLASSES:
+                sets = [replace(each, y=None) for each in sets]  # They name no classes, and one-class needs none.
             classes = _classes([each.y for each in sets if each.y is not None])
-            planes = _planes(sets, classes)
-            names = (data.feature_names[0], data.feature_names[1] if data.X.shape[1] == 2 else "")
-        test = planes[1] if len(planes) == 2 else None
-        return Experiment(name, planes[0], classes, names, "class" if regression else data.label_name, settings, test)
+            points, names, label_name = _coded(sets, classes), data.feature_names, data.label_name
+        test = points[1] if len(points) == 2 else None
+        return Experiment(name, points[0], classes, names, label_name, settings, test)
 
     def but(self, **changes: object) -> Experiment:
         return replace(self, **changes)  # type: ignore[arg-type]
 
+    def live(self) -> Experiment:
+        """Without its place in a run, which belonged to another problem."""
+        return self.but(step=None, picks=(), taken=None)
+
+    def projected(self, **changes: object) -> Experiment:
+        return self.but(projection=replace(self.projection, **changes))  # type: ignore[arg-type]
+
+    def seen_as(self, other: Experiment) -> Experiment:
+        """Under the other's name and layers and, where that fits these points, through its projection."""
+        seen = self.but(name=other.name, layers=other.layers)
+        if (self.names, self.regression, self.settings.scale) != (other.names, other.regression, other.settings.scale):
+            return seen
+        return seen.but(projection=other.projection, view=other.view)
+
+    @property
+    def regression(self) -> bool:
+        return self.settings.task == "regression"
+
     def dataset(self, points: Points | None = None) -> Dataset:
-        """The points, or others in the same plane, as the chosen type of SVM reads them."""
+        """The points, or others like them, as the chosen type of SVM reads them."""
         points, task = self.points if points is None else points, self.settings.task
-        if task == "regression":
-            return Dataset(points.xy[:, :1], points.xy[:, 1], task, self.axis_names[:1], self.axis_names[1])
+        if self.regression:
+            X, y = points.coordinates[:, :-1], points.coordinates[:, -1]
+            return Dataset(X, y, task, self.names[:-1], self.names[-1])
         labelled = task == "classification" or points is self.test
         labels = np.array(self.classes)[points.codes] if labelled else None
-        return Dataset(points.xy, labels, task, self.axis_names, self.label_name)
+        return Dataset(points.coordinates, labels, task, self.names, self.label_name)
 
     @lazy
     def held_out(self) -> Mask:
@@ -137,20 +126,52 @@ class Experiment:
     def default_sigma(self) -> float:
         return math.sqrt(0.5 / self.settings.default_gamma(self.dataset().X))
 
+    @lazy
+    def classes_trained(self) -> list[int]:
+        """The numbers of the classes that have points, in the order of their labels, which is the model's."""
+        codes = np.bincount(self.points.codes).nonzero()[0] if self.settings.task == "classification" else ()
+        return sorted(map(int, codes), key=self.classes.__getitem__)
+
+    @property
+    def sliced(self) -> bool:
+        """Whether there are coordinates that a plane must hold fixed."""
+        return len(self.names) > 2
+
+    @lazy
+    def plane(self) -> Plane:
+        """The plane in which points are drawn and edited, in every view but the margin view."""
+        projection, last = self.projection, len(self.names) - 1
+        if projection.kind == "pca" and projection.principal is not None:
+            return projection.principal
+        across, up = projection.features
+        return Plane.of_columns(self.names, (across if across < last else 0, last) if self.regression else (across, up))
+
+    @property
+    def held(self) -> Floats:
+        """A point in the slice."""
+        if not self.sliced:
+            return np.zeros(len(self.names))
+        return self.points.medians if self.projection.held is None else np.array(self.projection.held)
+
+    def in_slice(self, xy: Floats) -> Floats:
+        """The coordinates of these places."""
+        return self.plane.moved(self.held, xy)
+
+    @lazy
+    def places(self) -> Places:
+        return Places(*(self.plane.places(each.coordinates) for each in (self.points, self.test_points)))
+
     @property
     def equal_axes(self) -> bool:
         """Equal scales make margins look perpendicular, which means nothing once the axes are scaled apart."""
-        return not self.settings.scale and self.settings.task != "regression"
+        projection = self.projection
+        comparable = projection.kind == "pca" or (projection.kind == "slice" and not self.settings.scale)
+        return projection.equal and comparable and not self.regression
 
     def fitted_view(self) -> View:
         """All the points with some room around them. Regression gets more, to show predictions beyond the data."""
-        xy = self.points.xy if self.test is None else np.vstack([self.points.xy, self.test.xy])
-        if not len(xy):
-            return (-3.0, 3.0, -2.0, 2.0)
-        low, high = np.array([[column.min(), column.max()] for column in xy.T]).T
-        size = np.where(high > low, high - low, (high - low).max() or 2.0)
-        room = size * (0.2 if self.settings.task == "regression" or len(xy) < 12 else 0.08) + (size - (high - low)) / 2
-        return (float(low[0] - room[0]), float(high[0] + room[0]), float(low[1] - room[1]), float(high[1] + room[1]))
+        xy = self.places.points if self.test is None else np.vstack(self.places)
+        return view_around(xy, 0.2 if self.regression or len(xy) < 12 else 0.08)
 
     def class_name(self, code: int) -> str:
         label = self.classes[code]
@@ -164,14 +185,14 @@ class Experiment:
             raise InputError("The test points have no labels, so there is nothing to score. Add a label column.")
         both = Experiment.of(replace(training, test=data), self.settings)
         assert both.test is not None
-        if self.settings.task == "regression":
+        if self.regression:
             return self.but(test=both.test)
         if isinstance(both.classes[0], str) != isinstance(self.classes[0], str):
             return self.but(points=both.points, classes=both.classes, test=both.test)
         used = [both.classes[code] for code in np.unique(both.test.codes)]
         classes = (*self.classes, *(label for label in used if label not in self.classes))
         codes = np.array([classes.index(label) if label in classes else 0 for label in both.classes])
-        return self.but(classes=classes, test=Points(both.test.xy, codes[both.test.codes]))
+        return self.but(classes=classes, test=Points(both.test.coordinates, codes[both.test.codes]))
 
     def with_classes(self, count: int) -> Experiment:
         """With new, empty classes added until there are `count`."""
@@ -197,12 +218,11 @@ def _classes(labels: list[Labels]) -> tuple[Label, ...]:
     return Experiment.classes if set(classes) <= {-1.0, 1.0} else _padded(classes, 2)
 
 
-def _planes(sets: list[Dataset], classes: tuple[Label, ...]) -> list[Points]:
-    """A single feature lies along the x axis. Unlabelled points join the commonest class."""
+def _coded(sets: list[Dataset], classes: tuple[Label, ...]) -> list[Points]:
+    """Unlabelled points join the commonest class."""
     order = np.argsort(classes)
     codes = [None if each.y is None else order[np.searchsorted(classes, each.y, sorter=order)] for each in sets]
     usual = next((np.bincount(each).argmax() for each in codes if each is not None and len(each)), 1)
     return [
-        Points(np.pad(each.X, ((0, 0), (0, 2 - each.X.shape[1]))), np.full(len(each), usual) if own is None else own)
-        for each, own in zip(sets, codes, strict=True)
+        Points(each.X, np.full(len(each), usual) if own is None else own) for each, own in zip(sets, codes, strict=True)
     ]

@@ -7,15 +7,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.arrays import Ints
+from svmviz.core.errors import Checkpoint, InputError, Remedy, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.model import Model, solved
 from svmviz.core.models.run import Run
 from svmviz.core.smo.history import History
+from svmviz.core.smo.log import CHOICE
 from svmviz.core.smo.working import Working
+from svmviz.core.study.edge_on import EdgeOn
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.facts import PointFacts
+from svmviz.core.study.projection import Places, View, view_around, view_of_both
 from svmviz.core.study.search import Validation
 from svmviz.core.svm.solution import Status
 from svmviz.core.svm.training import Training, prepare
@@ -28,16 +32,24 @@ class Frame:
     experiment: Experiment
     model: Model | None = None
     problem: str = ""
+    remedy: Remedy | None = None
     history: History | None = None
     """The recorded run so far. This and the rest are set only while stepping."""
     run_status: Status = "running"
     working: Working | None = None
     previous: Model | None = None
     """The model one step back, while its layer is on."""
+    edge_on: EdgeOn | None = None
+    """Set in the margin view."""
 
     @property
     def position(self) -> int | None:
         return None if self.history is None else self.experiment.step
+
+    @property
+    def taken(self) -> Ints | None:
+        """The pairs that lead to this step."""
+        return None if self.history is None else self.history.log[: self.position, CHOICE].astype(np.int64)
 
     @lazy
     def training_score(self) -> Score | None:
@@ -49,10 +61,10 @@ class Frame:
 
     @lazy
     def tested(self) -> np.ndarray:
-        """Which test points count. While one pair of many classes is stepped through, only its own do."""
+        """Which test points count. While one pair of many classes is shown, only its own do."""
         experiment, model = self.experiment, self.model
         labels = np.array(experiment.classes)[experiment.test_points.codes]
-        if model and self.history is not None and len(model.classes) and len(np.unique(experiment.points.codes)) > 2:
+        if model and len(model.classes) < len(experiment.classes_trained):
             return np.isin(labels, model.classes)
         return np.ones(len(labels), bool)
 
@@ -62,6 +74,28 @@ class Frame:
             return None
         test = self.experiment.dataset(self.experiment.test_points).rows(self.tested)
         return Score.of(self.model, self.model.values(test.X), test.y)
+
+    @lazy
+    def drawn(self) -> Frame:
+        """The frame as the canvas shows it. The margin view shows one pair of many classes."""
+        if self.edge_on is None or self.model is None or len(self.model.solutions) == 1:
+            return self
+        return replace(self, model=self.edge_on.optimum)
+
+    @lazy
+    def places(self) -> Places:
+        if self.experiment.projection.kind != "margin":
+            return self.experiment.places
+        if self.edge_on is None or self.drawn.model is None:
+            return Places(*(np.full_like(xy, np.nan) for xy in self.experiment.places))
+        return self.edge_on.places(self.drawn.model)
+
+    @lazy
+    def view(self) -> View:
+        """The margin view is fitted to the optimum too, so that it keeps still during a run."""
+        if self.experiment.view is not None or self.edge_on is None:
+            return self.experiment.view or self.experiment.fitted_view()
+        return view_of_both(self.edge_on.view, view_around(np.vstack(self.places), 0.02))
 
 
 def training_of(experiment: Experiment) -> Training:
@@ -75,7 +109,12 @@ def training_of(experiment: Experiment) -> Training:
 def run_of(experiment: Experiment, checkpoint: Checkpoint = carry_on) -> Run:
     """The experiment's run, with nothing recorded yet."""
     training = training_of(experiment)
-    return Run(training.only(min(experiment.pair, len(training.duals) - 1)), experiment.picks, checkpoint)
+    return Run(
+        training.only(min(experiment.pair, len(training.duals) - 1)),
+        experiment.picks,
+        checkpoint,
+        taken=experiment.taken,
+    )
 
 
 def validation_of(experiment: Experiment, folds: int) -> Validation:
@@ -97,29 +136,51 @@ class Trainer:
     def __init__(self) -> None:
         self._last = Experiment()
         self._optimum: Model | None = None
+        self._edge_on: EdgeOn | None = None
+        self._earlier: EdgeOn | None = None
         self.run: Run | None = None
 
     def frame(self, experiment: Experiment, checkpoint: Checkpoint = carry_on, patience: float = math.inf) -> Frame:
         """A step past the end of the run stands for the end or, after `patience` seconds, for as far as it has got."""
-        if not same_problem(experiment, self._last):
-            self._optimum = self.run = None
-        elif (experiment.pair, experiment.picks) != (self._last.pair, self._last.picks) or (
-            self.run is not None and len(self.run) > experiment.settings.max_steps
-        ):
-            self.run = None
-        self._last = experiment
+        self._forget_what_differs(experiment)
         try:
             if experiment.step is None:
-                self._optimum = self._optimum or solved(training_of(experiment), checkpoint)
-                return Frame(experiment, self._optimum)
-            if self.run is None:
-                self.run = run_of(experiment, checkpoint)
+                frame = Frame(experiment, self._solved(experiment, checkpoint))
+            else:
+                frame = self._stepped(experiment, experiment.step, checkpoint, patience)
+            if experiment.projection.kind != "margin":
+                return frame
+            if self._edge_on is None:
+                optimum = self._solved(experiment, checkpoint)
+                self._edge_on = self._earlier = EdgeOn.of(experiment, optimum, self._earlier)
         except InputError as error:
-            return Frame(experiment.but(step=None), problem=str(error))
-        run = self.run
+            return Frame(experiment.but(step=None), problem=str(error), remedy=error.remedy)
+        shown = frame.experiment.projected(mirrored=self._edge_on.mirrored)
+        return replace(frame, experiment=shown, edge_on=self._edge_on)
+
+    def _forget_what_differs(self, experiment: Experiment) -> None:
+        last, self._last = self._last, experiment
+        if not same_problem(experiment, last):
+            self._optimum = self._edge_on = self.run = None
+        if experiment.pair != last.pair or experiment.test is not last.test:
+            self._edge_on = None
+        too_long = self.run is not None and len(self.run) > experiment.settings.max_steps
+        other_steps = (experiment.pair, experiment.picks) != (
+            last.pair,
+            last.picks,
+        ) or experiment.taken is not last.taken
+        if too_long or other_steps:
+            self.run = None
+
+    def _solved(self, experiment: Experiment, checkpoint: Checkpoint) -> Model:
+        self._optimum = self._optimum or solved(training_of(experiment), checkpoint)
+        return self._optimum
+
+    def _stepped(self, experiment: Experiment, step: int, checkpoint: Checkpoint, patience: float) -> Frame:
+        run = self.run = run_of(experiment, checkpoint) if self.run is None else self.run
         run.limit = experiment.settings.max_steps
-        run.record(experiment.step + 1, checkpoint, patience)
-        position = min(experiment.step, len(run))
+        run.record(step + 1, checkpoint, patience)
+        position = min(step, len(run))
         ghost = position > 0 and "ghost" in experiment.layers
         return Frame(
             experiment.but(step=position),

@@ -1,61 +1,56 @@
-"""Choosing a plane to show, for data with more features than a picture has axes."""
+"""How an experiment is looked at. None of this changes what is trained."""
 
-from dataclasses import replace
-from itertools import combinations
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Labels
-from svmviz.core.data.dataset import Dataset
-from svmviz.core.svm.settings import needs_standardising
-from svmviz.core.svm.units import Units
+from svmviz.core.arrays import Floats
+from svmviz.core.study.plane import Plane
 
-_SAMPLE, _CANDIDATES = 400, 12
+View = tuple[float, float, float, float]
+"""Left, right, bottom and top, in the units of the axes."""
 
-
-def best_features(data: Dataset) -> list[int]:
-    """The pair that best separates the classes or, for regression, the one feature that best predicts the target."""
-    count, wanted = data.X.shape[1], 1 if data.task == "regression" else 2
-    if count <= wanted or data.y is None or len(data) < 4:
-        return list(range(min(count, wanted)))
-    rows = np.random.default_rng(0).permutation(len(data))[:_SAMPLE]
-    X = Units.standard(data.X[rows])(data.X[rows])
-    targets = _as_numbers(data.y[rows], data.task == "regression")
-    alone = np.argsort([_neighbour_error(X[:, [k]], targets) for k in range(count)], kind="stable")
-    options = combinations(sorted(alone[:_CANDIDATES].tolist()), wanted)
-    # Columns with a handful of values pile points on top of each other, which makes a poor picture.
-    coarse = np.array([len(np.unique(column)) <= 5 for column in X.T])
-    return list(min(options, key=lambda ks: (coarse[list(ks)].sum(), _neighbour_error(X[:, list(ks)], targets))))
+Kind = Literal["slice", "pca", "margin"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+VIEWS: dict[str, Kind] = {"plane": "slice", "margin": "margin", "slice": "slice", "pca": "pca"}
+"""The names that users give. A slice through the only two features is the plane."""
 
 
-def _as_numbers(y: Labels, regression: bool) -> Floats:
-    return y[:, None] if regression else (y[:, None] == np.unique(y)[:100]).astype(float)
+@dataclass(frozen=True)
+class Projection:
+    kind: Kind = "slice"
+    features: tuple[int, int] = (0, 1)
+    """The columns that a slice varies. Regression varies the first, and draws the target upwards."""
+    components: tuple[int, int] = (0, 1)
+    principal: Plane | None = None
+    """The plane of those components. It is kept as it was found, or it would turn under a dragged point."""
+    held: tuple[float, ...] | None = None
+    """A point that the slice passes through, or None for the medians."""
+    equal: bool = True
+    """Whether a unit is drawn equally long on both axes, where that has a meaning."""
+    mirrored: bool = False
+    """Whether the margin view is upside down, as it may have to be for its sign to stay put while a slider moves."""
 
 
-def _neighbour_error(X: Floats, targets: Floats) -> float:
-    """How badly each point's nearest neighbours predict it. Unlike a distance between means, this sees rings too."""
-    distances = np.sum([np.square(column[:, None] - column) for column in X.T], axis=0)
-    np.fill_diagonal(distances, np.inf)
-    count = min(7, len(X) - 2)
-    neighbours = np.argpartition(distances, count, axis=1)[:, :count]
-    return float(np.square(targets[neighbours].mean(axis=1) - targets).sum())
+class Places(NamedTuple):
+    """Where the points and the test points are drawn. NaN hides one."""
+
+    points: Floats
+    test: Floats
 
 
-def with_features(data: Dataset, features: list[int]) -> Dataset:
-    names = tuple(data.feature_names[k] for k in features)
-    test = None if data.test is None else with_features(data.test, features)
-    return replace(data, X=data.X[:, features], feature_names=names, test=test)
+def view_around(xy: Floats, room: float) -> View:
+    """All these places, with this share of their extent free on each side."""
+    if not len(xy):
+        return (-3.0, 3.0, -2.0, 2.0)
+    low, high = np.array([[np.nanmin(column), np.nanmax(column)] for column in xy.T]).T
+    size = np.where(high > low, high - low, (high - low).max() or 2.0)
+    extra = size * room + (size - (high - low)) / 2
+    return (float(low[0] - extra[0]), float(high[0] + extra[0]), float(low[1] - extra[1]), float(high[1] + extra[1]))
 
 
-def principal_components(data: Dataset) -> Dataset:
-    """The first two, or the first one for regression. They come from the training points alone."""
-    units = Units.standard(data.X)
-    if not needs_standardising(data.X):
-        units = replace(units, unit=np.ones(data.X.shape[1]))
-    centred = units(data.X)
-    variances, axes = np.linalg.eigh(centred.T @ centred)
-    shares, axes = variances[::-1] / (variances.sum() or 1.0), axes[:, ::-1][:, : 1 if data.task == "regression" else 2]
-    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(axes.shape[1])])  # The solver's sign is arbitrary.
-    names = tuple(f"PC {k + 1} ({100 * shares[k]:.0f} % of the variance)" for k in range(axes.shape[1]))
-    test = None if data.test is None else replace(data.test, X=units(data.test.X) @ axes, feature_names=names)
-    return replace(data, X=centred @ axes, feature_names=names, test=test)
+def view_of_both(a: View, b: View) -> View:
+    return (min(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), max(a[3], b[3]))

@@ -53,8 +53,8 @@ def compare(
         if not any(each.uses(name) for each in settings):
             model = f"{SVMS[settings[0].svm]} with the {settings[0].kernel_type.title} kernel"
             raise InputError(f"{name} has no effect on {model}. Vary another setting.")
-    common = experiment.but(step=None, picks=(), view=None)
-    frames = [Trainer().frame(common.but(settings=each), checkpoint) for each in settings]
+    common, trainer = experiment.live().but(view=None), Trainer()
+    frames = [trainer.frame(common.but(settings=each), checkpoint) for each in settings]
     if not any(frame.model for frame in frames):
         raise InputError(frames[0].problem)
     across = len(next(iter(varied.values())))
@@ -65,7 +65,7 @@ def race(experiment: Experiment, rules: Sequence[str], checkpoint: Checkpoint = 
     """Each rule's finished run, from the same start. They run in turn, so that their times can be compared."""
     for rule in rules:
         settings = experiment.settings.but(rule=rule, max_steps=min(experiment.settings.max_steps, RACE_STEPS))
-        entrant = experiment.but(settings=settings, picks=())
+        entrant = experiment.but(settings=settings).live()
         run_of(entrant, checkpoint).record(1)  # Compile untimed.
         run = run_of(entrant, checkpoint).record(checkpoint=checkpoint)
         # One wait for the window's thread would swamp a short time, so those get three more tries.

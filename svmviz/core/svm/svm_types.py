@@ -1,12 +1,13 @@
 """The five SVM types, each a short adapter that poses its problem as a `Dual`."""
 
 import math
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
-from svmviz.core.data.dataset import label_text
+from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.errors import InputError, Remedy
 from svmviz.core.notation import exact, significant
 from svmviz.core.svm.dual import Dual
@@ -17,6 +18,17 @@ from svmviz.core.svm.settings import Settings
 def pairs(classes: int) -> list[tuple[int, int]]:
     """(negative, positive) class numbers, one against one."""
     return list(combinations(range(classes), 2))
+
+
+def pair_number(classes: Sequence[Label], wanted: Sequence[Label] | None) -> int:
+    """The place in `pairs` of the two classes that are wanted. With no more than two there is no choice."""
+    names = [label_text(label) for label in classes]
+    for number, pair in enumerate(pairs(len(names))):
+        if sorted(names[k] for k in pair) == sorted(map(label_text, wanted or ())):
+            return number
+    if len(names) <= 2:
+        return 0
+    raise InputError(f"One problem separates two classes. Name two of {', '.join(names)} as its classes.")
 
 
 def class_weights(settings: Settings, classes: Labels, sizes: Ints) -> Floats:

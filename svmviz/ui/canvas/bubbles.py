@@ -78,6 +78,8 @@ class Bubbles(QObject):
             frame = self._session.frame
             return f"{caption(frame)}   (F5 leaves)" if frame else " "
         if experiment.step is None:
+            if experiment.projection.kind == "margin" and self._canvas.tool != "erase":
+                return "The boundary, seen edge on: every point is on its true side. Space plays SMO."
             if experiment.settings.task != "classification" and self._canvas.tool == "add":
                 return "Click to add a point, and drag to move it. Space plays SMO."
             return _TOOL_HINTS[self._canvas.tool]
@@ -89,15 +91,15 @@ class Bubbles(QObject):
         frame, point = self._session.frame, self._session.hovered
         if frame is None or frame.model is None or self._session.delay:
             return ""
-        if point is not None and point < len(frame.experiment.points) and frame.facts:
-            return _point_readout(frame.facts, point)
+        if point is not None and point < len(frame.experiment.points) and frame.drawn.facts:
+            return _point_readout(frame.drawn.facts, point)
         if self._place is None or self._canvas.picking:
             return ""
+        if frame.edge_on is not None:
+            return f"f(x) = {number(self._place[0])}"
         model, features = frame.model, len(frame.model.units.unit)
-        values, where = (
-            model.values(self._place[None, :features]),
-            ", ".join(number(x, 4) for x in self._place[:features]),
-        )
+        values = model.values(frame.experiment.in_slice(self._place[None])[:, :features])
+        where = ", ".join(number(x, 4) for x in self._place[: min(features, 2 - frame.experiment.regression)])
         text = f"f({where}) = {number(values[0, 0])}"
         if len(values) > 1:
             text = f"({where}) is classed as {label_text(model.outcome(values)[0])}"
@@ -125,6 +127,8 @@ class Bubbles(QObject):
 
 def _missing(frame: Frame) -> str:
     experiment = frame.experiment
+    if experiment.projection.kind == "margin" and len(experiment.classes_trained) < 2:
+        return "The margin view needs a model. Go back to the plane, and add points there."
     if not len(experiment.points):
         other = ", and right-click for the other class" if experiment.settings.task == "classification" else ""
         return f"Click to add points{other}. Or drop a data file here."

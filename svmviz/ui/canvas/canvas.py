@@ -9,9 +9,10 @@ from PySide6.QtGui import QMouseEvent
 from svmviz.app.session import NOTHING, Session
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
-from svmviz.core.study.experiment import View
+from svmviz.core.study.frame import Frame
+from svmviz.core.study.projection import View
 from svmviz.scene.annotations import highlight, point_size
-from svmviz.scene.canvas import Picture, canvas_scene, view_of
+from svmviz.scene.canvas import Picture, canvas_scene
 from svmviz.scene.palette import faded
 from svmviz.scene.parts import Areas, Lines, Part, rectangle
 from svmviz.ui.canvas import gestures
@@ -33,6 +34,7 @@ class Canvas(SceneView):
         self._mouse: Mouse | None = None
         self._equal: bool | None = None
         self._visible: View | None = None
+        self._drawn = Frame(session.experiment)
         self.setAccessibleName("Canvas")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         # The solver usually answers within this time, and then one repaint shows both the edit and its result.
@@ -48,17 +50,37 @@ class Canvas(SceneView):
         session.waiting.connect(self.redraw)
         session.marked.connect(self._redraw_unless_waiting)
 
+    @property
+    def places(self) -> Floats:
+        """Where the experiment's points are drawn. It is empty while the picture is still that of other points."""
+        if self._edits:
+            return self._session.experiment.places.points
+        same = self._drawn.experiment.points is self._session.experiment.points
+        return self._drawn.places.points if same else np.empty((0, 2))
+
+    @property
+    def _edits(self) -> bool:
+        """Whether a place on the canvas stands for a point. In the margin view it stands for many."""
+        return "margin" not in (self._session.experiment.projection.kind, self._drawn.experiment.projection.kind)
+
     def redraw(self) -> None:
         self._soon.stop()
-        session, picture = self._session, self._session.picture
-        experiment, palette = session.experiment, session.palette
-        if picture is not None and session.delay:
+        session, now = self._session, Frame(self._session.experiment)
+        picture, experiment, palette = session.picture or Picture(now, [], []), now.experiment, session.palette
+        if experiment.projection.kind == "margin":  # Its points have no places until they are solved.
+            self._drawn = picture.frame
+        else:
+            self._drawn = now
+            if picture.frame.edge_on or picture.frame.experiment.plane.names != experiment.plane.names:
+                picture = Picture(now, [], [])
+        if session.delay:
             veil = Areas([rectangle(*self.viewport.view)], faded(palette.paper, 0.75), smooth=False)
             picture = Picture(picture.frame, [*picture.below, *picture.above, veil], [])
-        scene = canvas_scene(experiment, picture, palette)
-        marked = np.append(session.selection, session.hovered_rows)
-        glow = highlight(experiment.points.xy, marked, experiment, palette)
+        scene = canvas_scene(picture, palette, ahead=self._drawn)
+        glow = highlight(self.places, np.append(session.selection, session.hovered_rows), experiment, palette)
         self.show_scene(replace(scene, parts=[*scene.parts, glow, *self._overlay()]), palette, keep_view=True)
+        if self._drawn.edge_on is not None and experiment.view is None:
+            self.set_view(scene.view)
 
     def _redraw_unless_waiting(self) -> None:
         if not self._soon.isActive():
@@ -77,20 +99,24 @@ class Canvas(SceneView):
 
     @property
     def _has_radius(self) -> bool:
-        return self.tool in ("brush", "erase") and self._session.experiment.step is None
+        has_radius = self.tool == "erase" or (self.tool == "brush" and self._edits)
+        return has_radius and self._session.experiment.step is None
 
     def _on_change(self) -> None:
         experiment = self._session.experiment
         if self._gesture is not None and self._gesture.overtaken:
             self._gesture = None
-        if experiment.view is None or experiment.view != self._visible or experiment.equal_axes != self._equal:
+        if experiment.view is None and experiment.projection.kind == "margin":  # It follows the picture.
+            self._visible, self._equal = None, False
+            self._soon.start()
+        elif experiment.view is None or experiment.view != self._visible or experiment.equal_axes != self._equal:
             # Changing between equal and free axes distorts the view, so it is fitted afresh.
             refit = experiment.view == self._visible and experiment.equal_axes != self._equal
             self._equal = experiment.equal_axes
             if experiment.view is None or refit:
                 self.narrow_axes()
             self.redraw()
-            self.set_view(experiment.fitted_view() if refit else view_of(experiment))
+            self.set_view(experiment.view if experiment.view and not refit else experiment.fitted_view())
             self._report_view()
         elif not self._soon.isActive():
             self._soon.start()
@@ -139,15 +165,14 @@ class Canvas(SceneView):
             self._redraw_unless_waiting()
 
     def _point_at(self, mouse: Mouse) -> int | None:
-        experiment = self._session.experiment
-        return mouse.nearest(experiment.points, (point_size(experiment) / 2 + 3) * self.zoom)
+        return mouse.nearest(self.places, (point_size(self._session.experiment) / 2 + 3) * self.zoom)
 
     def _hover(self, mouse: Mouse) -> None:
-        point, stepping = self._point_at(mouse), self._session.experiment.step is not None
+        point, fixed = self._point_at(mouse), self._session.experiment.step is not None or not self._edits
         if point is not None and not self._has_radius:
-            shape = Qt.CursorShape.PointingHandCursor if stepping else Qt.CursorShape.OpenHandCursor
+            shape = Qt.CursorShape.PointingHandCursor if fixed else Qt.CursorShape.OpenHandCursor
         else:
-            shape = Qt.CursorShape.ArrowCursor if stepping else Qt.CursorShape.CrossCursor
+            shape = Qt.CursorShape.ArrowCursor if fixed else Qt.CursorShape.CrossCursor
         self.plot.viewport().setCursor(shape)
         self._session.hover(point)
         self.hovered.emit(mouse.xy)
@@ -164,21 +189,21 @@ class Canvas(SceneView):
             return None
         other = shift or event.button() == _Button.RightButton
         code = int(session.code == 0) if other else session.code
-        if self.tool == "brush":
+        if self.tool == "brush" and self._edits:
             return gestures.Spray(session, mouse, code, self.radius)
         if self.tool == "erase":
-            return gestures.Erase(session, mouse, self.radius)
-        if self.tool == "add" and (point is None or other):
+            return gestures.Erase(session, mouse, self.radius, self.places)
+        if self.tool == "add" and self._edits and (point is None or other):
             session.select(NOTHING)
             return gestures.Add(session, mouse, code)
         if point is None:
-            return gestures.Band(session, mouse, extend=shift)
+            return gestures.Band(session, mouse, self.places, extend=shift)
         if shift:
             session.select(np.setxor1d(session.selection, [point]))
             return None
         if point not in session.selection:
             session.select(np.array([point]))
-        return gestures.Drag(session, mouse, session.selection)
+        return gestures.Drag(session, mouse, session.selection) if self._edits else None
 
     def _click_while_stepping(self, point: int | None) -> None:
         session = self._session

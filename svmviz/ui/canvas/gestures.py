@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.app.session import NOTHING, Session
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.study.experiment import Points
+from svmviz.core.study.points import Points
 from svmviz.scene.palette import faded
 from svmviz.scene.parts import Areas, Part, rectangle
 from svmviz.scene.summary import counted
@@ -31,13 +31,10 @@ class Mouse:
         decimals = np.ceil(np.log10(np.abs(self.viewport.scale) * 2)).astype(int)
         return np.stack([np.round(xy[..., k], decimals[k]) for k in range(2)], axis=-1)
 
-    def distances(self, points: Points) -> Floats:
-        dx, dy = (self.viewport.to_pixels(points.xy) - self.pixels).T
-        return np.sqrt(dx * dx + dy * dy)
-
-    def nearest(self, points: Points, reach: float) -> int | None:
-        distances = self.distances(points)
-        return int(distances.argmin()) if len(points) and distances.min() <= reach else None
+    def nearest(self, places: Floats, reach: float) -> int | None:
+        dx, dy = (self.viewport.to_pixels(places) - self.pixels).T
+        near = np.flatnonzero(dx * dx + dy * dy <= reach * reach)
+        return int(near[np.hypot(dx[near], dy[near]).argmin()]) if len(near) else None
 
 
 class Gesture:
@@ -69,9 +66,11 @@ class Drag(Gesture):
     def move(self, mouse: Mouse) -> None:
         self._moving = self._moving or bool(np.abs(mouse.pixels - self.start.pixels).max() >= _SLIP)
         if self._moving:
-            to = self._points.xy[self._rows] + (mouse.xy - self.start.xy)
+            plane, start = self.session.experiment.plane, self._points.coordinates[self._rows]
+            xy = plane.places(start) + (mouse.xy - self.start.xy)
+            to = plane.moved(start, mouse.rounded(xy) if len(xy) == 1 else xy)
             name = "point" if len(to) == 1 else counted(len(to), "point")
-            self.edit(f"Move {name}", self._points.moved(self._rows, mouse.rounded(to) if len(to) == 1 else to))
+            self.edit(f"Move {name}", self._points.moved(self._rows, to))
 
 
 class Add(Drag):
@@ -79,7 +78,7 @@ class Add(Drag):
 
     def __init__(self, session: Session, start: Mouse, code: int) -> None:
         self.session, points = session, session.experiment.points
-        self.edit("Add point", points.plus(start.xy[None], code))
+        self.edit("Add point", points.plus(session.experiment.in_slice(start.xy[None]), code))
         super().__init__(session, start, np.array([len(points)]))
 
 
@@ -97,35 +96,37 @@ class Spray(Gesture):
                 self._radius * np.sqrt(self._random.random(count)) * np.exp(2j * np.pi * self._random.random(count))
             )
             xy = mouse.rounded(mouse.viewport.to_data(mouse.pixels + np.column_stack([offsets.real, offsets.imag])))
-            self.edit("Spray points", self.session.experiment.points.plus(xy, self._code))
+            experiment = self.session.experiment
+            self.edit("Spray points", experiment.points.plus(experiment.in_slice(xy), self._code))
 
 
 class Erase(Gesture):
-    def __init__(self, session: Session, start: Mouse, radius: float) -> None:
+    def __init__(self, session: Session, start: Mouse, radius: float, places: Floats) -> None:
         super().__init__(session, start)
-        self._radius, self._last = radius, start.pixels
+        self._radius, self._last, self._places = radius, start.pixels, places
         self.move(start)
 
     def move(self, mouse: Mouse) -> None:
         """It clears the whole way from the last position, however fast the mouse went."""
         points, stroke = self.session.experiment.points, mouse.pixels - self._last
-        offsets = mouse.viewport.to_pixels(points.xy) - self._last
+        offsets = mouse.viewport.to_pixels(self._places) - self._last
         along = np.clip(offsets @ stroke / (stroke @ stroke + 1e-9), 0, 1)
         rows = np.flatnonzero(np.hypot(*(offsets - along[:, None] * stroke).T) <= self._radius)
         self._last = mouse.pixels
         if len(rows):
+            self._places = np.delete(self._places, rows, axis=0)
             self.edit("Erase points", points.without(rows))
 
 
 class Band(Gesture):
-    def __init__(self, session: Session, start: Mouse, *, extend: bool) -> None:
+    def __init__(self, session: Session, start: Mouse, places: Floats, *, extend: bool) -> None:
         super().__init__(session, start)
-        self._kept = session.selection if extend else NOTHING
+        self._places, self._kept = places, session.selection if extend else NOTHING
         self.move(start)
 
     def move(self, mouse: Mouse) -> None:
         self._low, self._high = np.sort([self.start.xy, mouse.xy], axis=0)
-        xy = self.session.experiment.points.xy
+        xy = self._places
         inside = ((self._low <= xy) & (xy <= self._high)).all(axis=1)
         inside[self._kept[self._kept < len(xy)]] = True
         self.session.select(np.flatnonzero(inside))

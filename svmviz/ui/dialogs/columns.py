@@ -1,18 +1,20 @@
-"""Choosing a file's variable, label, axes and classes."""
+"""Choosing a file's variable, label, features and classes."""
 
-from dataclasses import replace
+from collections.abc import Collection
 
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QListWidget, QTableWidget, QTableWidgetItem, QWidget
 
 from svmviz.app.session import Session
 from svmviz.core.data.dataset import Label, Task, label_text
 from svmviz.core.errors import InputError
-from svmviz.core.study.projection import principal_components
+from svmviz.core.notation import counted
+from svmviz.core.study.looking import looked_at
 from svmviz.io import Choice, Source
-from svmviz.io.opening import Opened, opened_data
-from svmviz.scene.canvas import canvas_scene
+from svmviz.io.opening import Opened, open_choice
+from svmviz.scene.canvas import points_scene
 from svmviz.scene.parts import notice
-from svmviz.ui.controls.widgets import check_box, choose, column, combo, control, fill, row
+from svmviz.ui.controls.widgets import button, choose, column, combo, control, fill, row
 from svmviz.ui.dialogs.base import Dialog
 from svmviz.ui.render.scene_view import SceneView
 
@@ -33,10 +35,10 @@ class ColumnsDialog(Dialog):
         self.variable = combo("Variable", "The file's variable or sheet to read.", names, self._set_table)
         self.label = combo("Label", "The column that the model learns to predict.", {}, self._set_label)
         self.task = combo("Label is", "Whether the label names classes, or is a measurement.", _TASKS, self._set_label)
-        self.across = combo("Across", "The feature on the horizontal axis.", {}, self._update)
-        self.up = combo("Up", "The feature on the vertical axis.", {}, self._update)
-        tip = "Show the two directions in which all the features vary most, instead of two of the features."
-        self.components = check_box("Principal components", tip, self._update)
+        self.features = control(QListWidget(), "Features", "Tick the columns to train on.")
+        self.features.itemChanged.connect(self._update)
+        self.all = button("All", "Train on every column of numbers.", lambda: self._tick(self._numeric()))
+        self.none = button("None", "Untick every column, to choose a few.", lambda: self._tick(()))
         self.classes = control(QTableWidget(0, 2), "Classes", "Keep each class, drop it, or merge it with another.")
         self.classes.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.classes.setHorizontalHeaderLabels(["Class", "Use"])
@@ -47,13 +49,14 @@ class ColumnsDialog(Dialog):
             table.setTabKeyNavigation(False)
         self.cells.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.preview = SceneView()
-        for box in self.variable, self.label, self.task, self.across, self.up:
+        for box in self.variable, self.label, self.task:
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(20)
             self.form.addRow(box.accessibleName(), box)
-        self.form.addRow("", self.components)
         self.form.setRowVisible(self.variable, len(names) > 1)
-        body = row(column(self.form, self.classes), self.preview)
+        body = row(
+            column(self.form, row("Features", None, self.all, self.none), self.features, self.classes), self.preview
+        )
         body.setStretch(1, 1)
         layout = column(body, self.cells, self.footer(), margin=12)
         layout.setStretch(0, 5)
@@ -78,16 +81,32 @@ class ColumnsDialog(Dialog):
                     place, k, QTableWidgetItem(label_text(each.values[place]) if each.present[place] else "")
                 )
         self.cells.resizeColumnsToContents()
-        numeric = {k: each.name for k, each in enumerate(table.columns) if each.is_numeric}
         fill(self.label, {_NONE: "None"} | {k: each.name for k, each in enumerate(table.columns)})
-        fill(self.across, numeric)
-        fill(self.up, numeric | {_NONE: "None"})
-        across, up, *_ = (*choice.features, _NONE, _NONE)
+        self.features.clear()
+        self.features.addItems([each.name for each in table.columns])
         label = _NONE if choice.label is None else choice.label
-        for box, key in (self.variable, number), (self.label, label), (self.across, across), (self.up, up):
+        for box, key in (self.variable, number), (self.label, label):
             choose(box, key)
         choose(self.task, choice.task)
+        self._labels = []
+        self._tick(choice.features)
         self._set_label(choice)
+
+    def _numeric(self) -> list[int]:
+        columns = self._source.tables[self.variable.currentData()].columns
+        return [k for k, each in enumerate(columns) if each.is_numeric and k != self.label.currentData()]
+
+    def _ticked(self) -> list[int]:
+        return [k for k in self._numeric() if self.features.item(k).checkState() == Qt.CheckState.Checked]
+
+    def _tick(self, features: Collection[int]) -> None:
+        """Only the columns that can be features are listed."""
+        numeric, features = set(self._numeric()), set(features)
+        with QSignalBlocker(self.features):
+            for k in range(self.features.count()):
+                self.features.item(k).setCheckState(Qt.CheckState.Checked if k in features else Qt.CheckState.Unchecked)
+                self.features.item(k).setHidden(k not in numeric)
+        self._update()
 
     def _set_label(self, choice: object = None) -> None:
         label, table = self.label.currentData(), self._source.tables[self.variable.currentData()]
@@ -107,42 +126,31 @@ class ColumnsDialog(Dialog):
             choose(box, _DROP if fate is None else self._labels.index(fate))
             self.classes.setItem(place, 0, QTableWidgetItem(label_text(own)))
             self.classes.setCellWidget(place, 1, box)
-        self.classes.setEnabled(listed)
-        self._update()
+        self.classes.setVisible(listed)
+        self._tick(self._ticked())
 
     def _choice(self) -> Choice:
         label = None if self.label.currentData() == _NONE else self.label.currentData()
         task: Task = "unlabelled" if label is None else self.task.currentData()
-        axes = [self.across.currentData(), self.up.currentData()][: 1 if task == "regression" else 2]
         fates = [self.classes.cellWidget(place, 1).currentData() for place in range(len(self._labels))]  # type: ignore[attr-defined]
         classes = {own: None if k == _DROP else self._labels[k] for own, k in zip(self._labels, fates, strict=True)}
-        return Choice(
-            self.variable.currentData(), tuple(k for k in axes if k not in (_NONE, None)), label, task, classes
-        )
+        return Choice(self.variable.currentData(), tuple(self._ticked()), label, task, classes)
 
     def _update(self, *_: object) -> None:
-        choice, source, projected = self._choice(), self._source, self.components.isChecked()
+        choice = self._choice()
         self.task.setEnabled(choice.label is not None)
-        self.across.setEnabled(not projected)
-        self.up.setEnabled(not projected and choice.task != "regression")
         self.main_button.setEnabled(False)
-
-        def work(job: object) -> Opened:
-            if projected:
-                every = source.guess(choice.table, label=None if choice.label is None else choice.label + 1).features
-                data = principal_components(source.dataset(replace(choice, features=every)))
-            else:
-                data = source.dataset(choice)
-            return opened_data(
-                data, self._origin.experiment.name, replace(self._origin, notes=data.notes, choice=choice)
-            )
-
-        self.work(work, self._show)
+        if choice.features:
+            self.work(lambda job: open_choice(self._origin, choice), self._show)
+        else:
+            self.session.jobs.cancel(self)
+            self.fail("Tick the features to train on.")
 
     def _show(self, opened: Opened) -> None:
-        self._opened, palette = opened, self.session.palette
-        self.preview.show_scene(canvas_scene(opened.experiment, None, palette), palette)
-        self.message.say(" ".join([f"{len(opened.experiment.points):,} points.", *opened.notes]))
+        self._opened, experiment, palette = opened, looked_at(opened.experiment, "slice"), self.session.palette
+        self.preview.show_scene(points_scene(experiment, palette), palette)
+        size = f"{counted(len(experiment.points), 'point')} with {counted(len(self._ticked()), 'feature')}."
+        self.message.say(" ".join([size, *opened.notes]))
         self.main_button.setEnabled(True)
 
     def fail(self, text: str) -> None:
@@ -150,6 +158,5 @@ class ColumnsDialog(Dialog):
         self.preview.show_scene(notice("", self.session.palette.muted), self.session.palette)
 
     def confirm(self) -> None:
-        if self._opened is not None:
-            self.session.document.open(self._opened)
+        if self._opened is not None and self.session.document.open(self._opened):
             self.accept()

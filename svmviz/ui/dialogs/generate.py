@@ -6,8 +6,9 @@ from svmviz.app.session import Session
 from svmviz.core.data.dataset import MAX_POINTS
 from svmviz.core.data.samples import SHAPES, generate
 from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.looking import first_look
 from svmviz.io.opening import Opened, sample_settings
-from svmviz.scene.canvas import canvas_scene
+from svmviz.scene.canvas import points_scene
 from svmviz.ui.controls.widgets import column, combo, decimal_spin, row, spin
 from svmviz.ui.dialogs.base import Dialog
 from svmviz.ui.render.scene_view import SceneView
@@ -37,11 +38,12 @@ class GenerateDialog(Dialog):
     def _experiment(self) -> Experiment:
         name = self.shape.currentData()
         data = generate(name, self.count.value(), self.noise.value(), self.seed.value())
-        return Experiment.of(data, sample_settings(name), SHAPES[name].title)
+        return Experiment.of(data, sample_settings(name, data), SHAPES[name].title)
 
     def _show(self, *_: object) -> None:
-        self.preview.show_scene(canvas_scene(self._experiment(), None, self.session.palette), self.session.palette)
+        palette = self.session.palette
+        self.preview.show_scene(points_scene(self._experiment(), palette), palette)
 
     def confirm(self) -> None:
-        if self.session.document.open(Opened(self._experiment())):
+        if self.session.document.open(Opened(first_look(self._experiment()))):
             self.accept()

@@ -67,7 +67,9 @@ class ComparePanel(Study):
         """Adopting a panel's settings changes none of the panels."""
         names = ["gamma" if box.currentData() == "sigma" else box.currentData() or "rule" for box in self.names]
         settings = replace(new.settings, **{name: getattr(old.settings, name) for name in names})
-        return old.layers != new.layers or super().outdated(old, new.but(settings=settings))
+        return (old.layers, old.projection) != (new.layers, new.projection) or super().outdated(
+            old, new.but(settings=settings)
+        )
 
     def study(self, experiment: Experiment) -> None:
         if not self.values[0].text():

@@ -6,6 +6,7 @@ from svmviz.app.session import Session
 from svmviz.core.models.evaluation import Score, score_text
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, validation_of
+from svmviz.io import read
 from svmviz.io.opening import load_test_set
 from svmviz.scene.scores import evaluation_sheet
 from svmviz.scene.summary import counted, number
@@ -84,7 +85,7 @@ class EvaluationPanel(Study):
 
             session.jobs.start(
                 self.file,
-                lambda job: experiment.with_test(load_test_set(path, experiment, origin)),
+                lambda job: experiment.with_test(load_test_set(read(path).tables[0], experiment, origin)),
                 done,
                 lambda cause: session.refused.emit(f"Cannot test on {path.name}. {cause}"),
             )

@@ -3,7 +3,6 @@
 import math
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -21,6 +20,7 @@ from svmviz.app.session import Session
 from svmviz.core.data.dataset import Label
 from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.looking import with_settings
 from svmviz.core.svm.libsvm_options import parse_options
 from svmviz.core.svm.settings import SETTINGS, Settings, column_spreads
 from svmviz.core.svm.svm_types import pairs
@@ -29,6 +29,7 @@ from svmviz.ui.controls import widgets
 from svmviz.ui.controls.number_row import NumberRow
 from svmviz.ui.controls.widgets import check_box, column, combo, control, holding, label, line_edit, made, row
 from svmviz.ui.panels.base import Panel
+from svmviz.ui.panels.slice import SliceControls
 
 _WEIGHTINGS = {"equal": "Equal", "balanced": "Balanced", "each": "For each class"}
 
@@ -55,11 +56,12 @@ class ModelPanel(Panel):
         self.options = line_edit("LIBSVM options", "Type an svm-train option line and press Enter.", self._set_options)
         self.options.setPlaceholderText("-s 0 -t 2 -c 1 -g 0.5")
 
-        tip = "Each pair of classes is a problem of its own. Choose the one to step through."
+        tip = "Each pair of classes is a problem of its own. Choose the one to step through, or to see edge on."
         self.pair = combo("Pair of classes", tip, {}, self._set_pair)
         self.pair.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._pair_row = holding(column("Step through", self.pair))
+        self._pair_row = holding(column("Pair of classes", self.pair))
 
+        self.slice = SliceControls(session)
         self.advanced = control(
             made(QToolButton, text="Advanced", checkable=True), "Advanced", "Show the rarer settings."
         )
@@ -74,6 +76,7 @@ class ModelPanel(Panel):
             self._units,
             self._row("rule"),
             self._pair_row,
+            self.slice,
         ]
         rare = map(self._row, ("probability", "tol", "seed", "max_steps", "passes"))
         self._rare = holding(column(self._rows["class_weight"], *rare, "LIBSVM options", self.options))
@@ -119,7 +122,7 @@ class ModelPanel(Panel):
             switch.setChecked(getattr(settings, name))
         spreads = {
             "sigma": experiment.default_sigma,
-            "epsilon": 1.0 if settings.scale else float(column_spreads(experiment.points.xy)[1]),
+            "epsilon": 1.0 if settings.scale else float(column_spreads(experiment.points.coordinates[:, -1:])[0]),
         }
         for name, number in self.numbers.items():
             number.show_value(getattr(settings, name), spreads.get(name, 1.0))
@@ -134,17 +137,18 @@ class ModelPanel(Panel):
         self._show_weights(self._weights() if weighting == "each" else {})
 
     def _show_pairs(self, experiment: Experiment) -> None:
-        used = np.bincount(experiment.points.codes).nonzero()[0].tolist()
-        names = [experiment.class_name(code) for code in sorted(used, key=experiment.classes.__getitem__)]
+        names = [experiment.class_name(code) for code in experiment.classes_trained]
         if names != self._paired:
             self._paired = names
             widgets.fill(self.pair, dict(enumerate(f"{names[a]} | {names[b]}" for a, b in pairs(len(names)))))
         self.pair.setCurrentIndex(min(experiment.pair, self.pair.count() - 1))
-        self._pair_row.setVisible(len(names) > 2 and experiment.settings.task == "classification")
+        self._pair_row.setVisible(len(names) > 2)
 
     def _set_pair(self, pair: int) -> None:
         self.session.playback.pause()
-        self.session.document.edit("Choose classes", self.session.experiment.but(pair=pair, picks=(), step=0))
+        experiment = self.session.experiment.live().but(pair=pair)
+        live = self.session.experiment.step is None and experiment.projection.kind == "margin"
+        self.session.document.edit("Choose classes", experiment if live else experiment.but(step=0))
 
     def _unfold(self, unfolded: bool) -> None:
         self._rare.setVisible(unfolded)
@@ -190,13 +194,13 @@ class ModelPanel(Panel):
     def _set_options(self, text: str) -> None:
         experiment = self.session.experiment
         try:
-            regression = parse_options(text, 2).settings.task == "regression"
-            options = parse_options(text, 1 if regression else 2)
+            regression = parse_options(text, 1).settings.task == "regression"
+            options = parse_options(text, len(experiment.names) - regression)
         except InputError as error:
             self.session.refused.emit(str(error))
             return
         settings = options.settings.but(rule=experiment.settings.rule)
-        self.session.document.edit("Apply LIBSVM options", experiment.but(settings=settings))
+        self.session.document.edit("Apply LIBSVM options", with_settings(experiment, settings))
         self.options.clear()  # The controls show the settings now, and the line would soon be out of date.
         if options.folds:
             self.session.folds_requested.emit(options.folds)

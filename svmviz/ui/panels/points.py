@@ -13,14 +13,14 @@ from svmviz.core.errors import InputError
 from svmviz.core.study.facts import STATES
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.inputs import LARGEST_NUMBER
-from svmviz.scene.canvas import view_of
 from svmviz.scene.palette import faded
 from svmviz.scene.summary import number
 from svmviz.ui.controls.widgets import button, column, control, row, typed_number
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.render.painting import colour_of
 
-NUMBER, X, Y, CLASS, ALPHA, FIT, SLACK, STATE = range(8)
+NUMBER, X = 0, 1
+"""The first columns. The other coordinates follow, then the class, and what the model says."""
 _Role = Qt.ItemDataRole
 _DISPLAY, _EDIT, _BACKGROUND, _ALIGNMENT = (
     _Role.DisplayRole,
@@ -47,14 +47,15 @@ class PointsModel(QAbstractTableModel):
     def show_frame(self, frame: Frame) -> None:
         experiment, facts, count = frame.experiment, frame.facts, len(frame.experiment.points)
         measures = facts.columns if facts else dict.fromkeys(("α", "y f(x)", "slack"), np.full(count, np.nan))
-        headers = ["#", *experiment.axis_names, "class", *measures, "KKT"]
-        reshaped = count != len(self.order) or headers != self._headers
+        headers = ["#", *experiment.names, "class", *measures, "KKT"]
+        retyped = experiment.settings.task != self._frame.experiment.settings.task
+        reshaped = count != len(self.order) or headers != self._headers or retyped
         if reshaped:
             self.beginResetModel()
         self._frame, self._headers, states = frame, headers, facts.states if facts else np.zeros(count, np.int64)
         self._columns = [
             np.arange(1, count + 1),
-            *experiment.points.xy.T,
+            *experiment.points.coordinates.T,
             experiment.points.codes,
             *measures.values(),
             states,
@@ -64,9 +65,17 @@ class PointsModel(QAbstractTableModel):
             self.endResetModel()
         self.show_marks()
 
+    @property
+    def class_column(self) -> int:
+        return X + len(self._frame.experiment.names)
+
+    @property
+    def last_column(self) -> int:
+        return len(self._headers) - 1
+
     def show_marks(self) -> None:
         self._marked = {*self._session.selection.tolist(), *self._session.hovered_rows.tolist()}
-        self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, STATE))
+        self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, self.last_column))
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = (column, order)
@@ -76,7 +85,7 @@ class PointsModel(QAbstractTableModel):
             self.endResetModel()
 
     def _sort(self) -> None:
-        values = self._columns[self._sorting[0]]
+        values = self._columns[min(self._sorting[0], self.last_column)]
         self.order = np.argsort(values if self._sorting[1] == Qt.SortOrder.AscendingOrder else -values, kind="stable")
 
     def rowCount(self, parent: Any = None) -> int:
@@ -90,7 +99,7 @@ class PointsModel(QAbstractTableModel):
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if index.column() in (X, Y, CLASS) else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if X <= index.column() <= self.class_column else flags
 
     def data(self, index: Any, role: int = _DISPLAY) -> Any:
         if role == _ALIGNMENT:
@@ -101,9 +110,9 @@ class PointsModel(QAbstractTableModel):
             return None
         kind = index.column()
         value = self._columns[kind][self.order[index.row()]].item()
-        if kind == CLASS:
+        if kind == self.class_column:
             return self._frame.experiment.class_name(value)
-        if kind == STATE:
+        if kind == self.last_column:
             return STATES[value]
         return str(value) if kind == NUMBER or role == _EDIT else _short(value)
 
@@ -111,7 +120,7 @@ class PointsModel(QAbstractTableModel):
         experiment, rows, value = self._session.experiment, self.order[[index.row()]], typed_number(text)
         if text == self.data(index, _EDIT):
             return False
-        if index.column() == CLASS:
+        if index.column() == self.class_column:
             names = [experiment.class_name(code) for code in range(len(experiment.classes))]
             matches = [code for code, label in enumerate(experiment.classes) if label in (value, text.strip())]
             if not matches:
@@ -119,9 +128,9 @@ class PointsModel(QAbstractTableModel):
                 return False
             name, points = "Relabel point", experiment.points.relabelled(rows, matches[0])
         elif isinstance(value, float) and abs(value) <= LARGEST_NUMBER:
-            xy = experiment.points.xy[rows]
-            xy[0, index.column() - X] = value
-            name, points = "Move point", experiment.points.moved(rows, xy)
+            coordinates = experiment.points.coordinates[rows]
+            coordinates[0, index.column() - X] = value
+            name, points = "Move point", experiment.points.moved(rows, coordinates)
         else:
             self._session.refused.emit(f"A coordinate must be a number within ±{LARGEST_NUMBER:g}, not “{text}”.")
             return False
@@ -186,14 +195,15 @@ class PointsPanel(Panel):
             self.model.show_frame(frame)
             if not np.array_equal(order, self.model.order):
                 self._mirror()
-        self.table.setColumnHidden(CLASS, frame.experiment.settings.task != "classification")
 
     def _fit_columns(self) -> None:
         digit, count = 0.88 * QFontMetricsF(self.font()).horizontalAdvance("0"), len(str(self.model.rowCount()))
         longest = min(
             8, max(len(self.session.experiment.class_name(k)) for k in range(len(self.session.experiment.classes)))
         )
-        for kind, digits in enumerate((count, 6.2, 6.2, max(0.8 * longest, 4), 5.2, 6, 5.2, 5.6)):
+        coordinates, classified = self.model.class_column - X, self.session.experiment.settings.task == "classification"
+        for kind, digits in enumerate((count, *[6.2] * coordinates, max(0.8 * longest, 4), 5.2, 6, 5.2, 5.6)):
+            self.table.setColumnHidden(kind, kind == self.model.class_column and not classified)
             self.table.setColumnWidth(kind, round(digit * digits) + 8)
 
     def _select(self) -> None:
@@ -217,14 +227,15 @@ class PointsPanel(Panel):
         self._mirrored, self._mirroring = self.session.selection, True
         rows, selection = np.flatnonzero(np.isin(self.model.order, self._mirrored)).tolist(), QItemSelection()
         for place in rows if len(rows) <= _MOST_MIRRORED else ():  # Qt is slow with more, and they are tinted anyway.
-            selection.select(self.model.index(place, 0), self.model.index(place, STATE))
+            selection.select(self.model.index(place, 0), self.model.index(place, self.model.last_column))
         self.table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._mirroring = False
         return rows
 
     def _add(self) -> None:
         experiment = self.session.experiment
-        middle = np.reshape(view_of(experiment), (2, 2)).mean(axis=1)
+        in_plane = experiment.view if experiment.projection.kind != "margin" else None
+        middle = experiment.in_slice(np.reshape(in_plane or experiment.fitted_view(), (2, 2)).mean(axis=1))
         try:
             points = experiment.points.plus(np.array([[float(f"{x:.3g}") for x in middle]]), self.session.code)
         except InputError as error:

@@ -9,6 +9,7 @@ from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.models.run import Run
 from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.study.studies import race
 from svmviz.core.svm.settings import RULES, SPECS
 from svmviz.scene.multiples import race_sheet
@@ -25,7 +26,7 @@ class RacePanel(Study):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.runs: list[Run] = []
-        self._experiment = session.experiment
+        self._frame = Frame(session.experiment)
         tip, usual = SPECS["rule"].help, ("simplified", "platt", "second-order")
         self.rules = {
             key: check_box(name, tip, lambda _: self.restart(), checked=key in usual) for key, name in RULES.items()
@@ -52,7 +53,9 @@ class RacePanel(Study):
         self.restart()
 
     def outdated(self, old: Experiment, new: Experiment) -> bool:
-        return super().outdated(old, new.but(settings=new.settings.but(rule=old.settings.rule)))
+        return old.projection != new.projection or super().outdated(
+            old, new.but(settings=new.settings.but(rule=old.settings.rule))
+        )
 
     def study(self, experiment: Experiment) -> None:
         rules = [key for key, box in self.rules.items() if box.isChecked()]
@@ -60,13 +63,14 @@ class RacePanel(Study):
             self.fail("Tick at least one rule.")
             return
 
-        def work(job: Job) -> list[Run]:
-            return list(race(experiment, rules, job.checkpoint))
+        def work(job: Job) -> tuple[Frame, list[Run]]:
+            optimum = Trainer().frame(experiment.live().but(view=None), job.checkpoint)
+            return optimum, list(race(experiment, rules, job.checkpoint))
 
-        self.work(work, partial(self._finish, experiment.but(view=None)))
+        self.work(work, lambda result: self._finish(*result))
 
-    def _finish(self, experiment: Experiment, runs: list[Run]) -> None:
-        self._experiment, self.runs = experiment, runs
+    def _finish(self, optimum: Frame, runs: list[Run]) -> None:
+        self._frame, self.runs = optimum, runs
         self.table.show_rows([_results(run) for run in runs])
         self.redraw()
 
@@ -82,7 +86,7 @@ class RacePanel(Study):
         # The slider is logarithmic, since the quickest rule may need a hundredth of the slowest's steps.
         position = round((max(map(len, self.runs)) + 1) ** (self.moment.sliderPosition() / _NOTCHES)) - 1
         self.caption.setText(f"Step {position:,}")
-        return partial(race_sheet, self._experiment, self.runs, position, self.cost.currentData())
+        return partial(race_sheet, self._frame, self.runs, position, self.cost.currentData())
 
     def redraw(self) -> None:
         if draw := self.drawing():

@@ -18,7 +18,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPen, QPixmap
 
 from svmviz.core.arrays import Floats
 from svmviz.core.lazy import lazy
-from svmviz.core.study.experiment import View
+from svmviz.core.study.projection import View
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Colour, Dash, Image, Lines, Marks, Part, Texts
 

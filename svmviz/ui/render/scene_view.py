@@ -12,7 +12,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWhe
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmviz.core.arrays import Floats
-from svmviz.core.study.experiment import View
+from svmviz.core.study.projection import View
 from svmviz.scene.palette import LIGHT, Palette
 from svmviz.scene.parts import Areas, Axis, Image, Lines, Marks, Part, Scene, Sheet
 from svmviz.ui.controls.widgets import column, label

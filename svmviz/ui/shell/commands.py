@@ -19,7 +19,7 @@ COMMANDS = {
     "new": Command("&New", "Start on an empty canvas.", (_Key.New,)),
     "open": Command("&Open…", "Open a data file or a saved experiment.", (_Key.Open,), "open"),
     "generate": Command("&Generate points…", "Make a shape with any number of points.", ("Ctrl+G",)),
-    "columns": Command("Choose &columns…", "Choose the file's variable, label, axes and classes."),
+    "columns": Command("Choose &columns…", "Choose the file's variable, label, features and classes."),
     "save": Command("&Save", "Save the points, settings, view and step.", (_Key.Save,)),
     "save_as": Command("Save &as…", "Save the experiment under another name.", ("Ctrl+Shift+S",)),
     "save_points": Command("Save &points…", "Save the points alone, as CSV, .mat or LIBSVM text."),

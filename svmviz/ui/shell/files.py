@@ -105,7 +105,7 @@ class Files(QObject):
         self._session.playback.go_to(self._session.playback.position)
         try:
             check_outputs([path], [each for each in self._document.inputs if not is_experiment(each)])
-            self._document.save(path)
+            self._document.save(path, self._session.frame)
         except InputError as error:
             message_box(self._window, str(error)).exec()
             return False

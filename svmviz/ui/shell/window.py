@@ -16,6 +16,7 @@ from svmviz.io.lessons import lessons
 from svmviz.io.opening import Opened, open_sample
 from svmviz.ui.canvas.bubbles import Bubbles
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.canvas.views import ViewSwitch
 from svmviz.ui.controls.theme import THEMES, apply_theme, icon, palette_for
 from svmviz.ui.controls.widgets import column, holding, literal, preferences
 from svmviz.ui.dialogs.animation import AnimationDialog
@@ -42,6 +43,7 @@ class Window(QMainWindow):
         super().__init__()
         self.session = session = Session(self)
         self.canvas = Canvas(session)
+        self.views = ViewSwitch(session)
         self.bubbles = Bubbles(session, self.canvas)
         self.notice = NoticeBar(session, lambda: self.files.choose_columns())
         self.refusal = RefusalBar(session, self.canvas)
@@ -53,7 +55,7 @@ class Window(QMainWindow):
         self.presentation = Presentation(self, self.canvas, self.transport)
         self.status = StatusBar(session)
 
-        centre = column(self.notice, self.canvas, self.transport)
+        centre = column(self.notice, self.views, self.canvas, self.transport)
         centre.setSpacing(0)
         self.setCentralWidget(holding(centre))
         self.addToolBar(self.tool_bar)

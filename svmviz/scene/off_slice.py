@@ -1,0 +1,40 @@
+"""What a slice gets wrong. Points lie off it, so the field behind one need not be the model's verdict on it."""
+
+import numpy as np
+
+from svmviz.core.errors import Checkpoint
+from svmviz.core.models.model import Model
+from svmviz.core.notation import percent
+from svmviz.core.study.frame import Frame
+from svmviz.scene.annotations import point_size
+from svmviz.scene.palette import Palette
+from svmviz.scene.parts import Marks, Part
+
+_MOST = 5000  # Past this many points the share is that of an even sample, so that the picture keeps up.
+
+
+def off_slice(frame: Frame, model: Model, palette: Palette, checkpoint: Checkpoint) -> tuple[list[Part], str]:
+    """Marks for the points' true predictions, and a sentence on how often the slice differs from them."""
+    experiment = frame.experiment
+    rows = np.flatnonzero(model.trained)
+    rows = rows[:: 1 + len(rows) // _MOST]
+    xy, size = frame.places.points[rows], point_size(experiment)
+    shadows = experiment.in_slice(xy)[:, : model.training.X.shape[1]]
+    true, shown = model.outcome(model.fitted[:, rows]), model.outcome(model.values(shadows, checkpoint))
+
+    if experiment.regression:
+        wrong = (xy[:, 1] > true) != (xy[:, 1] > shown)
+        own = np.column_stack([xy[:, 0], true])
+        parts: list[Part] = [Marks(own, "diamond", size - 2, edge=palette.colour(1), label="true prediction")]
+    else:
+        # Such a point stands on a patch of the side that it is really on.
+        wrong, parts = true != shown, []
+        for label in np.unique(true[wrong]).tolist():
+            if len(model.classes):
+                colour = palette.colour(experiment.classes.index(label))
+            else:
+                colour = palette.colour(0) if label > 0 else palette.muted
+            parts.append(Marks(xy[wrong & (true == label)], "square", size + 7, palette.tinted(colour, 0.45)))
+        if parts:
+            parts.append(Marks(xy[:0], "square", size, palette.tinted(palette.muted, 0.45), label="true prediction"))
+    return parts, f"This slice shows the wrong side for {percent(float(wrong.mean()))} of the points."
