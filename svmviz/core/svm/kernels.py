@@ -85,7 +85,6 @@ def _mend_short_distances(left: Floats, right: Floats, values: Floats) -> None:
                     values[a, b] += (left[a, feature] + right[b, feature] / 2) ** 2
 
 
-@_inlined
 def _unknown(kernel: Kernel, values: Floats) -> None:
     for k in range(len(values)):
         values[k] = math.nan
@@ -94,7 +93,7 @@ def _unknown(kernel: Kernel, values: Floats) -> None:
 def _loops_from(code: int) -> Callable[[Kernel, Floats], None]:
     """A chain of ifs over the kernels from this one on. Each has a loop of its own, so that the loop vectorises."""
     if code == len(_COMPILED_TYPES):
-        return _unknown
+        return _inlined(_unknown)
     own, others = _COMPILED_TYPES[code], _loops_from(code + 1)
     value = _inlined(own.value)
 
