@@ -22,7 +22,7 @@ needs_chinese = pytest.mark.skipif(bool(families(Sheet([notice("密", LIGHT.ink)
 
 
 def figure(file_format, palette=LIGHT, **style):
-    experiment = open_sample("moons").experiment.but(axis_names=NAMES, classes=("_低", "高 $5"))
+    experiment = open_sample("moons").experiment.but(names=NAMES, classes=("_低", "高 $5"))
     return figure_bytes(
         experiment_sheet(experiment, palette, r"$\alpha$ <b>"), Style(palette=palette, **style), file_format
     )

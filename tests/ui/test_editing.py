@@ -160,7 +160,7 @@ def test_the_table_edits_sorts_and_shares_the_selection(app):
         header.viewport(), LEFT, NONE, QPoint(header.sectionViewportPosition(panel.model.class_column + 2) + 20, 8)
     )
     assert model.order[0] == np.argmin(app.experiment.dataset().y * libsvm_values(app))
-    assert model.index(0, points.STATE).data() == "bound"
+    assert model.index(0, model.last_column).data() == "bound"
 
 
 def test_hovering_reads_out_the_point(app):
