@@ -57,8 +57,7 @@ class Document(QObject):
         old = self.experiment
         if experiment.points is not old.points and experiment.names == old.names and experiment.settings.gamma is None:
             # From here on σ stays put, or every edit would change the kernel too.
-            gamma = experiment.settings.default_gamma(old.dataset().X)
-            experiment = experiment.but(settings=experiment.settings.but(gamma=gamma))
+            experiment = experiment.but(settings=experiment.settings.pinned(old.dataset().X))
         if not same_problem(experiment, old):
             experiment = experiment.live()
         self.history.push(_Change(self, name, experiment, gesture))

@@ -14,6 +14,7 @@ from svmviz.app.worker import Request, Worker
 from svmviz.core.arrays import Ints
 from svmviz.core.data.dataset import MAX_CLASSES
 from svmviz.core.errors import InputError
+from svmviz.core.notation import counted
 from svmviz.core.smo.working import movable_pair
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, same_problem
@@ -22,7 +23,6 @@ from svmviz.core.study.projection import Kind
 from svmviz.core.svm.settings import SETTINGS
 from svmviz.scene.canvas import Picture
 from svmviz.scene.palette import LIGHT, Palette
-from svmviz.scene.summary import counted
 
 NOTHING: Ints = np.empty(0, np.int64)
 _LATE_MS = 120

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from svmviz.core.data.dataset import label_text
 from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
+from svmviz.core.notation import read_number
 from svmviz.core.svm.settings import SETTINGS, Spec
 
 COMMANDS = {
@@ -103,12 +104,14 @@ def _kind(spec: Spec) -> dict[str, Any]:
         return {"action": argparse.BooleanOptionalAction}
     if spec.kind is tuple:
         return {"type": _weights, "metavar": "balanced|LABEL=W,..."}
-    return {"metavar": "NAME"} if spec.choices else {"type": number, "metavar": "N"}
+    return {"metavar": "NAME"} if spec.choices else {"type": _number, "metavar": "N"}
 
 
 def _add_testing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--test", metavar="FILE", help="score the model on this file too")
-    parser.add_argument("--holdout", type=number, metavar="SHARE", help="test on this share of the points, such as 0.3")
+    parser.add_argument(
+        "--holdout", type=_number, metavar="SHARE", help="test on this share of the points, such as 0.3"
+    )
 
 
 def _add_train(parser: argparse.ArgumentParser) -> None:
@@ -151,12 +154,15 @@ def _add_figure(parser: argparse.ArgumentParser, *, required: bool, of_points: b
     group.add_argument("--title", help="its title, instead of the settings")
     group.add_argument("--size", type=_numbers(2), metavar="W,H", help="its width and height in cm")
     group.add_argument("--dpi", type=int, metavar="N", help="its resolution")
-    group.add_argument("--font-size", type=number, default=9.0, metavar="PT", help="the size of its text")
+    group.add_argument("--font-size", type=_number, default=9.0, metavar="PT", help="the size of its text")
     group.add_argument("--colours", choices=("light", "dark", "greyscale"), default="light")
 
 
-def number(text: str) -> float:
-    return float(text)
+def _number(text: str) -> float:
+    try:
+        return read_number(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"give a number, not {text!r}") from None
 
 
 def _words(text: str) -> list[str]:
@@ -165,7 +171,7 @@ def _words(text: str) -> list[str]:
 
 def _numbers(count: int) -> Any:
     def numbers(text: str) -> list[float]:
-        if len(values := [float(word) for word in _words(text)]) != count:
+        if len(values := [_number(word) for word in _words(text)]) != count:
             raise argparse.ArgumentTypeError(f"give {count} numbers with commas between them, not {text!r}")
         return values
 
@@ -181,6 +187,10 @@ def _named(text: str) -> tuple[str, str]:
 
 def _weights(text: str) -> str | dict[str, float]:
     try:
-        return text if "=" not in text else {k.strip(): float(w) for k, w in (word.split("=") for word in _words(text))}
+        return (
+            text
+            if "=" not in text
+            else {k.strip(): read_number(w) for k, w in (word.split("=") for word in _words(text))}
+        )
     except ValueError:
         raise argparse.ArgumentTypeError(f"give balanced, or weights such as 1=5,-1=1, not {text!r}") from None

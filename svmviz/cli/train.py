@@ -16,6 +16,7 @@ from svmviz.core.errors import InputError
 from svmviz.core.models.evaluation import score_text
 from svmviz.core.models.model import Model
 from svmviz.core.models.run import Run
+from svmviz.core.notation import counted, number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer, validation_of
 from svmviz.core.study.studies import parse_values
@@ -27,7 +28,7 @@ from svmviz.io.atomic import write_atomically
 from svmviz.io.experiment import is_experiment
 from svmviz.io.model_file import save_model
 from svmviz.scene.canvas import frame_sheet
-from svmviz.scene.summary import counted, facts, number, verdict
+from svmviz.scene.summary import facts, verdict
 
 
 def run(arguments: Namespace) -> int:

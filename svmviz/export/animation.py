@@ -1,5 +1,6 @@
 """A run, or a sweep of one setting, as a GIF or as numbered frames."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.notation import exact, significant
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.study.projection import view_of_both
@@ -65,13 +67,21 @@ def animation_frames(
     else:
         for value in sweep.first, sweep.last:
             if not experiment.settings.but(**{sweep.name: value}).uses(sweep.name) or not 0 < value < np.inf:
-                raise InputError(f"{sweep.name} = {value:g} cannot be swept with this type and kernel.")
-        values = np.geomspace(sweep.first, sweep.last, count).tolist()
+                raise InputError(f"{sweep.name} = {exact(value)} cannot be swept with this type and kernel.")
+        values = _swept(sweep, count)
         stages = [experiment.but(settings=experiment.settings.but(**{sweep.name: v}), step=None) for v in values]
     view = experiment.view or experiment.fitted_view()
     if experiment.view is None and experiment.projection.kind == "margin":  # One view must serve every frame.
         view = reduce(view_of_both, (trainer.frame(stages[k], checkpoint).view for k in (-1, len(stages) // 2, 0)))
     return len(stages), (trainer.frame(stage.but(view=view), checkpoint) for stage in stages)
+
+
+def _swept(sweep: Sweep, count: int) -> list[float]:
+    """Even ratios, rounded as far as keeps them apart, since each frame's title shows its value in full."""
+    stride = abs(math.log(sweep.last / sweep.first)) / (count - 1)
+    digits = max(3, 2 - math.floor(math.log10(stride or 1.0)))
+    between = np.geomspace(sweep.first, sweep.last, count)[1:-1]
+    return [sweep.first, *(significant(value, digits) for value in between), sweep.last]
 
 
 def animation_format(path: str | Path) -> str:

@@ -11,6 +11,7 @@ from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.errors import InputError
 from svmviz.core.models.model import Model
+from svmviz.core.notation import significant
 from svmviz.core.svm.kernel_types import PARAMETERS
 from svmviz.core.svm.libsvm_options import is_libsvm_label, option_line
 from svmviz.core.svm.settings import SVMS, Settings
@@ -162,7 +163,7 @@ def _weights(model: Model) -> dict[Label, float]:
     labels, weights = model.classes.tolist(), {}
     for pair, dual in zip(pairs(len(labels)), model.training.duals, strict=True):
         for code, side in zip(pair, reversed(dual.sides), strict=True):
-            weights[labels[code]] = float(f"{dual.bound[side[0]] / model.settings.C:.15g}")
+            weights[labels[code]] = significant(dual.bound[side[0]] / model.settings.C, 15)
     return {} if set(weights.values()) == {1.0} else weights
 
 

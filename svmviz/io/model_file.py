@@ -20,6 +20,7 @@ from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size, firs
 from svmviz.core.errors import InputError
 from svmviz.core.models.model import Model
 from svmviz.core.models.predictor import Predictor
+from svmviz.core.notation import exact
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.kernel_types import KERNELS
@@ -309,7 +310,7 @@ class _Reader:
     def _whole(self, key: str, low: int, high: float) -> int:
         value = self._numbers(key, 1).item()
         if value % 1 or not low <= value <= high:
-            raise self._fault(f"{key} must be a whole number from {low} to {high:g}, not {value:g}")
+            raise self._fault(f"{key} must be a whole number from {low} to {exact(high)}, not {exact(value)}")
         return int(value)
 
     def _parsed(self, words: list[str], count: int) -> Floats:

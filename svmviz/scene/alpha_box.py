@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.core.arrays import Floats
+from svmviz.core.notation import number
 from svmviz.core.smo.working import Working
 from svmviz.core.study.projection import View
 from svmviz.scene.field import Grid
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Lines, Marks, Part, Scene, Sheet, Texts, notice, rectangle
-from svmviz.scene.summary import number
 
 
 def alpha_box(step: Working | None, palette: Palette, *, square: bool = False) -> Sheet:

@@ -166,7 +166,7 @@ def _weight_vector(model: Model, view: View, palette: Palette) -> list[Part]:
         Areas([at((length, 0), (length - head, head / 2.2), (length - head, -head / 2.2))], palette.accent),
         Texts(
             at((length + 1.5 * head, 0), (0, aside + 2 * head)),
-            [f"w = ({w[0]:.3g}, {w[1]:.3g})".replace("-", "−"), f"2/‖w‖ = {model.margin:.3g}"],
+            [f"w = ({number(w[0])}, {number(w[1])})", f"2/‖w‖ = {number(model.margin)}"],
             palette.accent,
             halo=True,
         ),

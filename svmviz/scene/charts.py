@@ -8,24 +8,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
+from svmviz.core.notation import number, power
 from svmviz.core.smo.history import History
 from svmviz.core.study.frame import Frame
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Bars, Lines, Marks, Part, Scene, Texts, notice
-from svmviz.scene.summary import number
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_BARS = 250
-
-
-def power_text(base: int, exponent: float) -> str:
-    return f"{base}{f'{exponent:g}'.translate(_SUPERSCRIPTS)}"
 
 
 def log_axis(low: float, high: float, label: str = "") -> Axis:
     """Ticks for values that are drawn as their log₁₀."""
-    powers = range(math.ceil(low), math.floor(high) + 1, 1 + int(high - low) // 5)
-    return Axis(label, tuple((power, power_text(10, power) if power else "1") for power in powers))
+    exponents = range(math.ceil(low), math.floor(high) + 1, 1 + int(high - low) // 5)
+    return Axis(label, tuple((each, power(10, each) if each else "1") for each in exponents))
 
 
 def alpha_chart(frame: Frame, palette: Palette, marked: Sequence[int] = ()) -> Scene:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from svmviz.core.models.model import Model
+from svmviz.core.notation import number
 from svmviz.core.study.frame import Frame
 from svmviz.scene.prose import inline, maths, paragraphs
-from svmviz.scene.summary import number
 
 _MOST_ROWS = 6
 

@@ -10,7 +10,7 @@ from svmviz.core.models.run import Run
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.studies import Comparison
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.settings import RULES, value_caption
+from svmviz.core.svm.settings import RULES, SETTINGS, value_caption, value_text
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.charts import log_axis
 from svmviz.scene.field import SCREEN_DETAIL, Grid
@@ -46,8 +46,8 @@ def _support_curve(comparison: Comparison, palette: Palette) -> Scene:
         label = value_caption(others[0], comparison.changes[start][others[0]]) if others else ""
         line = np.array(list(enumerate(counts[start : start + len(values)])), float)
         parts += [Lines([line], palette.colour(row), 2, label=label), Marks(line, fill=palette.colour(row))]
-    names = [value_caption(name, value).rpartition(" = ") for value in values]
-    x = Axis(names[0][0], tuple((k, text[2]) for k, text in enumerate(names)))
+    spec = SETTINGS[name]
+    x = Axis("" if spec.choices else spec.noun, tuple(enumerate(value_text(name, value) for value in values)))
     return Scene(parts, (-0.3, len(values) - 0.7, 0, 1.08 * max(counts) or 1), x, title="Support vectors")
 
 

@@ -7,13 +7,12 @@ import numpy as np
 from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import label_text
 from svmviz.core.models.evaluation import Score, score_text
+from svmviz.core.notation import exact, number, power, shortened
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.search import Search
-from svmviz.core.svm.settings import value_caption
-from svmviz.scene.charts import power_text
+from svmviz.core.svm.settings import sigma_of, value_caption
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Axis, Image, Lines, Marks, Part, Scene, Sheet, Texts, notice, rectangle
-from svmviz.scene.summary import number
 
 _MOST_WRITTEN_CELLS = 225
 
@@ -42,7 +41,7 @@ def confusion_scene(score: Score, palette: Palette, title: str) -> Scene:
     names = ["−1", "+1"] if names == ["-1", "1"] else names
     if score.model.svm == "one-class":
         names = ["out", "in"]
-    names = [name if len(name) <= 10 else f"{name[:4]}…{name[-5:]}" for name in names]
+    names = [shortened(name, 10, tail=5) for name in names]
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     parts, edge = _cells(shares, [f"{count:,}" for count in counts.ravel()], palette), len(names) - 0.5
     axes = Axis("predicted", _named_ticks(names)), Axis("true", _named_ticks(names[::-1]))
@@ -64,9 +63,8 @@ def best_text(found: Search) -> str:
     if found.best_cell is None:
         return "No cell has a model"
     settings = found.settings.but(**found.cell(*found.best_cell))
-    values = [value_caption(name, getattr(settings, name)) for name in (found.penalty, "sigma") if settings.uses(name)]
-    if settings.uses("gamma"):
-        values[-1] += f" ({value_caption('gamma', settings.gamma)})"
+    names = (name for name in (found.penalty, settings.width_name) if settings.uses(name))
+    values = [value_caption(name, getattr(settings, name)) for name in names]
     return f"Best: {', '.join(values)}, {found.folds}-fold {score_text(settings.svm, found.best_score)}"
 
 
@@ -87,18 +85,18 @@ def heat_map(found: Search, palette: Palette, chosen: tuple[int, int] | None = N
     if found.penalty == "C":
         x = Axis("C", _named_ticks([_as_power(value) for value in found.penalties]))
     else:
-        x = Axis("ν", _named_ticks([number(value) for value in found.penalties]))
+        x = Axis("ν", _named_ticks([exact(value) for value in found.penalties]))
     y = Axis("", ())
     if found.settings.uses("gamma"):
-        names = [f"{number(math.sqrt(0.5 / gamma))} ({_as_power(gamma)})" for gamma in found.gammas]
-        y = Axis("σ (γ)", _named_ticks(names))
+        names = [f"{_as_power(gamma)} (≈{number(sigma_of(gamma))})" for gamma in found.gammas]
+        y = Axis("γ (σ)", _named_ticks(names))
     view = (-0.5, scores.shape[1] - 0.5, -0.5, scores.shape[0] - 0.5)
     return Scene(parts, view, x, y, best_text(found) if found.done else "Searching…")
 
 
 def _as_power(value: float) -> str:
-    exponent = math.log2(value)
-    return power_text(2, exponent) if exponent.is_integer() else number(value, 2)
+    exponent = round(math.log2(value), 3)
+    return power(2, exponent) if 2**exponent == value else exact(value)
 
 
 def evaluation_sheet(frame: Frame, palette: Palette) -> Sheet:

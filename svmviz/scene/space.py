@@ -12,6 +12,7 @@ from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.models.model import Model
+from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.scene.annotations import highlight, point_size
@@ -117,32 +118,41 @@ def surface_scene(frame: Frame, camera: Camera, palette: Palette, marked: Sequen
 
     codes = [experiment.classes.index(label) for label in model.classes.tolist()] or [1, 0]
     # Level planes split space into slabs, which hide each other in a fixed order.
-    levels = np.array([0.0] if model.svm == "one-class" else [-1.0, 0.0, 1.0])
+    margins = [] if model.svm == "one-class" or model.flat[0] else [-1.0, 1.0]
+    boundary = model.threshold
+    levels = np.unique([level for level in (boundary, *margins) if abs(level) < height])
     walls, point_slabs = [-2.0, *levels / height, 2.0], np.searchsorted(levels / height, points[:, 2])
     lowest, highest = tiles[..., 2].min(axis=1), tiles[..., 2].max(axis=1)
     level_sets, brightness = grid.level_sets(f, *levels), _brightness(tiles)
     layers: list[list[Part]] = []
     for slab, (floor, ceiling) in enumerate(pairwise(walls)):
         inside = (highest >= floor) & (lowest <= ceiling)
-        fills = _tile_colours(tiles[inside], brightness[inside], palette.colour(codes[int(floor >= 0)]), palette)
+        fills = _tile_colours(
+            tiles[inside],
+            brightness[inside],
+            palette.colour(codes[int(max(floor, -1.0) >= boundary / height)]),
+            palette,
+        )
         surface = Areas(list(camera.flat(_between(tiles[inside], floor, ceiling))), fills, smooth=False)
         layers.append([surface, *_points(experiment, points, np.flatnonzero(point_slabs == slab), camera, palette)])
         if slab < len(levels):
             cuts = [_in_square(path, view) for path in level_sets[slab]]
-            layers.append(_level(levels[slab], levels[slab] / height, cuts, camera, palette))
+            layers.append(_level(levels[slab], levels[slab] == boundary, levels[slab] / height, cuts, camera, palette))
     ordered = layers if camera.tilt >= 0 else layers[::-1]
     parts = [*_cage((*experiment.plane.names, "f(x)"), camera, palette), *(part for layer in ordered for part in layer)]
     parts.append(highlight(camera.flat(points), marked, experiment, palette))
     return _scene(parts, "The boundary and the margins are level sets of f(x)")
 
 
-def _level(level: float, z: float, cuts: list[Floats], camera: Camera, palette: Palette) -> list[Part]:
+def _level(
+    level: float, is_boundary: bool, z: float, cuts: list[Floats], camera: Camera, palette: Palette
+) -> list[Part]:
     plane = camera.flat(_FLOOR + np.array([0, 0, z]))
     paths = [camera.flat(np.column_stack([cut, np.full(len(cut), z)])) for cut in cuts]
-    name = f"{level:+g}".replace("-", "−") if level else "0"
+    name = "+" * (level > 0) + number(level)
     return [
-        Areas([plane], faded(palette.muted, 0.08 if level else 0.2), faded(palette.muted, 0.7)),
-        Lines(paths, palette.ink, 1.2 if level else 2, "dashed" if level else "solid"),
+        Areas([plane], faded(palette.muted, 0.2 if is_boundary else 0.08), faded(palette.muted, 0.7)),
+        Lines(paths, palette.ink, 2 if is_boundary else 1.2, "solid" if is_boundary else "dashed"),
         Texts(plane[[plane[:, 0].argmax()]], [f"f = {name}"], palette.ink, (0, 0.5), (6, 0)),
     ]
 

@@ -1,24 +1,12 @@
 """A model's state in words, for the status bar, captions and the command line."""
 
-import math
-
 import numpy as np
 
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.model import Model
+from svmviz.core.notation import counted, number
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
-
-
-def number(value: float, digits: int = 3) -> str:
-    """With a real minus sign, and a dash for no value."""
-    if math.isnan(value):
-        return "–"
-    return f"{float(f'{value:.{digits}g}') + 0.0:g}".replace("-", "−").replace("inf", "∞")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def verdict(model: Model) -> str:

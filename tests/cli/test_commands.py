@@ -115,7 +115,7 @@ def test_animations(cli, subject):
     [
         ("train absent.csv", "absent.csv does not exist"),
         ("train moons -C -1", "C must be a number above 0"),
-        ("train moons -C many", "invalid number value"),
+        ("train moons -C many", "give a number"),
         ("train moons --kernel wavelet", "no kernel called 'wavelet'"),
         ("train moons --sigma 1 --gamma 1", "one setting"),
         ("train moons --figure out.bmp", ".png, .svg or .pdf"),

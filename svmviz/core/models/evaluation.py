@@ -12,6 +12,7 @@ from svmviz.core.data.dataset import label_text
 from svmviz.core.errors import InputError
 from svmviz.core.models.model import Model
 from svmviz.core.models.predictor import Predictor
+from svmviz.core.notation import number, percent
 from svmviz.core.svm.settings import REGRESSORS
 
 
@@ -103,5 +104,5 @@ def commonest(labels: Labels) -> Labels:
 
 def score_text(svm: str, value: float, *, labelled: bool = False) -> str:
     if svm in REGRESSORS:
-        return f"MSE {value:.3g}"
-    return f"{'inside' if svm == 'one-class' and not labelled else 'accuracy'} {100 * value:.1f} %"
+        return f"MSE {number(value)}"
+    return f"{'inside' if svm == 'one-class' and not labelled else 'accuracy'} {percent(value)}"

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from svmviz.core.errors import InputError
+from svmviz.core.notation import number
 from svmviz.core.smo.rules import Why
 from svmviz.core.smo.step import Pair, pair_move
 from svmviz.core.svm.dual import Dual
@@ -104,10 +105,14 @@ def movable_pair(solution: Solution, first: int, second: int) -> tuple[int, int]
         raise InputError(f"{names}: ν-SVC keeps Σα fixed in each class, so both must be of one class.")
     pair, best = max(options.items(), key=lambda option: float(option[1].gain(*option[1].new)))
     if best.high - best.low <= 1e-12 * best.high:
-        raise InputError(f"{names}: L = H = {best.low:.4g}, so keeping Σαy fixed leaves them no room in the box.")
+        raise InputError(
+            f"{names}: L = H = {number(best.low, 4)}, so keeping Σαy fixed leaves them no room in the box."
+        )
     if abs(best.new[1] - best.old[1]) > 1e-10 * max(*best.new, *best.old):
         return pair
     if abs(best.error[0] - best.error[1]) < 1e-9:
         raise InputError(f"{names}: their errors are equal, so this pair is at its optimum already.")
     end = "L" if abs(best.old[1] - best.low) < abs(best.old[1] - best.high) else "H"
-    raise InputError(f"{names}: αⱼ is at {end} = {best.old[1]:.4g} already, and the objective rises only beyond it.")
+    raise InputError(
+        f"{names}: αⱼ is at {end} = {number(best.old[1], 4)} already, and the objective rises only beyond it."
+    )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,7 +14,7 @@ from svmviz.core.lazy import lazy
 from svmviz.core.study.plane import Plane
 from svmviz.core.study.points import Points
 from svmviz.core.study.projection import Places, Projection, View, view_around
-from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.settings import Settings, sigma_of
 
 LAYERS = {
     "field": "Shaded field",
@@ -124,7 +123,7 @@ class Experiment:
 
     @property
     def default_sigma(self) -> float:
-        return math.sqrt(0.5 / self.settings.default_gamma(self.dataset().X))
+        return sigma_of(self.settings.default_gamma(self.dataset().X))
 
     @lazy
     def classes_trained(self) -> list[int]:

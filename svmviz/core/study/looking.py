@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmviz.core.errors import InputError
+from svmviz.core.notation import listed
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.plane import Plane, best_features
 from svmviz.core.study.points import Points
@@ -111,5 +112,6 @@ def _axis_number(axis: str | int, names: Sequence[str]) -> int:
         return known.index(plain(axis))
     if str(axis).strip().isdecimal() and 1 <= int(axis) <= len(names):
         return int(axis) - 1
-    listed = ", ".join(names[:12]) + "…" * (len(names) > 12)
-    raise InputError(f"There is no axis “{axis}”. Give a number from 1 to {len(names)}, or one of: {listed}.")
+    raise InputError(
+        f"There is no axis “{axis}”. Give a number from 1 to {len(names)}, or one of: {listed(names, 12)}."
+    )

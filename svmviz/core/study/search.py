@@ -18,6 +18,7 @@ from svmviz.core.data.folds import checked_folds
 from svmviz.core.errors import Cancelled, Checkpoint, InputError, carry_on
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.model import solved
+from svmviz.core.notation import exact
 from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.training import TrainingSet
@@ -155,7 +156,8 @@ def default_log2_gammas(X: Floats, settings: Settings) -> tuple[float, float, fl
 def steps(first: float, last: float, step: float) -> Floats:
     """From `first` to `last` inclusive, whichever way round they are."""
     if not all(map(math.isfinite, (first, last, step))) or (step == 0 and first != last):
-        raise InputError(f"A range needs finite ends and a step other than 0, not {first:g},{last:g},{step:g}.")
+        given = ",".join(map(exact, (first, last, step)))
+        raise InputError(f"A range needs finite ends and a step other than 0, not {given}.")
     count = 1 if first == last else np.floor(abs((last - first) / step) + 1e-9) + 1
     if count > MAX_CELLS:
         raise InputError(f"That range has {count:,.0f} values, and a grid has at most {MAX_CELLS:,} cells.")

@@ -7,6 +7,7 @@ from typing import Any
 
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.models.run import Run
+from svmviz.core.notation import read_number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer, run_of
 from svmviz.core.svm.kernel_types import KERNELS
@@ -35,7 +36,7 @@ def parse_values(name: str, text: str) -> list[Any]:
         keys = {each.title.lower(): key for key, each in KERNELS.items()}
         return [keys.get(word, word) for word in words]
     try:
-        return [float(word.replace("∞", "inf")) for word in words]
+        return [read_number(word) for word in words]
     except ValueError:
         raise InputError(f"The values of {name} must be numbers with commas between them, not “{text}”.") from None
 

@@ -7,6 +7,7 @@ import numpy as np
 from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.dataset import MAX_CLASSES, label_text
 from svmviz.core.errors import InputError
+from svmviz.core.notation import exact
 from svmviz.core.svm.settings import SVMS, Settings
 
 LARGEST_NUMBER = 1e50
@@ -32,7 +33,7 @@ def _check_numbers(values: Floats, name: str) -> None:
         place = tuple(np.argwhere(~(np.abs(values) <= LARGEST_NUMBER))[0])
         raise InputError(
             f"{name} is {values[place]} at point {place[0] + 1}. Remove that point, or give it a number "
-            f"between ±{LARGEST_NUMBER:g}."
+            f"between ±{exact(LARGEST_NUMBER)}."
         )
 
 

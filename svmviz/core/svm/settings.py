@@ -13,6 +13,7 @@ import numpy as np
 from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import Dataset, Label, Task
 from svmviz.core.errors import InputError, Remedy
+from svmviz.core.notation import exact, significant
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
 
 SVMS = {"c-svc": "C-SVC", "nu-svc": "ν-SVC", "one-class": "One-class", "epsilon-svr": "ε-SVR", "nu-svr": "ν-SVR"}
@@ -27,6 +28,8 @@ CLASSIFIERS = ("c-svc", "nu-svc")
 REGRESSORS = ("epsilon-svr", "nu-svr")
 DEFAULT_SVM: dict[Task, str] = {"classification": "c-svc", "regression": "epsilon-svr", "unlabelled": "one-class"}
 STANDARDISE = Remedy("Standardise", {"scale": True})
+_DEFAULT_DIGITS = 6  # Even typed back, so many change the kernel far less than the default tolerance.
+_TYPED_DIGITS = 11  # Enough for 2⁻¹⁵, and few enough that a computed value is hardly ever this short by chance.
 
 ClassWeight = str | tuple[tuple[Label, float], ...] | None
 
@@ -76,7 +79,7 @@ class Spec:
             return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
         if self.low > 0 and not (isinstance(value, Real) and float(value) > 0):
             return "a number above 0"
-        return f"a number from {self.low:g} to {self.high:g}"
+        return f"a number from {exact(self.low)} to {exact(self.high)}"
 
 
 def _setting(default: Any, label: str, help: str, **spec: Any) -> Any:
@@ -206,6 +209,8 @@ class Settings:
         high=1_000_000,
     )
 
+    _filled_gamma = None  # No setting, but the default that `resolved` gave gamma.
+
     def but(self, **changes: Any) -> Settings:
         """A copy with these changes, checked. `sigma` is accepted as another way to give `gamma`."""
         if "sigma" in changes:
@@ -213,7 +218,7 @@ class Settings:
             if sigma is not None and changes.get("gamma") is not None:
                 raise InputError("sigma and gamma are one setting, gamma = 1/(2 sigma²). Give only one of them.")
             if sigma is not None:
-                changes["gamma"] = 0.5 / SIGMA.checked("sigma", sigma) ** 2
+                changes["gamma"] = gamma_of(SIGMA.checked("sigma", sigma))
         for name, value in changes.items():
             if name not in SPECS:
                 raise InputError(f"There is no setting called {name!r}. Choose from sigma, {', '.join(SPECS)}.")
@@ -237,7 +242,15 @@ class Settings:
 
     @property
     def sigma(self) -> float | None:
-        return None if self.gamma is None else math.sqrt(0.5 / self.gamma)
+        return None if self.gamma is None else sigma_of(self.gamma)
+
+    @property
+    def width_name(self) -> str:
+        """Which of sigma and gamma to show: σ, unless it takes many more digits to say exactly."""
+        sigma, gamma = self.sigma or 1.0, self.gamma or 1.0
+        if self.is_approximate("sigma"):
+            return "sigma" if self.is_approximate("gamma") else "gamma"
+        return "sigma" if sigma == significant(sigma, _TYPED_DIGITS) and gamma_of(sigma) == _tidied(gamma) else "gamma"
 
     @property
     def task(self) -> Task:
@@ -251,20 +264,34 @@ class Settings:
 
     def resolved(self, X: Floats) -> Settings:
         """These settings with the defaults of gamma and coef0 filled in for the points `X`."""
-        gamma, coef0 = self.gamma, self.coef0
+        gamma, coef0, filled = self.gamma, self.coef0, self._filled_gamma
         if gamma is None:
-            gamma = self.default_gamma(X) if self.uses("gamma") else 1.0
+            gamma = filled = self.default_gamma(X) if self.uses("gamma") else 1.0
         if coef0 is None:
             coef0 = self.kernel_type.default_coef0
-        return self._with(gamma=gamma, coef0=coef0)
+        return self._with(gamma=gamma, coef0=coef0, _filled_gamma=filled)
+
+    def pinned(self, X: Floats) -> Settings:
+        """With the default σ for the points `X` as a setting of its own, rounded to be easy to type."""
+        return self.but(sigma=significant(sigma_of(self.default_gamma(X)), 4))
+
+    def is_approximate(self, name: str) -> bool:
+        """Whether it is shown rounded. Only a long default σ or γ is, which is had again by leaving it out."""
+        is_default = name in ("sigma", "gamma") and self.gamma is not None and self.gamma == self._filled_gamma
+        return is_default and getattr(self, name) != significant(getattr(self, name), _DEFAULT_DIGITS)
+
+    def shown(self, name: str) -> str:
+        value = getattr(self, name)
+        return value_text(name, significant(value, _DEFAULT_DIGITS) if self.is_approximate(name) else value)
 
     def caption(self) -> str:
         """The model in a line, such as "C-SVC, Gaussian kernel, σ = 0.6, C = 1"."""
         parts = [SVMS[self.svm], f"{self.kernel_type.title} kernel"]
-        for name in ("sigma", "degree", "coef0", "C", "nu", "epsilon"):
+        for name in (self.width_name, "degree", "coef0", "C", "nu", "epsilon"):
             if self.uses(name) and getattr(self, name) is not None:
-                parts.append(value_caption(name, getattr(self, name)))
-        return ", ".join(parts + ["standardised"] * self.scale)
+                parts.append(f"{SETTINGS[name].noun} {'≈' if self.is_approximate(name) else '='} {self.shown(name)}")
+        switches = {"scale": "standardised", "class_weight": "weighted", "probability": "probabilities"}
+        return ", ".join(parts + [word for name, word in switches.items() if self.uses(name) and getattr(self, name)])
 
 
 SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Settings)}
@@ -281,12 +308,30 @@ SETTINGS = {"sigma": SIGMA} | SPECS
 """All that a user can set. σ is stored as γ."""
 
 
-def value_caption(name: str, value: Any) -> str:
-    """One setting as a figure shows it, such as "σ = 0.6"."""
+def gamma_of(sigma: float) -> float:
+    return _tidied(0.5 / sigma**2)
+
+
+def sigma_of(gamma: float) -> float:
+    return _tidied(math.sqrt(0.5 / gamma))
+
+
+def _tidied(value: float) -> float:
+    """Without a conversion's rounding error, so that σ = 0.1 is γ = 50, and a typed value survives the round trip."""
+    short = significant(value, _TYPED_DIGITS)
+    return short if math.isclose(short, value, rel_tol=1e-15) else value
+
+
+def value_text(name: str, value: Any) -> str:
+    """A setting's value, in full."""
     spec = SETTINGS[name]
-    if spec.choices is not None:
-        return spec.choices[value]
-    return f"{spec.noun} = {float(f'{value:.3g}'):g}".replace("inf", "∞")
+    return spec.choices[value] if spec.choices else str(int(value)) if spec.kind is int else exact(value)
+
+
+def value_caption(name: str, value: Any) -> str:
+    """One setting as a figure shows it, such as "σ = 0.6" or "Gaussian"."""
+    spec, text = SETTINGS[name], value_text(name, value)
+    return text if spec.choices else f"{spec.noun} = {text}"
 
 
 def column_spreads(X: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """Words on the canvas: what to do next, what is under the mouse, and what is wrong."""
 
-from collections.abc import Callable
-
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
@@ -9,10 +7,11 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from svmviz.app.session import Session
 from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import label_text
+from svmviz.core.errors import Remedy
+from svmviz.core.notation import number
 from svmviz.core.study.facts import STATES, PointFacts
 from svmviz.core.study.frame import Frame
-from svmviz.core.svm.settings import SPECS
-from svmviz.scene.summary import caption, number
+from svmviz.scene.summary import caption
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.widgets import button, label, row
 
@@ -29,10 +28,9 @@ class Bubbles(QObject):
         super().__init__(canvas)
         self._session, self._canvas = session, canvas
         self._place: Floats | None = None
-        self._remedy: Callable[[], None] = lambda: None
         self.hint = label(" ", "muted")
         self.advice = label(wrap=True)
-        self.remedy = button("Remedy", "Do what the message suggests.", lambda: self._remedy())
+        self.remedy = button("Remedy", "Do what the message suggests.", lambda: self._apply_remedy())
         self._frame = QFrame(canvas)
         self._frame.setProperty("role", "bubble")
         self._frame.setLayout(row(self.advice, self.remedy, margin=8))
@@ -56,7 +54,7 @@ class Bubbles(QObject):
         self._frame.setVisible(bool(advice))
         if advice:
             self.advice.setText(advice)
-            self.remedy.setText(remedy)
+            self.remedy.setText(remedy.label if remedy else "")
             self.remedy.setVisible(bool(remedy))
             wanted = (
                 self.advice.fontMetrics().horizontalAdvance(advice)
@@ -107,22 +105,18 @@ class Bubbles(QObject):
             text += f"    probability {model.probabilities(values).max():.2f}"
         return text
 
-    def _advice(self) -> tuple[str, str]:
-        """The message, and the name of the button that acts on it."""
+    def _advice(self) -> tuple[str, Remedy | None]:
+        """The message, and what its button does."""
         session, frame = self._session, self._session.frame
         if session.delay or frame is None:
-            return session.delay, ""
-        settings = frame.experiment.settings
+            return session.delay, None
         if frame.model is None:
-            return _missing(frame), ""
-        advice = frame.model.advice
-        if "Standardise" in advice and not settings.scale:
-            self._remedy = lambda: session.set(scale=True)
-            return advice, "Standardise"
-        if frame.model.status == "capped" and frame.position is not None and frame.position < SPECS["max_steps"].high:
-            self._remedy = lambda: session.set(max_steps=min(2 * settings.max_steps, SPECS["max_steps"].high))
-            return advice, "Continue"
-        return advice, ""
+            return _missing(frame), frame.remedy
+        return frame.model.advice, frame.model.trouble.remedy if frame.model.trouble else None
+
+    def _apply_remedy(self) -> None:
+        if remedy := self._advice()[1]:
+            self._session.set(**remedy.changes)
 
 
 def _missing(frame: Frame) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 
 from svmviz.app.session import NOTHING, Session
 from svmviz.core.arrays import Floats, Ints
+from svmviz.core.notation import counted
 from svmviz.core.study.points import Points
 from svmviz.scene.palette import faded
 from svmviz.scene.parts import Areas, Part, rectangle
-from svmviz.scene.summary import counted
 from svmviz.ui.render.painting import Viewport
 
 _SLIP = 3  # Pixels by which a click may slip before it is a drag.

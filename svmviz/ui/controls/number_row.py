@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from svmviz.app.session import Session
-from svmviz.core.svm.settings import Spec
-from svmviz.scene.summary import number
+from svmviz.core.notation import significant
+from svmviz.core.svm.settings import Settings, Spec
 from svmviz.ui.controls.widgets import column, label, line_edit, row, show_text, slider, typed_number
 
 _NOTCHES = 400
@@ -21,7 +21,6 @@ class NumberRow(QWidget):
         self._unit, self._gesture = 1.0, object()
         self.field = line_edit(spec.label, spec.help, lambda text: self._typed(text))
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 11))
         self.field.returnPressed.connect(self.field.clearFocus)
         self.caption = label(spec.label)
         self.caption.setToolTip(self.field.toolTip())
@@ -36,9 +35,10 @@ class NumberRow(QWidget):
             self.slider.sliderReleased.connect(self._new_gesture)
             layout.addWidget(self.slider)
 
-    def show_value(self, value: float, spread: float = 1.0) -> None:
+    def show_value(self, settings: Settings, spread: float = 1.0) -> None:
         """The slider's range is stretched to suit data of this `spread`."""
-        self._text = str(value) if self._spec.kind is int else number(value, 4)
+        value, self._text = getattr(settings, self._name), settings.shown(self._name)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * max(len(self._text) + 2, 11)))
         show_text(self.field, self._text)
         if self._spec.slider and not self.slider.isSliderDown():
             self._unit = 10.0 ** round(math.log10(spread or 1.0))
@@ -59,13 +59,14 @@ class NumberRow(QWidget):
 
     def _typed(self, text: str) -> None:
         self.field.setText(self._text)  # It stays if the new value is refused.
-        self._session.set(**{self._name: typed_number(text)})
+        if text != self._text:  # A default stays a default.
+            self._session.set(**{self._name: typed_number(text)})
 
     def _slid(self, notch: int) -> None:
         assert self._spec.slider is not None
         low, high = self._spec.slider
         value = self._unit * low * (high / low) ** (notch / _NOTCHES)
-        self._session.set(self._gesture, **{self._name: float(f"{value:.3g}")})
+        self._session.set(self._gesture, **{self._name: significant(value)})
 
     def _new_gesture(self) -> None:
         self._gesture = object()

@@ -34,6 +34,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.core.notation import read_number
+
 Widget = TypeVar("Widget", bound=QWidget)
 Action = Callable[..., object]
 
@@ -182,13 +184,13 @@ def show_text(field: QLineEdit, text: str) -> None:
 
 def typed_number(text: str) -> float | str:
     """The number, or the text itself for the setting's own check to refuse."""
-    plain = text.strip().replace("−", "-").replace("∞", "inf").replace(" ", "")
+    plain = text.strip().replace("−", "-").replace(" ", "")
     whole, comma, fraction = plain.partition(",")
     # "0,5" is a decimal comma and "1,000,000" has separators, but "1,000" could be either.
     if comma and (len(fraction) != 3 or whole in ("", "0", "-0")):
         plain = plain.replace(",", "." if "," not in fraction else "")
     try:
-        return float(plain)
+        return read_number(plain)
     except ValueError:
         return text
 
@@ -224,7 +226,7 @@ class Page(QTextBrowser):
             self.verticalScrollBar().setValue(scrolled)
 
 
-class Table(QTableWidget):
+class TextTable(QTableWidget):
     """A few rows to read, exactly as tall as they are."""
 
     def __init__(self, name: str, tip: str, headings: Sequence[str]) -> None:

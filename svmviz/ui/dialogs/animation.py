@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
+from svmviz.core.notation import number
 from svmviz.export.animation import ANIMATION_DPI, MAX_FRAMES, Sweep, animation_frames, animation_paths, save_animation
 from svmviz.export.style import Style
 from svmviz.scene.palette import PALETTES
@@ -43,7 +44,7 @@ class AnimationDialog(Dialog):
 
     def _choose(self, subject: str) -> None:
         sigma = self._experiment.default_sigma
-        ends = {"": ("", ""), "sigma": (f"{5 * sigma:.2g}", f"{sigma / 10:.2g}"), "C": ("0.01", "1000")}[subject]
+        ends = {"": ("", ""), "sigma": (number(5 * sigma, 2), number(sigma / 10, 2)), "C": ("0.01", "1000")}[subject]
         for field, text in zip((self.first, self.last), ends, strict=True):
             field.setText(text)
             field.setEnabled(bool(subject))

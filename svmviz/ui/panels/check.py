@@ -5,12 +5,12 @@ from pathlib import Path
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.grading.check import Report, check
+from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer, training_of
 from svmviz.io.answer import read_answer
 from svmviz.scene.multiples import answer_sheet
-from svmviz.scene.summary import number
-from svmviz.ui.controls.widgets import Table, ask_path, button, column, label, row
+from svmviz.ui.controls.widgets import TextTable, ask_path, button, column, label, row
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
 
@@ -21,7 +21,7 @@ class CheckPanel(Study):
         self._path: Path | None = None
         self._result: tuple[Frame, Report] | None = None
         self.settings, self.diagnosis = label(role="muted", wrap=True), label(wrap=True)
-        self.table = Table("Comparison", "Your numbers beside the right ones.", ("", "Yours", "Right"))
+        self.table = TextTable("Comparison", "Your numbers beside the right ones.", ("", "Yours", "Right"))
         self.sheet = SheetView("Your boundary over the optimum")
         self.open = button("Open my answer…", "Choose your trace, or your final α and b.", self._choose)
         self.again = button("Check again", "Read the file again, after you have changed your program.", self.restart)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
+from svmviz.core.notation import exact, significant
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.studies import Comparison, compare, parse_values
 from svmviz.scene.multiples import comparison_sheet
@@ -59,7 +60,7 @@ class ComparePanel(Study):
 
     def _vary(self, axis: int, name: str) -> None:
         sigma = self.session.experiment.default_sigma
-        usual = _USUAL | {"sigma": ", ".join(f"{float(f'{sigma * factor:.1g}'):g}" for factor in (0.12, 0.4, 1.2, 4))}
+        usual = _USUAL | {"sigma": ", ".join(exact(significant(sigma * factor, 1)) for factor in (0.12, 0.4, 1.2, 4))}
         self.values[axis].setText(usual[name])
         self.restart()
 

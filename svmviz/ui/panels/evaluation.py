@@ -4,12 +4,12 @@ from functools import partial
 
 from svmviz.app.session import Session
 from svmviz.core.models.evaluation import Score, score_text
+from svmviz.core.notation import counted, number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, validation_of
 from svmviz.io import read
 from svmviz.io.opening import load_test_set
 from svmviz.scene.scores import evaluation_sheet
-from svmviz.scene.summary import counted, number
 from svmviz.ui.controls.widgets import ask_path, button, column, label, row, spin
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView

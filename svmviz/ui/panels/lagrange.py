@@ -8,12 +8,12 @@ from PySide6.QtGui import QMouseEvent
 
 from svmviz.app.session import Session
 from svmviz.core.arrays import Floats
+from svmviz.core.notation import exact, number
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.lagrange import NORMALS, Optimum, Problem, solve
 from svmviz.scene.lagrange import lagrange_sheet
 from svmviz.scene.palette import Palette
 from svmviz.scene.prose import maths, paragraphs
-from svmviz.scene.summary import number
 from svmviz.ui.controls.widgets import button, choose, column, combo, holding, label, row, slider
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.render.scene_view import SheetView, is_click
@@ -96,7 +96,7 @@ def _constraint(problem: Problem, best: Optimum, k: int, palette: Palette) -> st
     """Its formula and its multiplier, which lose their colour while the multiplier is 0."""
     level, on = problem.levels[k], bool(best.alpha[k])
     relation = "=" if problem.kind == "equality" else "≥"
-    formula = f"g_{k + 1} = {_LEFT_SIDES[k]} {'+' if level < 0 else '−'} {abs(level):g} {relation} 0"
+    formula = f"g_{k + 1} = {_LEFT_SIDES[k]} {'+' if level < 0 else '−'} {exact(abs(level))} {relation} 0"
     values = f"α_{k + 1} = {_short(best.alpha[k])},  g_{k + 1} = {_short(problem.g(best.x)[k])}"
     state, colour = ("on", palette.colour(k)) if on else ("off", palette.muted)
     return f"{maths(formula)}<br><font color='{colour}'><b>{state}</b>&nbsp; {maths(values)}</font>"

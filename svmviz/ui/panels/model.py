@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from svmviz.app.session import Session
 from svmviz.core.data.dataset import Label
 from svmviz.core.errors import InputError
+from svmviz.core.notation import exact
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import with_settings
 from svmviz.core.svm.libsvm_options import parse_options
@@ -125,7 +126,7 @@ class ModelPanel(Panel):
             "epsilon": 1.0 if settings.scale else float(column_spreads(experiment.points.coordinates[:, -1:])[0]),
         }
         for name, number in self.numbers.items():
-            number.show_value(getattr(settings, name), spreads.get(name, 1.0))
+            number.show_value(settings, spreads.get(name, 1.0))
         self.hard.setVisible(settings.svm == "c-svc")
         self.hard.setChecked(math.inf == settings.C)
         formula = settings.kernel_type.formula.format(gamma="γ", degree="degree", coef0="coef0")
@@ -185,7 +186,7 @@ class ModelPanel(Panel):
                 self.weights[own] = field
                 self._weight_form.addRow(label(name[:16]), field)
         for own, weight in weights.items():
-            widgets.show_text(self.weights[own], f"{weight:.4g}")
+            widgets.show_text(self.weights[own], exact(weight))
 
     def _weigh(self, own: Label, text: str) -> None:
         self.session.set(class_weight=self._weights() | {own: widgets.typed_number(text)})

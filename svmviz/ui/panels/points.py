@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
 from svmviz.app.session import Session
 from svmviz.core.arrays import Ints
 from svmviz.core.errors import InputError
+from svmviz.core.notation import exact, number, significant
 from svmviz.core.study.facts import STATES
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.inputs import LARGEST_NUMBER
 from svmviz.scene.palette import faded
-from svmviz.scene.summary import number
 from svmviz.ui.controls.widgets import button, column, control, row, typed_number
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.render.painting import colour_of
@@ -132,7 +132,7 @@ class PointsModel(QAbstractTableModel):
             coordinates[0, index.column() - X] = value
             name, points = "Move point", experiment.points.moved(rows, coordinates)
         else:
-            self._session.refused.emit(f"A coordinate must be a number within ±{LARGEST_NUMBER:g}, not “{text}”.")
+            self._session.refused.emit(f"A coordinate must be a number within ±{exact(LARGEST_NUMBER)}, not “{text}”.")
             return False
         self._session.document.edit(name, experiment.but(points=points))
         return True
@@ -237,7 +237,7 @@ class PointsPanel(Panel):
         in_plane = experiment.view if experiment.projection.kind != "margin" else None
         middle = experiment.in_slice(np.reshape(in_plane or experiment.fitted_view(), (2, 2)).mean(axis=1))
         try:
-            points = experiment.points.plus(np.array([[float(f"{x:.3g}") for x in middle]]), self.session.code)
+            points = experiment.points.plus(np.array([[significant(x) for x in middle]]), self.session.code)
         except InputError as error:
             self.session.refused.emit(str(error))
             return

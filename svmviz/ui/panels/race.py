@@ -8,13 +8,13 @@ import numpy as np
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.models.run import Run
+from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.study.studies import race
 from svmviz.core.svm.settings import RULES, SPECS
 from svmviz.scene.multiples import race_sheet
-from svmviz.scene.summary import number
-from svmviz.ui.controls.widgets import Table, check_box, column, combo, label, row, slider
+from svmviz.ui.controls.widgets import TextTable, check_box, column, combo, label, row, slider
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
 
@@ -39,7 +39,7 @@ class RacePanel(Study):
         self.moment.setValue(_NOTCHES)
         self.caption = label()
         self.caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Step 000,000"))
-        self.table = Table("Results", "What each rule needed, and where it ended.", _HEADINGS)
+        self.table = TextTable("Results", "What each rule needed, and where it ended.", _HEADINGS)
         self.sheet = SheetView("Each rule's boundary, and their duality gaps")
         controls = row(self.caption, self.moment, self.cost, self.export_button())
         self.setLayout(

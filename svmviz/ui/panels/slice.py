@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from svmviz.app.session import Session
-from svmviz.core.notation import number, significant
+from svmviz.core.notation import exact, number, significant
 from svmviz.core.study.looking import flattened
 from svmviz.core.svm.inputs import LARGEST_NUMBER
 from svmviz.ui.controls import widgets
@@ -102,7 +102,7 @@ class SliceControls(QWidget):
         if isinstance(value := widgets.typed_number(text), float) and abs(value) <= LARGEST_NUMBER:
             self._set_value(value)
         else:
-            self._session.refused.emit(f"A held value must be a number within ±{LARGEST_NUMBER:g}, not “{text}”.")
+            self._session.refused.emit(f"A held value must be a number within ±{exact(LARGEST_NUMBER)}, not “{text}”.")
         self._show_value()
 
     def _slid(self, notch: int) -> None:

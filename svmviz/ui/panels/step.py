@@ -1,10 +1,10 @@
 """The inspector: why this pair, and the step's arithmetic."""
 
 from svmviz.app.session import Session
+from svmviz.core.notation import number
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
 from svmviz.scene.derivation import as_html, reason
-from svmviz.scene.summary import number
 from svmviz.ui.controls.widgets import Page, column
 from svmviz.ui.panels.base import Panel
 

@@ -12,6 +12,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWhe
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmviz.core.arrays import Floats
+from svmviz.core.notation import number
 from svmviz.core.study.projection import View
 from svmviz.scene.palette import LIGHT, Palette
 from svmviz.scene.parts import Areas, Axis, Image, Lines, Marks, Part, Scene, Sheet
@@ -53,7 +54,7 @@ class _Axis(pg.AxisItem):
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         """With a real minus sign, and enough digits to tell the ticks apart however far they are from 0."""
         digits = min(6 + int(np.log10(max([*map(abs, values), spacing]) / spacing)), 15)
-        return [f"{round(value / spacing) * spacing + 0.0:.{digits}g}".replace("-", "−") for value in values]
+        return [number(round(value / spacing) * spacing, digits) for value in values]
 
 
 class _Plot(pg.PlotWidget):
@@ -258,16 +259,16 @@ class SheetView(QWidget):
 
     def _arrange(self, count: int, columns: int) -> None:
         self._shape = (count, columns)
-        for number in range(len(self.views), count):
+        for index in range(len(self.views), count):
             view = SceneView(self)
-            view.pointed.connect(lambda event, xy, number=number: self.pointed.emit(number, event, xy))
+            view.pointed.connect(lambda event, xy, index=index: self.pointed.emit(index, event, xy))
             view.plot.left.connect(self.left)
             self.views.append(view)
-        for number, view in enumerate(self.views):
+        for index, view in enumerate(self.views):
             self._grid.removeWidget(view)
-            view.setVisible(number < count)
-            if number < count:
-                self._grid.addWidget(view, *divmod(number, columns))
+            view.setVisible(index < count)
+            if index < count:
+                self._grid.addWidget(view, *divmod(index, columns))
         for k in range(max(self._grid.rowCount(), self._grid.columnCount())):
             self._grid.setRowStretch(k, int(k * columns < count))
             self._grid.setColumnStretch(k, int(k < min(columns, count)))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStatusBar, QToolButton, QWidget
 
 from svmviz.app.session import Session
+from svmviz.core.notation import shortened
 from svmviz.scene.palette import DARK
 from svmviz.scene.summary import facts, verdict
 from svmviz.ui.canvas.canvas import Canvas
@@ -26,7 +27,7 @@ class _Bar(QFrame):
         self.hide()
 
     def tell(self, text: str) -> None:
-        self.text.setText(text if len(text) < 700 else f"{text[:700]}…")
+        self.text.setText(shortened(text, 700))
         self.setVisible(bool(text))
 
 
