@@ -5,8 +5,10 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import grimp
 from hatchling.builders.wheel import WheelBuilder
 
 ROOT = Path(__file__).parents[1]
@@ -25,6 +27,12 @@ def test_the_wheel_runs_outside_the_checkout_with_its_resources(tmp_path):
     resources, *counts = printed.rsplit(maxsplit=2)
     assert (Path(resources), counts) == (tmp_path / "site" / "svmviz" / "resources", ["9", "200"])
     assert (Path(resources) / "icons" / "svmviz.svg").is_file()
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = grimp.build_graph("svmviz", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(imports)
 
 
 def test_each_import_contract_can_fail(tmp_path):

@@ -235,5 +235,7 @@ class Session(QObject):
 
 def _keeps_numbers(old: Experiment, new: Experiment) -> bool:
     """Moving, relabelling and adding points at the end keep the numbers. Deleting, and undoing that, do not."""
+    if new.names != old.names:  # The table's columns are numbers too.
+        return False
     count = len(old.points)
     return len(new.points) == count or np.array_equal(new.points.coordinates[:count], old.points.coordinates)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from svmviz.cli.paths import Frames, Input, Output
 from svmviz.core.data.dataset import label_text
 from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
@@ -35,8 +36,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     command = words[0]
     parser = _Parser(prog=f"svmviz {command}", description=COMMANDS[command], allow_abbrev=False)
     if command == "predict":
-        parser.add_argument("model", metavar="MODEL", help="a model file")
-    parser.add_argument("file", metavar="FILE", help=_FILE)
+        parser.add_argument("model", type=Input, metavar="MODEL", help="a model file")
+    parser.add_argument("file", type=Input, metavar="FILE", help=_FILE)
     if command != "predict":
         _add_settings(parser, recording=command == "train")
     {"train": _add_train, "search": _add_search, "compare": _add_compare, "check": _add_check}.get(command, id)(parser)
@@ -108,7 +109,7 @@ def _kind(spec: Spec) -> dict[str, Any]:
 
 
 def _add_testing(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--test", metavar="FILE", help="score the model on this file too")
+    parser.add_argument("--test", type=Input, metavar="FILE", help="score the model on this file too")
     parser.add_argument(
         "--holdout", type=_number, metavar="SHARE", help="test on this share of the points, such as 0.3"
     )
@@ -120,11 +121,15 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--classes", type=_words, metavar="A,B", help="the two of many classes to step through or see edge on"
     )
-    parser.add_argument("--model", metavar="F", help="save the model in LIBSVM's format")
-    parser.add_argument("--trace", metavar="F.csv", help="save every step")
-    parser.add_argument("--worked", metavar="F.md|tex", help="save steps with their arithmetic written out")
+    parser.add_argument("--model", type=Output, metavar="F", help="save the model in LIBSVM's format")
+    parser.add_argument("--trace", type=Output, metavar="F.csv", help="save every step")
+    parser.add_argument(
+        "--worked", type=Output, metavar="F.md|tex", help="save steps with their arithmetic written out"
+    )
     parser.add_argument("--steps", type=_numbers(2), default=[1, 10], metavar="FIRST,LAST", help="for --worked")
-    parser.add_argument("--animation", metavar="F.gif", help="save the run as a GIF, or F.png|svg|pdf for frames")
+    parser.add_argument(
+        "--animation", type=Frames, metavar="F.gif", help="save the run as a GIF, or F.png|svg|pdf for frames"
+    )
     parser.add_argument("--sweep", type=_named, metavar="sigma=FROM,TO", help="animate a setting instead of the run")
     parser.add_argument("--frames", type=int, default=100, metavar="N", help="at most this many frames")
 
@@ -142,12 +147,12 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("answer", metavar="ANSWER.csv", help="your trace, or your final alpha and b")
+    parser.add_argument("answer", type=Input, metavar="ANSWER.csv", help="your trace, or your final alpha and b")
 
 
 def _add_figure(parser: argparse.ArgumentParser, *, required: bool, of_points: bool) -> None:
     group = parser.add_argument_group("figure")
-    group.add_argument("--figure", metavar="F.png|svg|pdf", required=required, help="save the picture")
+    group.add_argument("--figure", type=Output, metavar="F.png|svg|pdf", required=required, help="save the picture")
     if of_points:
         group.add_argument("--view", metavar="plane|margin|slice|pca", help="how to look at the points")
         group.add_argument("--axes", type=_words, metavar="A,B", help="a slice's features, or its components' numbers")

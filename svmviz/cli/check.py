@@ -6,7 +6,7 @@ from svmviz.cli.report import print_json, print_notes
 from svmviz.cli.task import opened_by, pictured, reading, style_of
 from svmviz.core.grading.check import check
 from svmviz.core.study.frame import Trainer, training_of
-from svmviz.export.style import save_figure
+from svmviz.export.saving import save_figure
 from svmviz.io.answer import read_answer
 from svmviz.scene.multiples import answer_sheet
 

@@ -7,7 +7,7 @@ from svmviz.cli.report import print_notes
 from svmviz.cli.task import opened_by, pictured, style_of
 from svmviz.core.errors import InputError
 from svmviz.core.study.studies import compare, parse_values
-from svmviz.export.style import figure_format, save_figure
+from svmviz.export.saving import figure_format, save_figure
 from svmviz.scene.multiples import comparison_sheet
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from svmviz.cli.arguments import parse
+from svmviz.cli.paths import check_paths
 from svmviz.core.errors import InputError
 
 
@@ -19,6 +20,7 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
         if arguments.command is not None:
+            check_paths(arguments)
             return import_module(f"svmviz.cli.{arguments.command}").run(arguments)
         if arguments.version:
             print("svmviz", import_module("importlib.metadata").version("svmviz"))

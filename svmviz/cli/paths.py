@@ -3,8 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-from svmviz.io.atomic import check_outputs
-
 
 class Input(str):
     pass
@@ -20,6 +18,8 @@ class Frames(str):
 
 def check_paths(arguments: Namespace) -> None:
     """Before any work, refuse outputs that would destroy an input or each other."""
+    from svmviz.io.atomic import check_outputs  # --help should not wait for the readers.
+
     words = [word for value in vars(arguments).values() for word in (value if isinstance(value, list) else [value])]
     outputs: list[str | Path] = [word for word in words if isinstance(word, Output)]
     for word in words:

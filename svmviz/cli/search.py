@@ -17,7 +17,7 @@ from svmviz.core.notation import counted
 from svmviz.core.study.frame import Trainer, validation_of
 from svmviz.core.study.search import Search, steps
 from svmviz.core.svm.settings import SETTINGS, SPECS, SVMS, Settings
-from svmviz.export.style import figure_format, save_figure
+from svmviz.export.saving import figure_format, save_figure
 from svmviz.scene.parts import Sheet
 from svmviz.scene.scores import best_text, heat_map
 

@@ -22,7 +22,7 @@ from svmviz.core.study.frame import Frame, Trainer, validation_of
 from svmviz.core.study.studies import parse_values
 from svmviz.core.svm.svm_types import pair_number
 from svmviz.export.animation import ANIMATION_DPI, Sweep, animation_format, animation_frames, save_animation
-from svmviz.export.style import figure_format, save_figure
+from svmviz.export.saving import figure_format, save_figure
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io.atomic import write_atomically
 from svmviz.io.experiment import is_experiment

@@ -15,7 +15,8 @@ from svmviz.core.notation import exact, significant
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.study.projection import view_of_both
-from svmviz.export.style import FORMATS, Style
+from svmviz.export.saving import FORMATS
+from svmviz.export.style import Style
 from svmviz.io.atomic import write_atomically
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.field import SCREEN_DETAIL

@@ -1,14 +1,11 @@
-"""How a figure is to look, and saving one. matplotlib is imported only then, since that takes half a second."""
+"""How a figure is to look."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from svmviz.core.errors import Checkpoint, InputError, carry_on
-from svmviz.io.atomic import write_atomically
+from svmviz.core.errors import InputError
 from svmviz.scene.palette import LIGHT, Palette
 from svmviz.scene.parts import Sheet
 
-FORMATS = ("png", "svg", "pdf")
 CM_PER_INCH = 2.54
 MAX_PIXELS = 60_000_000
 
@@ -43,22 +40,3 @@ class Style:
         )
         legend = -(-len(sheet.entries) // 4)
         return min(sheet.rows * row, 1.3 * self.width) + line * (legend + 1.5 * bool(sheet.title))
-
-
-def figure_format(path: str | Path) -> str:
-    suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in FORMATS:
-        raise InputError(f"{Path(path).name} names no figure format. End it in .png, .svg or .pdf.")
-    return suffix
-
-
-def figure_bytes(sheet: Sheet, style: Style, file_format: str) -> bytes:
-    from svmviz.export.figure import render
-
-    return render(sheet, style, file_format)
-
-
-def save_figure(sheet: Sheet, path: str | Path, style: Style, checkpoint: Checkpoint = carry_on) -> None:
-    content = figure_bytes(sheet, style, figure_format(path))
-    checkpoint()
-    write_atomically(path, content)

@@ -18,7 +18,8 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer, run_of, training_of
 from svmviz.core.study.studies import compare, race
 from svmviz.core.svm.settings import RULES, Settings
-from svmviz.export.style import Style, figure_bytes
+from svmviz.export.saving import figure_bytes
+from svmviz.export.style import Style
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io import save_points
 from svmviz.io.answer import read_answer

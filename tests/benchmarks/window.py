@@ -16,7 +16,8 @@ from sklearn.svm import SVC
 from svmviz.core.data.samples import generate
 from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.svm.settings import Settings
-from svmviz.export.style import Style, save_figure
+from svmviz.export.saving import save_figure
+from svmviz.export.style import Style
 from svmviz.io import save_points
 from svmviz.io.opening import Opened, open_sample
 from svmviz.scene.canvas import experiment_sheet

@@ -11,7 +11,8 @@ from PIL import Image
 from svmviz import InputError
 from svmviz.export.animation import sampled_positions
 from svmviz.export.fonts import families
-from svmviz.export.style import Style, figure_bytes
+from svmviz.export.saving import figure_bytes
+from svmviz.export.style import Style
 from svmviz.io.opening import open_sample
 from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.palette import DARK, GREY, LIGHT

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QWidget
 
 from svmviz.app.session import Session
 from svmviz.core.study.experiment import LAYERS
-from svmviz.export.style import CM_PER_INCH, FORMATS, Style, figure_bytes, save_figure
+from svmviz.export.saving import FORMATS, figure_bytes, save_figure
+from svmviz.export.style import CM_PER_INCH, Style
 from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.palette import PALETTES
 from svmviz.scene.parts import Sheet
