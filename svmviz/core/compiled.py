@@ -33,23 +33,33 @@ class _Cache(FunctionCache):
             super().save_overload(signature, result)
 
 
-def _dispatcher(function: Function, **options: bool) -> Any:
+def _dispatcher(function: Function, *, strict: bool = False, **options: bool) -> Any:
     return numba.njit(  # type: ignore[call-overload]
         nogil=True,
         error_model="numpy",  # A check for division by zero would stop loops from vectorising.
-        fastmath={"contract", "reassoc", "nsz"},  # Not the full set, which assumes that C is never infinite.
+        # Not the full set, which assumes that C is never infinite.
+        fastmath=False if strict else {"contract", "reassoc", "nsz"},
         no_cfunc_wrapper=True,
         _nrt=False,  # Counting references to a tuple of arrays costs more than a short loop over them.
         **options,
     )(function)
 
 
-def compiled(function: Function) -> Function:
-    """Compile on first use. The function cannot allocate: its caller passes every array."""
-    dispatcher = _dispatcher(function)
+def _cached(function: Function, *, strict: bool) -> Function:
+    dispatcher = _dispatcher(function, strict=strict)
     with suppress(RuntimeError):  # No folder is writable.
         dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
+
+
+def compiled(function: Function) -> Function:
+    """Compile on first use. The function cannot allocate: its caller passes every array."""
+    return _cached(function, strict=False)
+
+
+def compiled_strictly(function: Function) -> Function:
+    """For arithmetic that must be done just as it is written, with every rounding in its place."""
+    return _cached(function, strict=True)
 
 
 def compiled_helper(function: Function) -> Function:

@@ -98,9 +98,9 @@ def test_distance_kernels_separate_distinct_points(kernel, sigma):
     assert_optimal(model, X, y)
 
 
-def test_a_hard_margin_beyond_the_arithmetic_is_capped_with_the_reason():
+def test_a_hard_margin_beyond_the_arithmetic_is_stalled_with_the_reason():
     model = fit(*clouds(200), sigma=30, C=math.inf)
-    assert model.status == "capped"
+    assert model.status == "stalled"
     assert "enormous α" in model.advice
 
 

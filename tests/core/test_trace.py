@@ -121,7 +121,7 @@ def test_rounding_is_not_taken_for_convergence(count):
 @pytest.mark.parametrize("rule", RULES)
 def test_an_unbounded_sigmoid_problem_stays_finite(rule):
     model = trace(*clouds(80), rule, kernel="sigmoid", C=math.inf, scale=True).model
-    assert model.status == "not separable"
+    assert model.status == "stalled"
     assert np.isfinite([*model.alpha, model.b, model.objective]).all()
 
 

@@ -22,6 +22,13 @@ from svmviz.core.svm.state import State, load_row, violating_pair
 
 DONE, UNFINISHED, FULL, UNBOUNDED = range(4)
 
+# A β this close to a bound, for the size of its move, is put on it. Less would leave specks of α, and more would
+# disturb Σβ.
+_HAIR = 1e-13
+# A curvature this small, for the size of its terms, counts as 0. Less would let dependent members into the basis, and
+# more would overshoot true minima.
+_FLAT = 1e-15
+
 
 class Basis(NamedTuple):
     """Arrays by position in the basis. The entering variable stands at position `size[0]`, just past the members."""
@@ -50,16 +57,15 @@ class Basis(NamedTuple):
 
 
 @compiled
-def pivot(s: State, basis: Basis, tol: float, ceiling: float, limit: int, room: int) -> tuple[int, int]:
-    """Up to `limit` pivots. Returns how many, and why they ended. A move past `ceiling` counts as unbounded."""
+def pivot(s: State, basis: Basis, tol: float, ceiling: float, far: float, limit: int, room: int) -> tuple[int, int]:
+    """Up to `limit` pivots. Returns how many, and why they ended.
+
+    A move past `ceiling` counts as unbounded, and a point with K(x, x) above `far` is avoided as an anchor.
+    """
     members, groups = basis.members, len(s.b)
-    if basis.size[0] == 0:
-        for k in range(len(s.beta)):
-            members[s.group[k]] = k
-        for group in range(groups):
-            load_row(s, members[group], basis.rows[group])
-        basis.size[0] = groups
     for pivots in range(limit):
+        if basis.size[0] == 0 or _has_needless_far_anchor(s, basis, far):
+            _start(s, basis, far)
         for group in range(groups):
             s.b[group] = -s.gradient[members[group]]
         i, j, violation = violating_pair(s)
@@ -72,13 +78,42 @@ def pivot(s: State, basis: Basis, tol: float, ceiling: float, limit: int, room: 
         for position in range(basis.size[0]):
             if members[position] == entering:  # Only rounding gives a member an error, and pivots cannot mend that.
                 return pivots, DONE
-        if not _enter(s, basis, entering, ceiling):
+        if not _enter(s, basis, entering, ceiling, far):
             return pivots, UNBOUNDED
     return limit, UNFINISHED
 
 
 @compiled_helper
-def _enter(s: State, basis: Basis, entering: int, ceiling: float) -> bool:
+def _start(s: State, basis: Basis, far: float) -> None:
+    """Begin with anchors alone."""
+    for group in range(len(s.b)):
+        basis.members[group] = _best_anchor(s, group, far)[0]
+        load_row(s, basis.members[group], basis.rows[basis.slots[group]])
+    basis.size[0] = len(s.b)
+
+
+@compiled_helper
+def _best_anchor(s: State, group: int, far: float) -> tuple[int, bool]:
+    """Near if possible, and then free, so that it lasts. Also returns whether it is both."""
+    best, best_merit = -1, 0
+    for k in range(len(s.beta)):
+        merit = 2 * (abs(s.diagonal[k]) <= far) + (s.lower[k] < s.beta[k] < s.upper[k])
+        if s.group[k] == group and merit >= best_merit:
+            best, best_merit = k, merit
+    return best, best_merit == 3
+
+
+@compiled_helper
+def _has_needless_far_anchor(s: State, basis: Basis, far: float) -> bool:
+    """Measured from a far point, all the others look alike, and their differences are lost to rounding."""
+    for group in range(len(s.b)):
+        if abs(s.diagonal[basis.members[group]]) > far and _best_anchor(s, group, far)[1]:
+            return True
+    return False
+
+
+@compiled_helper
+def _enter(s: State, basis: Basis, entering: int, ceiling: float, far: float) -> bool:
     """Move one variable until its error is 0 or it meets its bound, dropping the members that get in the way."""
     members, direction, last = basis.members, basis.direction, basis.size[0]
     members[last] = entering
@@ -98,7 +133,7 @@ def _enter(s: State, basis: Basis, entering: int, ceiling: float) -> bool:
             return False
         for position in range(last + 1):
             k, change = members[position], length * direction[position]
-            old, hair = s.beta[k], 1e-13 * abs(change)
+            old, hair = s.beta[k], _HAIR * abs(change)
             new = old + change
             s.beta[k] = s.lower[k] if new <= s.lower[k] + hair else s.upper[k] if new >= s.upper[k] - hair else new
             basis.moved[position] += s.beta[k] - old
@@ -107,7 +142,11 @@ def _enter(s: State, basis: Basis, entering: int, ceiling: float) -> bool:
             basis.size[0] = last + 1
             break
         if blocker < len(s.b):
-            blocker = _replace_anchor(s, basis, blocker, last)
+            group = blocker
+            blocker = _replace_anchor(s, basis, group, last)
+            if blocker != last and abs(s.diagonal[members[group]]) > far:
+                basis.size[0] = 0  # The heir is a far point, so the next pivot starts afresh.
+                break
         if blocker == last:
             basis.size[0] = last
             break
@@ -125,7 +164,6 @@ def _aim(s: State, basis: Basis, last: int, sign: float) -> float:
     entering, home = members[last], s.group[members[last]]
     row, anchor_row = basis.rows[basis.slots[last]], basis.rows[basis.slots[home]]
     eta = (row[entering] - anchor_row[entering]) - (row[members[home]] - anchor_row[members[home]])
-    size = abs(row[entering]) + abs(anchor_row[members[home]])
     new = factor[last, groups:]
     for a in range(groups, last):  # Forward substitution gives the factor's next row.
         k, anchor, old = members[a], members[s.group[members[a]]], factor[a, groups:]
@@ -137,13 +175,14 @@ def _aim(s: State, basis: Basis, last: int, sign: float) -> float:
         direction[a] = -sign * factor[last, a]
     for group in range(groups):
         direction[group] = -sign if group == home else 0.0
-    direction[last], length = sign, 1.0
+    direction[last], size = sign, abs(s.diagonal[entering]) + abs(s.diagonal[members[home]])
     for a in range(last - 1, groups - 1, -1):  # Back substitution gives the direction.
         direction[a] /= factor[a, a]
         add_multiple(direction[groups:a], -direction[a], factor[a, groups:a])
-        direction[s.group[members[a]]] -= direction[a]
-        length += direction[a] ** 2
-    return eta if abs(eta) > 1e-15 * size * length else 0.0  # Anything smaller is rounding.
+        group = s.group[members[a]]
+        direction[group] -= direction[a]
+        size += direction[a] ** 2 * (abs(s.diagonal[members[a]]) + abs(s.diagonal[members[group]]))
+    return eta if abs(eta) > _FLAT * size else 0.0
 
 
 @compiled_helper

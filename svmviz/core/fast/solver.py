@@ -1,10 +1,12 @@
 """The fast way to the optimum, for `fit`, live mode and search. Recorded runs use `trace` instead.
 
 A small problem is optimised whole. A large one is optimised a working set at a time, and after each round every
-variable is checked against the true kernel, so the status never rests on a guess.
+variable is checked against the true kernel, so the status never rests on a guess. The tuned numbers in this package
+trade time only.
 """
 
 import math
+import sys
 
 import numpy as np
 
@@ -12,27 +14,48 @@ from svmviz.core.arrays import Ints
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.fast.descent import descend
 from svmviz.core.fast.pivoting import DONE, FULL, UNBOUNDED, UNFINISHED, Basis, pivot
+from svmviz.core.fast.separation import has_few_features, labels_clash, means_meet, nearest_means
 from svmviz.core.fast.working_set import WorkingSet, subsample
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.kernels import FEW_FEATURES
-from svmviz.core.svm.solution import Solution, Status
+from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.state import State
+from svmviz.core.svm.verification import verified
 
-_WHOLE, _WHOLE_WITH_MANY_FEATURES = 1200, 2000  # Up to this many variables, a problem needs no subsample.
+# Up to this many variables a problem is solved whole. A subsample saves steps, but each of its stages has a fixed cost,
+# and with many features it tells less about the whole.
+_WHOLE, _WHOLE_WITH_MANY_FEATURES = 1200, 2000
+# The first subsample's largest size, and the growth from one to the next. Smaller steps guess better, in more stages.
 _FIRST_SAMPLE, _GROWTH = 800, 4
+_ROUGH = 100  # A subsample's tolerance, in `tol`. Its optimum is only a guess, so more digits would be wasted.
+# Up to this many variables, this many pivots are tried on the whole. More would waste more on overlapping classes.
 _QUICK_TRY, _QUICK_PIVOTS = 6000, 26
-_ROOM = 64  # The basis is allowed to grow by this many members at a time.
-_WORK_PER_CHECK = 1 << 22  # Array elements, a few milliseconds' worth.
-_MAX_ROUNDS = 2000
-_PATIENCE = 4
+_ROOM = 64  # The basis grows by this many members at a time. More would delay the turn to SMO, and fewer hurry it.
+_FAR = 1e4  # In typical kernel values. A nearer anchor costs under four digits, and a lower limit restarts more bases.
+_WORK_PER_CHECK = 1 << 22  # Array elements, a few milliseconds' worth. More would be slower to cancel.
+_MAX_ROUNDS = 2000  # Far more than a solve needs. It only bounds the wait for one that crawls.
+_PATIENCE = 4  # Rounds at the limit of rounding before a stall. Each may be lucky, but a hopeless solve pays for all.
 
 
 def solve(dual: Dual, tol: float, checkpoint: Checkpoint = carry_on) -> Solution:
-    """The optimum. Where there is no margin, the status says so and β = 0, so that no boundary is made up."""
-    solution = None if dual.hard and _labels_clash(dual) else _solve(dual, tol, checkpoint)
-    if solution is None or solution.status == "not separable" or not solution.has_margin:
+    """The optimum. Where no margin can exist, the status says so and β = 0, so that no boundary is made up."""
+    solution = None if dual.hard and labels_clash(dual) else _solve(dual, tol, checkpoint)
+    if solution is None or _has_no_margin(solution, checkpoint):
         return Solution(dual, np.zeros(len(dual)), -dual.target, "not separable", solution.steps if solution else 0)
     return solution
+
+
+def _has_no_margin(solution: Solution, checkpoint: Checkpoint) -> bool:
+    dual = solution.dual
+    if solution.status == "converged" or not (dual.hard or dual.svm == "nu-svc"):
+        return False
+    if has_few_features(dual):
+        if not dual.hard and means_meet(dual, solution.beta, checkpoint):
+            return True
+        # Any margin at all ends this search, so its tolerance can be loose.
+        if means_meet(dual, _solve(nearest_means(dual), 1e-3, checkpoint).beta, checkpoint):
+            return True
+    return not dual.hard and labels_clash(dual)
 
 
 def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
@@ -47,7 +70,7 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
         while len(dual) > stride * _FIRST_SAMPLE:
             stride *= _GROWTH
     while stride > 1:
-        rough = _refine(subsample(dual, stride), rough, 100 * tol, checkpoint)
+        rough = _refine(subsample(dual, stride), rough, _ROUGH * tol, checkpoint)
         # With one support vector in twenty or fewer, larger samples would have little to add.
         stride = 1 if 20 * np.count_nonzero(rough.beta) <= len(rough.dual) else stride // _GROWTH
     return _refine(dual, rough, tol, checkpoint)
@@ -57,8 +80,6 @@ def _refine(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoi
     """Rounds of optimising and checking, on a working set if there is a `rough` solution to choose one by."""
     working = None if rough is None else WorkingSet(dual, rough, checkpoint)
     now, steps = Solution.at(dual, working.start if working else dual.start(), checkpoint), rough.steps if rough else 0
-    # Past this size of α, rounding errors in f are larger than any tolerance worth having.
-    ceiling = 1e-3 / dual.rounding(1.0) if dual.hard else math.inf
     wanted, best, idle, smo_steps = tol, math.inf, 0, 0
     for _ in range(_MAX_ROUNDS):
         members = working.members if working else np.arange(len(dual))
@@ -70,7 +91,8 @@ def _refine(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoi
         if smo_steps == 0 or smo_steps > now.free_count**2 / 3:
             free = int(np.count_nonzero((state.lower < state.beta) & (state.beta < state.upper)))
             room = (2 * free if smo_steps else free) + _ROOM
-            taken, outcome = _pivots(state, wanted, ceiling, room, most_pivots or 50 * len(part) + 1000, checkpoint)
+            # A variable seldom needs more than a few pivots, so at this limit they are going round in circles.
+            taken, outcome = _pivots(dual, state, wanted, room, most_pivots or 50 * len(part) + 1000, checkpoint)
             steps += taken
         finished = outcome == DONE
         if outcome == FULL:
@@ -78,11 +100,17 @@ def _refine(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoi
             steps, smo_steps = steps + taken, smo_steps + taken
         now = _moved(now, members, state, wanted, checkpoint)
         if outcome in (UNBOUNDED, UNFINISHED):
-            return now.ended(_gave_up(dual, outcome), steps)
+            return now.ended("stalled", steps)
+        now = verified(now, tol, checkpoint)
+        if now.status == "converged":
+            return now.ended("converged", steps)
         wanted = now.tolerance(tol)
-        if now.violation <= wanted:
-            return now.ended("stalled" if now.swamped else "converged", steps)
-        if (finished and working is None) or now.violation < 100 * now.rounding:
+        seems_done = now.violation <= wanted
+        if seems_done and now.margin_is_noise:
+            return now.ended("stalled", steps)
+        if seems_done:
+            wanted /= 2  # That leaves the other half for what rounding could hide.
+        if seems_done or (finished and working is None) or _is_noise(now):
             idle, best = (0, now.violation) if now.violation < best / 2 else (idle + 1, best)
             if idle == _PATIENCE:
                 return now.ended("stalled", steps)
@@ -91,8 +119,18 @@ def _refine(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoi
     return now.ended("capped", steps)
 
 
-def _pivots(s: State, tol: float, ceiling: float, room: int, limit: int, checkpoint: Checkpoint) -> tuple[int, int]:
-    # Smooth kernels in few dimensions are the ill-conditioned ones, where even a large basis pays.
+def _is_noise(now: Solution) -> bool:
+    """Whether the violation is so near the rounding of its own pair that further rounds may get nowhere."""
+    near = now.violation / 100
+    return near < now.dual.rounding(now.total) and near < now.noise[now.worst_pairs].max()
+
+
+def _pivots(dual: Dual, s: State, tol: float, room: int, limit: int, checkpoint: Checkpoint) -> tuple[int, int]:
+    # Past this size of α, rounding spoils a typical f in its third digit, and no tolerance worth having can be met.
+    ceiling = 1e-3 / sys.float_info.epsilon / dual.typical_value if dual.hard else math.inf
+    far = _FAR * dual.typical_value
+    # A pivot costs in proportion to the basis. Smooth kernels in few dimensions are the ill-conditioned ones, where
+    # even a large basis is cheaper than SMO.
     count, most = len(s.beta), _ROOM * (2 if len(s.gram) or s.kernel.type.pointed else 5)
     basis, steps = Basis.empty(min(max(room, most), count + 1), count), 0
     while steps < limit:
@@ -100,9 +138,10 @@ def _pivots(s: State, tol: float, ceiling: float, room: int, limit: int, checkpo
         room = min(room, len(basis.members))
         chunk = min(1 + 4 * _WORK_PER_CHECK // (count * room), limit - steps)
         # Near the end a pivot costs little and removes a violator for good, so they go well past `tol`.
-        taken, outcome = pivot(s, basis, tol / 10, ceiling, chunk, room)
+        taken, outcome = pivot(s, basis, tol / 10, ceiling, far, chunk, room)
         steps += taken
         # A basis that grows with nearly every pivot is the sign of a well-conditioned problem, which suits SMO.
+        # Asking for more than 1.3 pivots a member would leave SMO problems on which it zigzags.
         if outcome == FULL and room < len(basis.members) and steps > 1.3 * room:
             room += _ROOM
         elif outcome != UNFINISHED:
@@ -113,6 +152,7 @@ def _pivots(s: State, tol: float, ceiling: float, room: int, limit: int, checkpo
 def _smo_steps(s: State, tol: float, so_far: int, checkpoint: Checkpoint) -> tuple[int, bool]:
     """Enough steps to outweigh the cost of setting up a round, and ever more of them when the end is slow to come."""
     count = len(s.beta)
+    # A round's set-up grows with the features. A longer round spreads that cost, but stays longer with a stale set.
     limit, steps, finished = max(int(count * (2 + len(s.columns) / 20)), min(so_far // 2, 20 * count)), 0, False
     while steps < limit and not finished:
         checkpoint()
@@ -127,25 +167,17 @@ def _moved(now: Solution, members: Ints, state: State, tol: float, checkpoint: C
     dual, beta = now.dual, now.beta.copy()
     beta[members] = state.beta
     change = beta - now.beta
+    # The round's own gradient has gathered the rounding of every step. It is kept where that is far below `tol` even
+    # after millions of steps, and where it spares a quarter of the work or more.
     if 4 * len(members) > len(dual) and dual.rounding(np.abs(beta).sum() + np.abs(change).sum()) < 1e-7 * tol:
-        # The round's own gradient is far more exact than needed, so only the other variables' is brought up to date.
         gradient = now.gradient.copy()
         gradient[members] = state.gradient
         if len(members) < len(dual):
             others = np.delete(np.arange(len(dual)), members)
-            gradient[others] += dual.expansion(change)(dual.points.take(others, axis=0), checkpoint)
+            gradient[others] += dual.products(change, dual.points.take(others, axis=0), checkpoint)
         return Solution(dual, beta, gradient)
-    if 2 * np.count_nonzero(change != 0) < np.count_nonzero(beta != 0) and now.violation > 100 * now.rounding:
-        return Solution(dual, beta, now.gradient + dual.expansion(change)(dual.points, checkpoint))
+    # Adding the change is quicker than starting afresh if under half of β changed, but it keeps the old rounding.
+    few_changed = 2 * np.count_nonzero(change != 0) < np.count_nonzero(beta != 0)
+    if few_changed and not _is_noise(now) and now.mass < 2 * np.abs(beta) @ dual.lengths:
+        return Solution(dual, beta, now.gradient + dual.products(change, dual.points, checkpoint))
     return Solution.at(dual, beta, checkpoint)
-
-
-def _gave_up(dual: Dual, outcome: int) -> Status:
-    # The distance kernels separate any distinct points, even where the arithmetic cannot show it.
-    return "not separable" if outcome == UNBOUNDED and not dual.kernel.uses_distance else "capped"
-
-
-def _labels_clash(dual: Dual) -> bool:
-    """Whether two points with opposite labels are at one place."""
-    places, labelled = (len(np.unique(rows, axis=0)) for rows in (dual.points, np.c_[dual.points, dual.sign]))
-    return places != labelled

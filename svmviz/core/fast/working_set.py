@@ -1,7 +1,8 @@
 """Which variables of a large problem are worth optimising.
 
 Most variables end at a bound, and the solution for a subsample tells which bound. Only those near its margin are in
-doubt.
+doubt. Every size here trades the same two costs: each step is slower in a larger set, and a smaller set leaves out
+variables that must move, which takes another round and another check of the whole problem.
 """
 
 import math
@@ -14,6 +15,10 @@ from svmviz.core.errors import Checkpoint
 from svmviz.core.svm.dual import LARGEST_GRAM, Dual, poured
 from svmviz.core.svm.kernels import FEW_FEATURES
 from svmviz.core.svm.solution import Solution
+
+_DOUBTFUL_PER_ROOT = 11  # The rough margin is off by about 1/√n, so a multiple of √n variables are in doubt.
+_DOUBTFUL_PER_FREE = 8  # A boundary with many free variables is long, and has more variables near it.
+_LARGEST = LARGEST_GRAM - 4  # The set's kernel matrix must still be kept when the two worst pairs have joined it.
 
 
 def subsample(dual: Dual, stride: int) -> Dual:
@@ -28,19 +33,23 @@ class WorkingSet:
     """`start` is a feasible guess at the solution, and `members` are the variables to optimise next."""
 
     def __init__(self, dual: Dual, rough: Solution, checkpoint: Checkpoint) -> None:
-        gradient = rough.dual.expansion(rough.beta)(dual.points, checkpoint) - dual.target
+        gradient = rough.dual.products(rough.beta, dual.points, checkpoint) - dual.target
         excess = dual.sign * (gradient + rough.thresholds.take(dual.group))
         inside = int(np.count_nonzero(excess < 0))
-        # The rough margin is off by about 1/√n, so about √n variables are in doubt, and more where many are free.
-        self._usual = round(11 * math.sqrt(len(dual)))
-        size = min(max(self._usual, 8 * rough.free_count), self._usual + inside * 6 // 5, LARGEST_GRAM - 4)
+        self._usual = round(_DOUBTFUL_PER_ROOT * math.sqrt(len(dual)))
+        in_doubt = max(self._usual, _DOUBTFUL_PER_FREE * rough.free_count)
+        # Support vectors come from inside the rough margin or just outside it, so a fifth more than those is enough.
+        candidates = self._usual + inside * 6 // 5
+        size = min(in_doubt, candidates, _LARGEST)
         mostly_free = 2 * rough.free_count > np.count_nonzero(rough.beta)
-        # With this many free, leaving some variables out would only cost more rounds.
+        # With this many free, leaving some variables out would only cost more rounds. With many features a whole
+        # problem needs its whole kernel matrix, so it takes far more to tip the balance.
         crowded = len(dual) / 20 if dual.points.shape[1] <= FEW_FEATURES else 2 * len(rough.dual) / 3
         if rough.free_count > crowded and len(dual) <= LARGEST_GRAM:
             size = 2 * len(dual)
+        # Starting at C saves a step for each variable that ends there, and costs one for each that does not.
         if not any(dual.totals) and (dual.hard or mostly_free or 2 * inside < size):
-            self.start, self._distance = dual.start(), excess  # Few variables end at C, so none is put there.
+            self.start, self._distance = dual.start(), excess
         else:
             self.start, self._distance = _filled(dual, gradient)
         share = size // len(dual.sides)  # Without both signs there might be no pair that can move.
@@ -53,6 +62,7 @@ class WorkingSet:
         """Take in the variables that violate their conditions at `now`."""
         dual, pull, size = now.dual, now.pull, len(self.members)
         chosen = np.zeros(len(dual), bool)
+        # While few variables are free a round has few steps, so the set may double, if its kernel matrix still fits.
         if 6 * now.free_count < self._usual and (dual.points.shape[1] <= FEW_FEATURES or 2 * size < LARGEST_GRAM):
             # One wrong guess outside the set can throw `now` far off, and then its worst violators all lie together.
             # The rough margin is the better guide, so the set grows outwards from there.
@@ -61,7 +71,9 @@ class WorkingSet:
         else:
             # Many steps lie ahead, each costing in proportion to the set, so it keeps only what may yet move.
             np.maximum(pull, tol / 2, out=pull, where=now.free)
-            size = min(self._usual // 5 + int(1.3 * np.count_nonzero(pull >= tol / 2)), LARGEST_GRAM - 4)
+            moving = np.count_nonzero(pull >= tol / 2)
+            # The spare places go to the nearest to violating, which would otherwise each wait for another round.
+            size = min(int(1.3 * moving) + self._usual // 5, _LARGEST)
             chosen[_lowest(np.arange(len(dual)), -pull, size)] = True
         chosen[now.worst_pairs] = True  # These four at most guarantee progress.
         self.members = chosen.nonzero()[0]

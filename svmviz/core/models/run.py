@@ -27,12 +27,14 @@ from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution, Status
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.training import Training, prepare
+from svmviz.core.svm.verification import verified
 
 Pick = tuple[int, int, int]
 """A pair chosen by hand: after this many steps, optimise these two variables."""
 
 _WORK_PER_CHUNK = 1 << 19  # Array elements. More would be slower to cancel, and fewer would spend the time in Python.
 _HOPELESS_STEPS = 1000  # Enough to show α growing without end, and few enough to play through.
+_FRESH_STARTS = 3  # From a recomputed gradient, before a stall. One mends drift, and more seldom beat rounding.
 _STATUSES: dict[int, Status] = {
     recording.GOING: "capped",
     recording.CONVERGED: "converged",
@@ -65,13 +67,13 @@ class Run:
         self._taken = np.array(() if taken is None else taken, np.int64, order="C").reshape(-1, 4)
         if not _are_steps(self._taken, self.dual):
             raise InputError("The saved steps do not belong to these points and settings.")
-        self._strayed = False
+        self._strayed, self._fresh_starts = False, 0
         start = Solution.at(self.dual, self.dual.start(), checkpoint)
         self._state = self.dual.state(start.beta.copy(), start.gradient.copy(), start.thresholds.copy())
         self._memory = new_memory(settings.seed)
         self._log, self._steps, self._ending = np.empty((1024, column.WIDTH)), 0, recording.GOING
         self._history = History(start, self._log[:0])
-        self._tolerance = settings.tol
+        self._tolerance, self._reached = settings.tol, start
         self._visited = (0, start.beta)
         # Without a margin SMO would never end, so only enough of it is recorded to show that.
         may_lack_margin = self.dual.hard or settings.svm == "nu-svc"
@@ -169,8 +171,21 @@ class Run:
         if reached.violation > reached.tolerance(settings.tol) < self._tolerance:  # ν-SVC has a narrow margin.
             self._tolerance = max(reached.tolerance(settings.tol), self._tolerance / 10)
             self._go_on()
-        elif reached.swamped or Solution.at(self.dual, reached.beta).violation > 2 * self._tolerance:
-            self._ending = recording.STALLED  # Rounding has made the running gradient seem optimal.
+        else:
+            self._verify()
+
+    def _verify(self) -> None:
+        """The running gradient says that the run is done, but it has gathered the rounding of every step."""
+        fresh = Solution.at(self.dual, self._state.beta.copy())
+        self._reached = verified(fresh, self.training.settings.tol, carry_on)
+        if self._reached.status == "converged":
+            return
+        if self._fresh_starts == _FRESH_STARTS or self._reached.margin_is_noise:
+            self._ending = recording.STALLED
+            return
+        self._state.gradient[:] = self._reached.gradient
+        self._fresh_starts, self._tolerance = self._fresh_starts + 1, self._tolerance / 2
+        self._go_on()
 
     def _go_on(self) -> None:
         """Something has changed behind the rule's back, so its sweep so far proves nothing."""
@@ -186,8 +201,11 @@ class Run:
 
     def model_at(self, position: int, checkpoint: Checkpoint = carry_on, *, final: bool = True) -> Model:
         """With the running b of the step before. At the end of the run, `final` takes b from all free points."""
-        solution = Solution.at(self.dual, self.beta(position), checkpoint).ended("running", position)
-        if final and position == self._steps and self.status != "running":
+        at_end = final and position == self._steps and self.status != "running"
+        converged = at_end and self.status == "converged"
+        solution = self._reached if converged else Solution.at(self.dual, self.beta(position), checkpoint)
+        solution = solution.ended("running", position)
+        if at_end:
             solution = solution.ended(self.status, position)
         elif position:
             thresholds = self._log[position - 1, [column.FIRST_B, column.LAST_B]][: len(self.dual.totals)]

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
+from svmviz.core.errors import Checkpoint
 from svmviz.core.lazy import lazy
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel
@@ -77,16 +78,34 @@ class Dual:
         return self.kernel.diagonal(self.points)
 
     @lazy
+    def lengths(self) -> Floats:
+        """‖φ(x)‖, or what stands for it. K(x, z) and its rounding go by the product of two lengths."""
+        if self.kernel.type.bounded:
+            return np.ones(len(self))
+        if self.kernel.coef0 < 0:  # Terms that cancel are rounded all the same.
+            return np.sqrt(self.kernel._replace(coef0=-self.kernel.coef0).diagonal(self.points))
+        return np.sqrt(np.abs(self.diagonal))
+
+    @lazy
     def largest_value(self) -> float:
-        """The size of the kernel's values, which sets the size of rounding errors."""
-        return 1.0 if self.kernel.type.bounded else float(np.abs(self.diagonal).max()) or 1.0
+        """The size of the kernel's values."""
+        longest = 1.0 if self.kernel.type.bounded else float(self.lengths.max())
+        return longest * longest or 1.0
+
+    @lazy
+    def typical_value(self) -> float:
+        """The same for a middling point, which a few far ones do not change."""
+        if self.kernel.type.bounded:
+            return 1.0
+        sample = np.sort(self.lengths[:: 1 + len(self) // 64])
+        return float(sample[(len(sample) - 1) // 2]) ** 2 or self.largest_value
 
     @lazy
     def hard(self) -> bool:
         return bool(self.bound[0] == math.inf)
 
     def rounding(self, total: float) -> float:
-        """About how large the rounding errors of Kβ can be, where Σα is `total`."""
+        """About how large the rounding errors of Kβ can be at worst, where Σα is `total`."""
         return sys.float_info.epsilon * self.largest_value * total
 
     def part(self, which: Ints) -> Dual:
@@ -104,6 +123,10 @@ class Dual:
     def expansion(self, weights: Floats, b: float = 0.0) -> Expansion:
         used = (weights != 0).nonzero()[0]
         return Expansion(self.kernel, self.points.take(used, axis=0), weights[used], b)
+
+    def products(self, weights: Floats, points: Floats, checkpoint: Checkpoint) -> Floats:
+        """Σ weights[k] K(xₖ, x) at each of `points`."""
+        return self.expansion(weights)(points, checkpoint, sure_signs=False)
 
     def state(self, beta: Floats, gradient: Floats, b: Floats, *, gram: bool = True) -> State:
         """What the compiled loops take. They change `beta`, `gradient` and `b` in place."""

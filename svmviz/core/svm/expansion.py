@@ -1,20 +1,29 @@
-"""f(x) = Σ wᵢ K(xᵢ, x) + b, evaluated by the cheapest route that is exact to rounding."""
+"""f(x) = Σ wᵢ K(xᵢ, x) + b, evaluated by the cheapest route that is exact to rounding.
+
+In the plane, many points are served by interpolating f over the box that holds them. Its rounding is that of the
+largest terms anywhere in the box, so two checks keep a point's value independent of its company. Points whose own terms
+are far smaller get a box of their own, and a value so small that its sign is in doubt is summed directly.
+"""
 
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, Mask
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.svm.chebyshev import MOST_NODES, Axis, sum_series
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, kernel_row
 
 _BLOCK = 1024  # Points handled together, so that their rows stay in the processor's first cache.
-_WORTH_THREADS = 4_000_000  # Kernel values.
+_WORTH_THREADS = 4_000_000  # Kernel values. Fewer take less time than starting the threads would save.
+_WORTH_INTERPOLATING = 200_000  # Kernel values. Fewer take less time than setting up a series.
+_TERMS_PER_VALUE = 10  # One kernel value costs about as much as this many terms of a series.
+_MOST_RANGE = 1e3  # Between the sizes of terms in one box. More would cost digits, and less would split ordinary data.
+_SERIES_ERROR = 1e-13  # Of the terms' size, with room to spare. More would only sum more points directly.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,27 +33,83 @@ class Expansion:
     weights: Floats
     b: float = 0.0
 
-    def __call__(self, points: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
+    def __call__(self, points: Floats, checkpoint: Checkpoint = carry_on, *, sure_signs: bool = True) -> Floats:
+        """f at each point. The solver has no b yet, so it has no use for `sure_signs`."""
         if not len(self.weights):
             return np.full(len(points), self.b)
         if self.kernel.type.linear:
             return points @ (self.weights @ self.centres) + self.b
-        # Interpolation has a fixed cost of about 200,000 kernel values.
-        if points.shape[1] <= 2 and self.kernel.type.interpolates and len(points) * len(self.weights) > 200_000:
-            axes = [_Axis.around(column, self.kernel) for column in points.T]
-            # One kernel value costs about as much as ten terms of the series.
-            if math.prod(axis.nodes for axis in axes) < 10 * min(len(self.weights), len(points)):
-                return self._interpolated(points, axes)
-        return self._summed(points, checkpoint)
+        axes = self._axes_for_points(points)
+        if not axes:
+            return self._summed(points, checkpoint)
+        size, small = self._term_sizes(axes, list(points.T))
+        inner = np.logical_and.reduce(small)
+        if size == math.inf or inner.all():
+            return self._summed(points, checkpoint)
+        if inner.any():
+            values = np.empty(len(points))
+            for part in inner, ~inner:
+                values[part] = self(points[part], checkpoint, sure_signs=sure_signs)
+            return values
+        values = self._interpolated(points, axes)
+        if sure_signs and (doubtful := np.abs(values) < _SERIES_ERROR * size).any():
+            values[doubtful] = self._summed(points[doubtful], checkpoint)
+        return values
 
     def grid(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
         """f at every (x, y), with one row for each y."""
-        if self.kernel.type.interpolates:
-            x_axis, y_axis = _Axis.around(xs, self.kernel), _Axis.around(ys, self.kernel)
-            smooth = 2 * x_axis.nodes < len(xs) and 2 * y_axis.nodes < len(ys)
-            if smooth and (not self.kernel.type.gaussian or len(self.weights) > 4 * x_axis.nodes):
-                return y_axis.polynomials(ys) @ self._series([x_axis, y_axis]) @ x_axis.polynomials(xs).T
-        return self._plain_grid(xs, ys, checkpoint)
+        if self.kernel.type.linear:
+            across, up = self.weights @ self.centres
+            return np.add.outer(up * ys + self.b, across * xs)
+        axes = self._axes_for_grid(xs, ys)
+        if not axes:
+            return self._plain_grid(xs, ys, checkpoint)
+        size, (columns, rows) = self._term_sizes(axes, [xs, ys])
+        if size == math.inf or (columns.all() and rows.all()):
+            return self._plain_grid(xs, ys, checkpoint)
+        values = axes[1].polynomials(ys) @ self._series(axes) @ axes[0].polynomials(xs).T
+        doubtful = (values < _SERIES_ERROR * size) & (values > -_SERIES_ERROR * size)
+        if columns.any() and rows.any():
+            inner = np.ix_(rows, columns)
+            values[inner], doubtful[inner] = self.grid(xs[columns], ys[rows], checkpoint), False
+        if doubtful.any():
+            row, column = doubtful.nonzero()
+            values[doubtful] = self._summed(np.column_stack([xs[column], ys[row]]), checkpoint)
+        return values
+
+    def _axes_for_points(self, points: Floats) -> list[Axis]:
+        """The box around the points, or nothing where interpolating would not pay."""
+        count, centres = len(points), len(self.weights)
+        if points.shape[1] > 2 or not self.kernel.type.interpolates or count * centres <= _WORTH_INTERPOLATING:
+            return []
+        axes = [Axis.around(column, self.kernel) for column in points.T]
+        nodes = [axis.nodes for axis in axes]
+        return axes if max(nodes) <= MOST_NODES and math.prod(nodes) < _TERMS_PER_VALUE * min(centres, count) else []
+
+    def _axes_for_grid(self, xs: Floats, ys: Floats) -> list[Axis]:
+        """Interpolating pays where it halves each side. A Gaussian's plain grid is cheap, unless centres abound."""
+        if not self.kernel.type.interpolates or not len(self.weights):
+            return []
+        across, up = Axis.around(xs, self.kernel), Axis.around(ys, self.kernel)
+        smooth = 2 * across.nodes < len(xs) and 2 * up.nodes < len(ys) and max(across.nodes, up.nodes) <= MOST_NODES
+        pays = smooth and (not self.kernel.type.gaussian or len(self.weights) > 4 * across.nodes)
+        return [across, up] if pays else []
+
+    def _term_sizes(self, axes: list[Axis], coordinates: list[Floats]) -> tuple[float, list[Mask]]:
+        """The most that Σ|wᵢ K| can be in the box, and the coordinates along each axis that make it far smaller."""
+        weights, kernel = np.abs(self.weights), self.kernel
+        total = float(weights.sum())
+        if kernel.type.bounded or not total:
+            return total + abs(self.b), [np.zeros(len(each), bool) for each in coordinates]
+        # By Minkowski's inequality, Σ|wᵢ K| ≤ Σ|wᵢ| (slopes·|x| + |coef0|)^degree.
+        with np.errstate(over="ignore", invalid="ignore"):
+            moments = np.abs(self.centres.T.copy()) ** kernel.degree @ weights / total
+            slopes = kernel.gamma * moments ** (1 / kernel.degree)
+            base = slopes @ [abs(axis.middle) + axis.radius for axis in axes] + abs(kernel.coef0)
+            size = total * base**kernel.degree + abs(self.b)
+            cut = base / _MOST_RANGE ** (1 / kernel.degree) - abs(kernel.coef0)
+            small = [slope * np.abs(each) < cut for slope, each in zip(slopes, coordinates, strict=True)]
+        return float(size) if size < 1e300 else math.inf, small
 
     def _plain_grid(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
         if not self.kernel.type.gaussian:
@@ -85,64 +150,19 @@ class Expansion:
                 add(start)
         return values
 
-    def _series(self, axes: list["_Axis"]) -> Floats:
+    def _series(self, axes: list[Axis]) -> Floats:
         """f as Σ c[q, p] Tq(y) Tp(x), from its values at the Chebyshev nodes."""
         if len(axes) == 1:
             return (axes[0].transform @ self._summed(axes[0].positions[:, None], carry_on))[None]
         x_axis, y_axis = axes
         return y_axis.transform @ self._plain_grid(x_axis.positions, y_axis.positions) @ x_axis.transform.T
 
-    def _interpolated(self, points: Floats, axes: list["_Axis"]) -> Floats:
+    def _interpolated(self, points: Floats, axes: list[Axis]) -> Floats:
         series = self._series(axes)
         values = np.empty(len(points))
         xs, ys = axes[0].scaled(points[:, 0]), axes[-1].scaled(points[:, -1])
-        _sum_series(series, xs, ys, values, np.zeros((sum(series.shape) + 1, 128)))
+        sum_series(series, xs, ys, values, np.zeros((sum(series.shape) + 1, 128)))
         return values
-
-
-@dataclass(frozen=True)
-class _Axis:
-    """An interval, with enough Chebyshev nodes to pin down any kernel sum along it."""
-
-    middle: float
-    radius: float
-    nodes: int
-
-    @staticmethod
-    def around(positions: Floats, kernel: Kernel) -> "_Axis":
-        low, high = positions.min(), positions.max()
-        radius = (high - low) / 2 or 1.0
-        if kernel.type.gaussian:
-            # A Gaussian's k-th coefficient falls like exp(−k²/4γr²), which passes 10⁻¹⁵ here.
-            nodes = 9 + math.ceil(11.6 * radius * math.sqrt(kernel.gamma))
-        else:
-            nodes = kernel.degree + 1 if kernel.type.has("degree") else 2
-        return _Axis((low + high) / 2, radius, 4 * math.ceil(nodes / 4))
-
-    @property
-    def positions(self) -> Floats:
-        return self.middle + self.radius * _nodes_and_transform(self.nodes)[0]
-
-    @property
-    def transform(self) -> Floats:
-        return _nodes_and_transform(self.nodes)[1]
-
-    def scaled(self, positions: Floats) -> Floats:
-        return (positions - self.middle) / self.radius
-
-    def polynomials(self, positions: Floats) -> Floats:
-        rows = np.empty((self.nodes, len(positions)))
-        _chebyshev_rows(self.scaled(positions), rows)
-        return rows.T
-
-
-@cache
-def _nodes_and_transform(count: int) -> tuple[Floats, Floats]:
-    """Chebyshev nodes in [−1, 1], and the matrix that takes values there to coefficients."""
-    angles = np.pi * (np.arange(count) + 0.5) / count
-    transform = 2 / count * np.cos(np.outer(np.arange(count), angles))
-    transform[0] /= 2
-    return np.cos(angles), transform
 
 
 @compiled
@@ -156,34 +176,3 @@ def _add_terms(kernel: Kernel, columns: Floats, centres: Floats, weights: Floats
     for which in range(len(weights)):
         kernel_row(kernel, columns, centres, which, row)
         add_multiple(values, weights[which], row)
-
-
-@compiled
-def _sum_series(series: Floats, xs: Floats, ys: Floats, values: Floats, scratch: Floats) -> None:
-    """values = Σ series[q, p] Tq(ys) Tp(xs), a block of points at a time."""
-    rows, columns = series.shape
-    block, inner = scratch.shape[1], scratch[rows + columns]
-    for start in range(0, len(values), block):
-        total = values[start : start + block]
-        _chebyshev_rows(xs[start : start + block], scratch[:columns])
-        _chebyshev_rows(ys[start : start + block], scratch[columns : columns + rows])
-        for k in range(len(total)):
-            total[k] = 0.0
-        for q in range(rows):
-            for k in range(block):
-                inner[k] = 0.0
-            for p in range(0, columns, 4):  # Four terms at a time, since the loop is limited by its loads and stores.
-                c0, c1, c2, c3 = series[q, p], series[q, p + 1], series[q, p + 2], series[q, p + 3]
-                t0, t1, t2, t3 = scratch[p], scratch[p + 1], scratch[p + 2], scratch[p + 3]
-                for k in range(block):
-                    inner[k] += c0 * t0[k] + c1 * t1[k] + c2 * t2[k] + c3 * t3[k]
-            for k in range(len(total)):
-                total[k] += inner[k] * scratch[columns + q, k]
-
-
-@compiled
-def _chebyshev_rows(xs: Floats, rows: Floats) -> None:
-    for p in range(len(rows)):
-        row, last, before = rows[p], rows[p - 1], rows[p - 2]
-        for k in range(len(xs)):
-            row[k] = 1.0 if p == 0 else xs[k] if p == 1 else 2 * xs[k] * last[k] - before[k]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -55,7 +56,7 @@ class Solution:
     def at(dual: Dual, beta: Floats, checkpoint: Checkpoint = carry_on) -> Solution:
         if not beta.any():
             return Solution(dual, beta, -dual.target)
-        return Solution(dual, beta, dual.expansion(beta)(dual.points, checkpoint) - dual.target)
+        return Solution(dual, beta, dual.products(beta, dual.points, checkpoint) - dual.target)
 
     def ended(self, status: Status, steps: int) -> Solution:
         ended = object.__new__(Solution)  # Unlike `replace`, this keeps what has been worked out already.
@@ -119,24 +120,40 @@ class Solution:
         state = self.dual.state(self.beta, self.gradient, self.thresholds, gram=False)
         return [k for group in range(len(self.dual.totals)) for k in extremes(state, group) if k >= 0]
 
+    @lazy
+    def mass(self) -> float:
+        """Σ α‖φ(x)‖, the size of the terms that add up to w. A far point adds nothing unless it has an α."""
+        return self.total if self.dual.kernel.type.bounded else float(np.abs(self.beta) @ self.dual.lengths)
+
+    @property
+    def noise(self) -> Floats:
+        """About how large each gradient's rounding error can be."""
+        return sys.float_info.epsilon * self.mass * self.dual.lengths
+
     @property
     def rounding(self) -> float:
-        return self.dual.rounding(self.total)
+        """The `noise` at a typical support vector."""
+        return sys.float_info.epsilon * self.mass * (self.mass / self.total) if self.total else 0.0
 
     @property
     def swamped(self) -> bool:
-        """Whether rounding outweighs the targets and could decide the KKT conditions, so that they prove nothing."""
+        """Whether rounding outweighs the targets and could decide the KKT conditions."""
         if self.rounding * self.stretch <= 1 or self.rounding <= np.abs(self.dual.target).max():
             return False
         return any(group.riser - group.faller < 10 * self.rounding for group in self._groups)
 
     @property
+    def outline_room(self) -> float:
+        """How far one-class raises b, so that rounding does not put points on the outline outside it."""
+        return 10 * self.rounding if self.dual.svm == "one-class" else 0.0
+
+    @property
     def b(self) -> float:
         if self.dual.svm == "one-class" and self.status == "converged":
-            # Points on the outline count as inside, so that rounding does not decide for them.
             (group,) = self._groups
             edge = group.faller if group.riser == math.inf else min(group.riser, -group.threshold)
-            return 1e-11 * abs(edge) + 10 * self.rounding - edge
+            # The first term allows for kernel values that came from a matrix product.
+            return 1e-11 * min(abs(edge), self.total) + self.outline_room - edge
         return float(self.thresholds[0] + self.thresholds[-1]) / 2
 
     @property
@@ -146,18 +163,26 @@ class Solution:
 
     @property
     def has_margin(self) -> bool:
-        return self.dual.svm != "nu-svc" or self.half_band > 1e3 * self.rounding
+        """Whether ν-SVC's ρ has been verified, or is known to three digits."""
+        return self.dual.svm != "nu-svc" or self.status == "converged" or self.half_band > 1e3 * self.rounding
+
+    @property
+    def margin_is_noise(self) -> bool:
+        """Whether ν-SVC's ρ cannot even be told from 0."""
+        return self.dual.svm == "nu-svc" and self.half_band <= 10 * self.rounding
 
     @property
     def stretch(self) -> float:
         """ν-SVC's f is divided by ρ, which puts its margins at ±1."""
         return 1 / self.half_band if self.dual.svm == "nu-svc" and self.has_margin else 1.0
 
-    def tolerance(self, tol: float) -> float:
+    def allowed(self, tol: float) -> float:
         """The violation that counts as converged. For ν-SVC, `tol` must hold after the stretch."""
-        if self.dual.svm != "nu-svc":
-            return tol
-        return max(tol * min(self.half_band, 1.0), 10 * self.rounding)
+        return tol * min(self.half_band, 1.0) if self.dual.svm == "nu-svc" else tol
+
+    def tolerance(self, tol: float) -> float:
+        """The violation to aim for: what is allowed, unless a vanishing ρ puts that out of reach."""
+        return max(self.allowed(tol), 10 * self.rounding) if self.dual.svm == "nu-svc" else tol
 
     @lazy
     def objectives(self) -> tuple[float, float, float]:

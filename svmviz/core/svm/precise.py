@@ -1,0 +1,75 @@
+"""Kernel sums in twice the usual precision, for when rounding could decide a status.
+
+A number is held as an unevaluated sum of two floats (Dekker 1971). Unlike a long double, that works on every processor.
+"""
+
+import numpy as np
+
+from svmviz.core.arrays import Floats
+from svmviz.core.compiled import compiled_strictly
+from svmviz.core.errors import Checkpoint
+from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.kernels import kernel_row
+
+Double = tuple[float, float]
+"""The high part and the low part."""
+
+_SPLITTER = 2.0**27 + 1
+
+
+def precise_sums(f: Expansion, points: Floats, checkpoint: Checkpoint) -> Floats:
+    """Σ wᵢ K(xᵢ, x) at each point. A polynomial's terms are precise too. Other kernels' are rounded as usual."""
+    kernel, centres, weights = f.kernel, np.ascontiguousarray(f.centres), f.weights
+    columns, row, values = np.ascontiguousarray(centres.T), np.empty(len(weights)), np.empty(len(points))
+    gamma, coef0, degree = kernel.gamma, kernel.coef0, kernel.degree
+    if kernel.type.linear:  # The two parts of w stand in for all the centres.
+        centres = np.array([_dot(column, weights) for column in columns]).T.copy()
+        weights, gamma, coef0, degree = np.ones(2), 1.0, 0.0, 1
+    for k, point in enumerate(np.ascontiguousarray(points)):
+        checkpoint()
+        if kernel.type.polynomial:
+            values[k] = _polynomial_sum(centres, weights, point, gamma, coef0, degree)
+        else:
+            kernel_row(kernel, columns, point.reshape(-1, 1), 0, row)
+            values[k] = _dot(row, weights)[0]
+    return values
+
+
+@compiled_strictly
+def _polynomial_sum(centres: Floats, weights: Floats, point: Floats, gamma: float, coef0: float, degree: int) -> float:
+    total = 0.0, 0.0
+    for k in range(len(weights)):
+        base, term = _plus(_times(_dot(centres[k], point), (gamma, 0.0)), (coef0, 0.0)), (weights[k], 0.0)
+        for _ in range(degree):
+            term = _times(term, base)
+        total = _plus(total, term)
+    return total[0]
+
+
+@compiled_strictly
+def _dot(left: Floats, right: Floats) -> Double:
+    total = 0.0, 0.0
+    for k in range(len(left)):
+        total = _plus(total, _times((left[k], 0.0), (right[k], 0.0)))
+    return total
+
+
+@compiled_strictly
+def _plus(x: Double, y: Double) -> Double:
+    high = x[0] + y[0]
+    share = high - x[0]
+    low = (x[0] - (high - share)) + (y[0] - share) + x[1] + y[1]
+    return high + low, low - ((high + low) - high)
+
+
+@compiled_strictly
+def _times(x: Double, y: Double) -> Double:
+    (a, b), (c, d), high = _halves(x[0]), _halves(y[0]), x[0] * y[0]
+    return high, (a * c - high) + a * d + b * c + b * d + (x[0] * y[1] + x[1] * y[0])
+
+
+@compiled_strictly
+def _halves(x: float) -> Double:
+    """Two parts of 26 bits each, whose products are exact."""
+    high = _SPLITTER * x - (_SPLITTER * x - x)
+    return high, x - high

@@ -1,0 +1,73 @@
+"""Whether the KKT conditions really hold, or only seem to through rounding. Both solvers end here."""
+
+import math
+import sys
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Mask
+from svmviz.core.errors import Checkpoint
+from svmviz.core.svm.precise import precise_sums
+from svmviz.core.svm.solution import Solution
+
+# A gradient is trusted to within this many times its estimated rounding, which covers interpolation and running sums.
+# More would send ordinary problems through the precise sums, which are some thirty times slower.
+_DOUBT = 1e3
+_EPSILON = sys.float_info.epsilon
+
+
+def verified(solution: Solution, tol: float, checkpoint: Checkpoint) -> Solution:
+    """The solution as "converged" if it can be shown to be. If not, its gradient may be more exact than it was."""
+    dual = solution.dual
+    most_error = 2 * _DOUBT * dual.rounding(solution.total)
+    if solution.violation - most_error > solution.allowed(tol) or solution.margin_is_noise:
+        return solution
+    if solution.violation + most_error <= solution.allowed(tol):
+        return solution.ended("converged", solution.steps)
+
+    suspects = solution.free | _could_be_worst(solution, _DOUBT * solution.noise)
+    points, gradient = dual.points[suspects], solution.gradient.copy()
+    sums = precise_sums(dual.expansion(solution.beta), points, checkpoint)
+    gradient[suspects] = sums - dual.target[suspects]
+    sharper = Solution(dual, solution.beta, gradient, steps=solution.steps)
+    if sharper.violation > sharper.allowed(tol) or sharper.margin_is_noise:
+        return sharper
+
+    # Some errors remain: the last rounding of each sum and, but for a polynomial, that of each kernel value.
+    errors = solution.noise * (_DOUBT * _EPSILON if dual.kernel.type.polynomial else 2.0)
+    errors[suspects] += _EPSILON * (np.abs(sums) + np.abs(gradient[suspects]))
+    errors[~suspects] = 0.0
+    if not _largest_violation(sharper, errors) + sharper.outline_room <= sharper.allowed(tol):
+        return sharper
+
+    # The model rounds its weights once more and predicts in ordinary precision. It must meet the conditions too.
+    converged = sharper.ended("converged", solution.steps)
+    stretch = converged.stretch
+    model = dual.expansion(stretch * solution.beta)
+    versions = [model(points, checkpoint)] + ([precise_sums(model, points, checkpoint)] if stretch != 1 else [])
+    errors[suspects] += np.abs(np.array(versions) / stretch - sums).max(axis=0)
+    return converged if stretch * _largest_violation(sharper, errors) <= tol else sharper
+
+
+def _could_be_worst(solution: Solution, errors: Floats) -> Mask:
+    """The variables that could belong to a maximal violating pair, if each gradient is off by up to its error."""
+    low, high = solution.gradient - errors, solution.gradient + errors
+    found = np.zeros(len(errors), bool)
+    for risers, fallers in _movers(solution):
+        found |= risers & (low <= high[risers].min(initial=math.inf))
+        found |= fallers & (high >= low[fallers].max(initial=-math.inf))
+    return found
+
+
+def _largest_violation(solution: Solution, errors: Floats) -> float:
+    """The most that the violation could be, if each gradient is off by up to its error."""
+    low, high = solution.gradient - errors, solution.gradient + errors
+    gaps = [high[fall].max(initial=-math.inf) - low[rise].min(initial=math.inf) for rise, fall in _movers(solution)]
+    return float(np.max(gaps))
+
+
+def _movers(solution: Solution) -> list[tuple[Mask, Mask]]:
+    """For each group, the β that can rise and those that can fall."""
+    dual, beta = solution.dual, solution.beta
+    members = [dual.group == group for group in range(len(dual.totals))]
+    return [(member & (beta < dual.upper), member & (beta > dual.lower)) for member in members]
