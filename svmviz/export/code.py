@@ -87,11 +87,11 @@ def _sklearn(model: Model) -> list[str]:
 
 def _matlab(model: Model) -> list[str]:
     settings, training, many = model.settings, model.training, len(model.classes) > 2
+    instead = "Use C-SVC or ε-SVR, or copy the scikit-learn script."
+    if model.svm == "one-class":
+        raise InputError(f"MATLAB places a one-class outline by its own rule. {instead}")
     if model.svm not in ("c-svc", "epsilon-svr"):
-        cause = (
-            "places a one-class outline by its own rule" if model.svm == "one-class" else f"has no {SVMS[model.svm]}"
-        )
-        raise InputError(f"MATLAB {cause}. Use C-SVC or ε-SVR, or copy the scikit-learn script.")
+        raise InputError(f"MATLAB has no {SVMS[model.svm]}. {instead}")
     if model.sigmoids is not None:
         raise InputError("This model predicts by probabilities that MATLAB fits otherwise. Switch them off.")
     assert training.y is not None

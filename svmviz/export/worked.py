@@ -65,31 +65,33 @@ def _problem(run: Run, markup: Markdown) -> Iterator[str]:
     yield markup.text(facts)
 
     formula = settings.kernel_type.formula.format(gamma="γ", coef0="c", degree=settings.degree)
-    kernel = f"$K(x, z) = φ(x)·φ(z) = {formula}$"
-    kernel += f" with $γ = {_number(dual.kernel.gamma)}$" * settings.uses("gamma")
-    kernel += f" and $c = {_number(dual.kernel.coef0)}$" * settings.uses("coef0")
-    words = f"The kernel is {kernel}, and $w = Σ_k {_WEIGHTS[settings.task]} φ(x_k)$. "
-    words += f"SMO maximises {_PROGRAMMES[settings.svm]}. "
+    values = {"gamma": f"$γ = {_number(dual.kernel.gamma)}$", "coef0": f"$c = {_number(dual.kernel.coef0)}$"}
+    sentences = [f"The kernel is $K(x, z) = φ(x)·φ(z) = {formula}$, and $w = Σ_k {_WEIGHTS[settings.task]} φ(x_k)$."]
+    if used := [value for name, value in values.items() if settings.uses(name)]:
+        sentences.append(f"Here {' and '.join(used)}.")
+    sentences.append(f"SMO maximises {_PROGRAMMES[settings.svm]}.")
     if np.any(dual.bound != dual.bound[0]) or (settings.uses("C") and dual.bound[0] != settings.C):
-        bounds = (f"${_number(dual.bound[side[0]])}$" for side in dual.sides)
-        words += "The class weights make the bound {} where $y = +1$ and {} where $y = −1$. ".format(*bounds)
-    if settings.svm.startswith("nu-"):
-        words += "Each sign keeps a threshold of its own, $b_+$ or $b_−$. "
+        above, below = (_number(dual.bound[side[0]]) for side in dual.sides)
+        sentences.append(f"The class weights make the bound ${above}$ where $y = +1$ and ${below}$ where $y = −1$.")
+    if len(dual.totals) == 2:
+        sentences.append("Each sign keeps a threshold of its own, $b_+$ or $b_−$.")
     else:
-        words += "The decision function is $f(x) = w·φ(x) + b$. "
-    yield markup.prose(words + "$Δ$ is a new value less the old one.")
+        sentences.append("The decision function is $f(x) = w·φ(x) + b$.")
+    yield markup.prose(" ".join([*sentences, "$Δ$ is a new value less the old one."]))
 
 
 def _points(run: Run, indices: range, markup: Markdown) -> Iterator[str]:
     """A table of the points, or in a large set of those that the steps move, as they stand before the first."""
     training, dual, task = run.training, run.dual, run.training.settings.task
     points, variables = np.unique(dual.rows, return_index=True)
-    words = f"Before step {indices[0] + 1}, the points"
+    sentences = [f"These are the points before step {indices[0] + 1}."]
     if len(points) > _LISTED_POINTS:
         moved = np.isin(points, [run.working(index).points for index in indices])
-        points, variables, words = points[moved], variables[moved], words + " that these steps move"
-    changed = training.settings.scale or training.units.origin.any()
-    yield markup.text(words + (" are, in the solver's shifted or standardised units:" if changed else " are:"))
+        points, variables = points[moved], variables[moved]
+        sentences.append("Only those that these steps move are listed.")
+    if training.settings.scale or training.units.origin.any():
+        sentences.append("They are in the solver's shifted or standardised units.")
+    yield markup.text(" ".join(sentences))
 
     features = list(dual.points[variables].T) if dual.points.shape[1] <= _LISTED_FEATURES else []
     columns = {f"Feature {k}": values for k, values in enumerate(features, 1)}

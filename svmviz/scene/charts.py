@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.notation import number, power
+from svmviz.core.notation import exact, power, significant
 from svmviz.core.smo.history import History
 from svmviz.core.study.frame import Frame
 from svmviz.scene.palette import Palette, faded
@@ -36,7 +36,8 @@ def alpha_chart(frame: Frame, palette: Palette, marked: Sequence[int] = ()) -> S
     parts: list[Part] = [_bars(alpha * (codes == code), palette.colour(code)) for code in np.unique(codes).tolist()]
     name = "C" if experiment.settings.uses("C") else "bound"
     parts.append(Lines([np.array([[0, bound], [count + 1, bound]]) for bound in drawn], palette.muted, 1, "dashed"))
-    text = f"{name} = {', '.join(map(number, bounds))}{'' if drawn else ' ↑'}"
+    shown = (exact(bound if bound == experiment.settings.C else significant(bound, 6)) for bound in bounds)
+    text = f"{name} = {', '.join(shown)}{'' if drawn else ' ↑'}"
     parts.append(Texts(np.array([[count + 1, top]]), [text], palette.muted, (1, 0), (-4, 1), 0.9))
     for points, colour in (frame.working.points if frame.working else (), palette.accent), (marked, palette.ink):
         rows = np.array([point for point in points if point < count], np.int64)

@@ -15,20 +15,24 @@ _ROW = "white-space:pre;line-height:16px;-qt-line-height-type:fixed"
 _ROOM = 40
 
 _FIRST = {
-    Why.NEXT_VIOLATOR: "{} is the sweep's next KKT violator.",
-    Why.NEXT_FREE_VIOLATOR: "{} is the next KKT violator in a sweep of the free points.",
-    Why.WORST_FREE_VIOLATOR: "{} is the worst KKT violator among the free points.",
-    Why.WORST_VIOLATOR: "{} is the worst KKT violator, as no free one can move.",
-    Why.SMALLEST_ERROR: "{} has the smallest error of those {} can rise.",
+    Why.NEXT_VIOLATOR: "{i} is the sweep's next KKT violator.",
+    Why.NEXT_FREE_VIOLATOR: "{i} is the next KKT violator in a sweep of the free points.",
+    Why.WORST_FREE_VIOLATOR: "{i} is the worst KKT violator among the free points.",
+    Why.WORST_VIOLATOR: "{i} is the worst KKT violator, as no free one can move.",
+    Why.SMALLEST_ERROR: "{i} has the smallest error of those whose {beta} can rise.",
+}
+_SMALLEST_IN_ITS_GROUP = {
+    "nu-svc": "{i} has the smallest error of those in its class whose {beta} can rise.",
+    "nu-svr": "{i} has the smallest error of those of its kind whose {beta} can rise.",
 }
 _SECOND = {
-    Why.LARGEST_ERROR: "{} has the largest of those {} can fall.",
-    Why.LARGEST_GAIN: "{} promises the largest gain of those {} can fall.",
-    Why.AT_RANDOM: "{} was drawn at random.",
-    Why.FARTHEST_FREE: "{} has the error farthest from it among the free points.",
-    Why.FARTHEST: "{} has the error farthest from it of those that can move with it.",
-    Why.ANOTHER_FREE: "{} is the first free point found that can move with it: the farthest error cannot.",
-    Why.ANY_OTHER: "{} is the first point found that can move with it: no free one can.",
+    Why.LARGEST_ERROR: "{j} has the largest of those whose {beta} can fall.",
+    Why.LARGEST_GAIN: "{j} promises the largest gain of those whose {beta} can fall.",
+    Why.AT_RANDOM: "{j} was drawn at random.",
+    Why.FARTHEST_FREE: "{j} has the error farthest from it among the free points.",
+    Why.FARTHEST: "{j} has the error farthest from it of those that can move with it.",
+    Why.ANOTHER_FREE: "{j} is the first free point found that can move with it: the farthest error cannot.",
+    Why.ANY_OTHER: "{j} is the first point found that can move with it: no free one can.",
 }
 
 
@@ -63,9 +67,11 @@ def reason(working: Working) -> str:
         first, second = (f"{name}'s {_alpha(working, k)}" for k, name in enumerate((first, second)))
     if working.why[0] == Why.BY_HAND:
         return f"{first} and {second.lower()} were picked by hand."
-    whose = "whose yα" if working.svm in CLASSIFIERS else "whose α − α*" if working.svm in REGRESSORS else "whose α"
-    among = {"nu-svc": "in its class ", "nu-svr": "of its kind "}.get(working.svm, "")
-    return f"{_FIRST[working.why[0]].format(first, among + whose)} {_SECOND[working.why[1]].format(second, whose)}"
+    beta = "yα" if working.svm in CLASSIFIERS else "α − α*" if working.svm in REGRESSORS else "α"
+    opening = _FIRST[working.why[0]]
+    if working.why[0] == Why.SMALLEST_ERROR:
+        opening = _SMALLEST_IN_ITS_GROUP.get(working.svm, opening)
+    return f"{opening} {_SECOND[working.why[1]]}".format(i=first, j=second, beta=beta)
 
 
 def derivation(working: Working) -> list[Line]:

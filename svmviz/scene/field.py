@@ -70,6 +70,8 @@ def field_parts(
         coarse = Grid.over(view, len(grid.xs) // 2)
         before = coarse.contours(coarse.values(frame.previous, experiment, checkpoint)[0], 0)
         parts.append(_ghost(before, palette))
+    if all(model.flat) and model.status != "running":  # There are no lines, so the legend names none.
+        return parts
     if "margins" in experiment.layers and model.svm != "one-class":
         parts.append(Lines(margins, faded(palette.ink, 0.7), MARGIN_WIDTH, "dashed", "margins ±1"))
     return [*parts, Lines(boundary, palette.ink, BOUNDARY_WIDTH, label="boundary")]

@@ -1,5 +1,7 @@
 """A model's state in words, for the status bar, captions and the command line."""
 
+import math
+
 import numpy as np
 
 from svmviz.core.models.evaluation import Score
@@ -24,7 +26,7 @@ def facts(model: Model, training: Score | None, test: Score | None = None) -> li
     free = len(model.support) - int(model.at_bound[model.support].sum())
     found = [f"{counted(len(model.support), 'support vector')} ({free:,} free)"]
     if model.settings.task == "classification":
-        found.append(f"margin {number(model.margin)}")
+        found.append("no margin" if math.isnan(model.margin) else f"margin {number(model.margin)}")
     if model.svm == "nu-svr":
         found.append(f"ε = {number(model.tube)}")
     if len(model.solutions) == 1:

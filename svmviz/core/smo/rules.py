@@ -45,7 +45,7 @@ class Why(IntEnum):
     ANY_OTHER = 12
 
 
-Choice = tuple[int, int, Why, Why]
+ChosenPair = tuple[int, int, Why, Why]
 """(i, j, why i, why j)."""
 
 _GIVE_UP = (-1, -1, Why.BY_HAND, Why.BY_HAND)
@@ -73,7 +73,7 @@ def new_memory(seed: int) -> Memory:
 
 
 @compiled_helper
-def choose(s: State, rule: int, memory: Memory, passes: int, tol: float, riser: int, faller: int) -> Choice:
+def choose(s: State, rule: int, memory: Memory, passes: int, tol: float, riser: int, faller: int) -> ChosenPair:
     """The rule's next pair, with i's kernel row loaded, or i = −1 if it finds none.
 
     `riser` and `faller` are the maximal violating pair.
@@ -97,7 +97,7 @@ def choose(s: State, rule: int, memory: Memory, passes: int, tol: float, riser: 
 
 
 @compiled_helper
-def _simplified(s: State, memory: Memory, passes: int, tol: float) -> Choice:
+def _simplified(s: State, memory: Memory, passes: int, tol: float) -> ChosenPair:
     """Sweep the points, and give each violator a random partner."""
     n = len(s.beta)
     while memory.quiet_sweeps < passes:
@@ -117,7 +117,7 @@ def _simplified(s: State, memory: Memory, passes: int, tol: float) -> Choice:
 
 
 @compiled_helper
-def _platt(s: State, memory: Memory, tol: float) -> Choice:
+def _platt(s: State, memory: Memory, tol: float) -> ChosenPair:
     """The paper's main routine: sweep all the points once, then the free ones until none moves, and so on."""
     while True:
         i = _next_in_sweep(memory, len(s.beta))
@@ -154,7 +154,7 @@ def _second_choice(s: State, memory: Memory, i: int, tol: float) -> tuple[int, W
 
 
 @compiled_helper
-def _worst_violator(s: State, tol: float) -> Choice:
+def _worst_violator(s: State, tol: float) -> ChosenPair:
     """The worst violator that can move, free points first, with the partner whose error is farthest from its own."""
     choice, worst = _GIVE_UP, (False, 0.0)
     for group in range(len(s.b)):

@@ -83,7 +83,7 @@ class Bubbles(QObject):
             return _TOOL_HINTS[self._canvas.tool]
         if not self._canvas.picking:
             return "Left and Right step through the run. Esc returns to editing."
-        return f"Click the {'second point, j' if len(self._session.selection) == 1 else 'first point, i'}."
+        return "Click the second point, j." if len(self._session.selection) == 1 else "Click the first point, i."
 
     def _readout(self) -> str:
         frame, point = self._session.frame, self._session.hovered
@@ -124,8 +124,9 @@ def _missing(frame: Frame) -> str:
     if experiment.projection.kind == "margin" and len(experiment.classes_trained) < 2:
         return "The margin view needs a model. Go back to the plane, and add points there."
     if not len(experiment.points):
-        other = ", and right-click for the other class" if experiment.settings.task == "classification" else ""
-        return f"Click to add points{other}. Or drop a data file here."
+        if experiment.settings.task == "classification":
+            return "Click to add points, and right-click for the other class. Or drop a data file here."
+        return "Click to add points. Or drop a data file here."
     if experiment.settings.task == "classification" and len(np.unique(experiment.points.codes)) == 1:
         return "Add points of a second class: right-click, or choose a class above. Or set the type to One-class."
     return frame.problem

@@ -208,8 +208,10 @@ class ModelPanel(Panel):
 
 
 def _units_note(settings: Settings) -> str:
-    names = [text for name, text in (("sigma", "σ"), ("epsilon", "ε")) if settings.uses(name)]
-    if not names:
-        return ""
     units = "standard deviations" if settings.scale else "the axes' units"
-    return f"{' and '.join(names)} {'are' if len(names) > 1 else 'is'} in {units}."
+    notes = {
+        (True, True): f"σ and ε are in {units}.",
+        (True, False): f"σ is in {units}.",
+        (False, True): f"ε is in {units}.",
+    }
+    return notes.get((settings.uses("sigma"), settings.uses("epsilon")), "")
