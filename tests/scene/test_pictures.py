@@ -82,7 +82,8 @@ def test_borders_between_many_classes_are_where_the_prediction_changes(probabili
 @pytest.mark.parametrize(("xy", "sigma"), [([[1, 1], [1, 1]], 1), ([[-1, 0.2], [1, 0]], 0.05)])
 def test_rounding_noise_is_not_drawn_as_a_boundary(xy, sigma):
     experiment = Experiment.of(Dataset(np.array(xy, float), np.array([-1.0, 1.0])), Settings().but(sigma=sigma))
-    assert not part(canvas_figure(Trainer().frame(experiment), LIGHT), "boundary").paths
+    parts = canvas_figure(Trainer().frame(experiment), LIGHT).parts
+    assert not [each for each in parts if getattr(each, "label", "") == "boundary" and each.paths]
 
 
 def test_no_boundary_is_drawn_without_a_margin():
