@@ -28,7 +28,7 @@ from svmviz.io.atomic import write_atomically
 from svmviz.io.experiment import is_experiment
 from svmviz.io.model_file import save_model
 from svmviz.scene.canvas import frame_sheet
-from svmviz.scene.summary import facts, verdict
+from svmviz.scene.summary import NOT_CONVEX, facts, verdict
 
 
 def run(arguments: Namespace) -> int:
@@ -147,5 +147,9 @@ def _print(frame: Frame, model: Model) -> None:
     print(", ".join(sizes))
     print(model.settings.caption())
     print(", ".join([verdict(model), *facts(model, frame.training_score, frame.test_score)]))
-    if model.status != "not separable":
+    if model.status == "not separable":
+        return
+    if model.convex:
         print(f"Dual objective {number(model.objective, 6)}, duality gap {number(model.duality_gap, 2)}")
+    else:
+        print(f"Dual objective {number(model.objective, 6)}. {NOT_CONVEX}")

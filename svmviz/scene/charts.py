@@ -79,15 +79,19 @@ def _over_steps(
 
 @_progress
 def objective_chart(history: History, steps: Ints, tol: float, palette: Palette) -> Scene:
-    dual, primal = history.dual(steps), history.primal(steps)
-    low = float(dual.min())
+    dual = history.dual(steps)
+    low, below = float(dual.min()), np.column_stack([steps, dual])
+    dual_line = Lines([below], palette.colour(0), 2, label="dual")
+    if not history.convex:
+        return _over_steps([dual_line], steps, low, float(dual.max()), "Objective")
+    primal = history.primal(steps)
     high = float(min(primal.max(), dual[-1] + 1.5 * (dual[-1] - low)))  # The primal starts very high.
     primal = np.minimum(primal, high + 10 * (high - low))
-    below, above = np.column_stack([steps, dual]), np.column_stack([steps, primal])
+    above = np.column_stack([steps, primal])
     parts: list[Part] = [
         Areas([np.vstack([below, above[::-1]])], faded(palette.muted, 0.15), label="gap", smooth=False),
         Lines([above], palette.colour(1), 1, label="primal"),
-        Lines([below], palette.colour(0), 2, label="dual"),
+        dual_line,
     ]
     return _over_steps(parts, steps, low, high, "Objective")
 
@@ -118,7 +122,11 @@ class Chart(NamedTuple):
 
 CHARTS = {
     "alpha": Chart("α", "Each point's α. Only support vectors have one above 0.", alpha_chart),
-    "objective": Chart("Objective", "Every step raises the dual. At the optimum it meets the primal.", objective_chart),
+    "objective": Chart(
+        "Objective",
+        "Every step raises the dual. With a positive definite kernel, it meets the primal.",
+        objective_chart,
+    ),
     "violation": Chart(
         "KKT", "The worst pair's violation. Training ends when it is below the tolerance.", violation_chart
     ),

@@ -69,13 +69,16 @@ def race_sheet(
 
 
 def _gaps(runs: Sequence[Run], position: int, by_evaluations: bool, palette: Palette) -> Scene:
-    lines = []
+    """How far each run has to go. Where the primal is no bound, only the KKT violation can tell."""
+    lines, convex = [], all(run.history().convex for run in runs)
     for run in runs:
         history, rule = run.history(), run.training.settings.rule
         steps, (colour, dash) = history.positions(), _RULE_PENS[list(RULES).index(rule)]
         steps = steps[steps > 0]
         # The primal jumps about with b. Its lowest value so far is just as true a bound.
-        gaps = np.minimum.accumulate(history.primal(steps)) - history.dual(steps)
+        gaps = (
+            np.minimum.accumulate(history.primal(steps)) - history.dual(steps) if convex else history.violation(steps)
+        )
         costs = history.evaluations(steps) if by_evaluations else steps
         line = np.log10(np.column_stack([costs, np.maximum(gaps, 1e-6)])[np.isfinite(gaps)])
         lines.append(Lines([line], palette.colour(colour), 1.8, dash, RULES[rule]))
@@ -84,7 +87,8 @@ def _gaps(runs: Sequence[Run], position: int, by_evaluations: bool, palette: Pal
     if not by_evaluations and 0 < position < max(map(len, runs)):
         lines.append(Lines([np.array([[np.log10(position)] * 2, [low[1], high[1]]]).T], palette.accent))
     x = log_axis(low[0], high[0], "kernel evaluations" if by_evaluations else "steps")
-    return Scene(lines, (low[0], high[0], low[1], high[1]), x, log_axis(low[1], high[1]), "Duality gap")
+    title = "Duality gap" if convex else "KKT violation"
+    return Scene(lines, (low[0], high[0], low[1], high[1]), x, log_axis(low[1], high[1]), title)
 
 
 def answer_sheet(optimum: Frame, theirs: Expansion | None, palette: Palette) -> Sheet:

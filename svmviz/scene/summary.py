@@ -10,6 +10,8 @@ from svmviz.core.notation import counted, number
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
 
+NOT_CONVEX = "This kernel is not positive definite, so a better solution may exist."
+
 
 def verdict(model: Model) -> str:
     steps = counted(model.steps, "step")

@@ -152,7 +152,9 @@ def test_our_own_trace_passes(rule, shift, settings, tmp_path):
     (tmp_path / "trace.csv").write_bytes(trace_csv(run))
     report = check(run.training, read_answer(tmp_path / "trace.csv"))
     assert report.ok, report.diagnosis
-    assert "ends at the optimum" in report.diagnosis or run.status != "converged"
+    assert (
+        "ends at the optimum" if run.model.convex else "KKT conditions hold"
+    ) in report.diagnosis or run.status != "converged"
 
 
 @pytest.mark.parametrize(("seed", "kernel"), PROBLEMS)

@@ -41,7 +41,7 @@ class Submission:
         self.reached, self.conditions = (replace(each, running_b=np.array([self.b])) for each in (reached, conditions))
         _, self.objective, primal = self.reached.objectives
         self.gap, self.imbalance = max(primal - self.objective, 0.0), float(reached.beta.sum())
-        self.is_convex = dual.kernel.type.definite
+        self.is_convex = dual.kernel.definite
 
     def report(self, optimum: Solution) -> Report:
         fault = self._infeasible() or self._violated() or self._short_of(optimum)
@@ -49,7 +49,7 @@ class Submission:
             ("Σ αᵢyᵢ", self.imbalance, 0.0),
             ("KKT violation", max(float(self.conditions.pull.max()), 0), 0.0),
         ]
-        if optimum.status == "converged":
+        if optimum.status == "converged" and self.is_convex:
             comparison += [
                 ("Duality gap", self.gap, 0.0),
                 ("Dual objective", self.objective, optimum.objectives[1]),

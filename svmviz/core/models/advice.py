@@ -99,15 +99,18 @@ def _no_margin(solution: Solution, settings: Settings) -> Advice:
         return Advice(f"There is no margin at ν = {exact(settings.nu)}: the classes overlap too much.", "Raise ν.")
     if solution.dual.kernel.uses_distance:
         cause = "Points of opposite classes lie at one place, so there is no hard margin."
-    elif solution.dual.largest_value > 1e8 and not settings.scale:
-        cause = "No hard margin can be found at this scale."
-        return Advice(cause, "Standardise the features, or give C a finite value.", STANDARDISE)
     else:
         cause = "This kernel cannot separate the classes, so there is no hard margin."
     return Advice(cause, "Give C a finite value.", _SOFTEN)
 
 
 def _unfinished(solution: Solution, settings: Settings, recorded: bool) -> Advice:
+    if not solution.dual.kernel.definite and solution.dual.hard:
+        cause = "This kernel is not positive definite, so without a bound α can grow for ever."
+        return Advice(cause, "Give C a finite value.", _SOFTEN)
+    if not solution.dual.kernel.definite and solution.status == "stalled" and not solution.has_margin:
+        cause = f"This kernel is not positive definite, and no margin was found at ν = {exact(settings.nu)}."
+        return Advice(cause, "Raise ν, or use the Gaussian kernel.", _GAUSSIAN)
     difficulty = _difficulty(solution, settings)
     if recorded and solution.status == "capped":
         limit = min(2 * settings.max_steps, int(SPECS["max_steps"].high))

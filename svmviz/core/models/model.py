@@ -145,7 +145,15 @@ class Model(Predictor):
         return sum(solution.objectives[1] for solution in self.solutions)
 
     @property
+    def convex(self) -> bool:
+        """Whether the kernel is positive definite. Only then do the KKT conditions make a solution the optimum."""
+        return self.solutions[0].dual.kernel.definite
+
+    @property
     def duality_gap(self) -> float:
+        """The most that the objective could still rise. NaN where the primal is no bound on it."""
+        if not self.convex:
+            return math.nan
         return sum(max(each.objectives[2] - each.objectives[1], 0.0) for each in self.solutions)
 
     @lazy

@@ -34,7 +34,12 @@ class History:
     def dual(self, positions: Ints) -> Floats:
         return self._column(column.DUAL, self.start.objectives[1], positions)
 
+    @property
+    def convex(self) -> bool:
+        return self.start.dual.kernel.definite
+
     def primal(self, positions: Ints) -> Floats:
+        """An upper bound on the dual, but only if the problem is `convex`."""
         return self._column(column.PRIMAL, self.start.objectives[2], positions)
 
     def violation(self, positions: Ints) -> Floats:

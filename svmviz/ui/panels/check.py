@@ -22,7 +22,7 @@ class CheckPanel(Study):
         self._result: tuple[Frame, Report] | None = None
         self.settings, self.diagnosis = label(role="muted", wrap=True), label(wrap=True)
         self.table = TextTable("Comparison", "Your numbers beside the right ones.", ("", "Yours", "Right"))
-        self.sheet = SheetView("Your boundary over the optimum")
+        self.sheet = SheetView("Your boundary over svmviz's")
         self.open = button("Open my answer…", "Choose your trace, or your final α and b.", self._choose)
         self.again = button("Check again", "Read the file again, after you have changed your program.", self.restart)
         texts = column(self.settings, self.message, self.diagnosis, self.table, None)

@@ -40,7 +40,7 @@ class RacePanel(Study):
         self.caption = label()
         self.caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Step 000,000"))
         self.table = TextTable("Results", "What each rule needed, and where it ended.", _HEADINGS)
-        self.sheet = SheetView("Each rule's boundary, and their duality gaps")
+        self.sheet = SheetView("Each rule's boundary, and its progress")
         controls = row(self.caption, self.moment, self.cost, self.export_button())
         self.setLayout(
             column(row(*self.rules.values(), None, self.message), self.sheet, controls, self.table, margin=9)

@@ -5,6 +5,7 @@ from svmviz.core.notation import number
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
 from svmviz.scene.derivation import as_html, reason
+from svmviz.scene.summary import NOT_CONVEX
 from svmviz.ui.controls.widgets import Page, column
 from svmviz.ui.panels.base import Panel
 
@@ -36,12 +37,15 @@ class StepPanel(Panel):
                 "<p>Press <b>Right</b> for the first step, or <b>Space</b> to play.</p>"
             )
         if model is None or model.empty:
-            return "<b>Live</b><p>There is no optimum to show. The canvas says why.</p>"
-        text = "<b>Live</b><p>The canvas shows the optimum, and follows every change that you make.</p>"
-        if model.status == "converged":
+            return "<b>Live</b><p>There is no model to show. The canvas says why.</p>"
+        shown = "the optimum" if model.convex and model.status == "converged" else "where the solver stopped"
+        text = f"<b>Live</b><p>The canvas shows {shown}, and follows every change that you make.</p>"
+        if not model.convex:
+            text += f"<p>The dual objective is {number(model.objective, 5)}. {NOT_CONVEX}</p>"
+        elif model.status == "converged":
             gap = "below 10<sup>−6</sup>" if model.duality_gap < 1e-6 else number(model.duality_gap, 2)
             text += f"<p>The dual objective is {number(model.objective, 5)}, and its gap to the primal is {gap}.</p>"
         return text + (
-            "<p>Press <b>Space</b> to watch SMO get there, or <b>Right</b> to take one step at a time. "
+            "<p>Press <b>Space</b> to watch SMO at work, or <b>Right</b> to take one step at a time. "
             "This panel then shows why each pair was chosen, and the arithmetic of its step.</p>"
         )

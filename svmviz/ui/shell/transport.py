@@ -19,7 +19,7 @@ class Transport(QWidget):
         super().__init__()
         self._session, self._playback, self._play = session, session.playback, actions["play"]
         self._playing: tuple[bool, str] | None = None
-        tip = "Live shows the optimum as you edit. Stepping shows a recorded SMO run. Click to change over."
+        tip = "Live shows the trained model as you edit. Stepping shows a recorded SMO run. Click to change over."
         self.state = control(QToolButton(), "State", tip)
         self.state.clicked.connect(lambda: self._playback.go_to(0 if self._playback.position is None else None))
         self.buttons = {key: action_button(actions[key]) for key in ("start", "back", "play", "forward", "end", "pick")}
