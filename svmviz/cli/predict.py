@@ -2,14 +2,18 @@
 
 import sys
 from argparse import Namespace
+from typing import Any
 
 from svmviz.cli.report import print_json, print_notes, score_fields
 from svmviz.cli.task import reading, table_of
-from svmviz.core.data.dataset import Task, label_text
+from svmviz.core.arrays import Floats, Mask
+from svmviz.core.data.dataset import label_text
 from svmviz.core.models.evaluation import Score
-from svmviz.core.svm.settings import REGRESSORS
-from svmviz.io.columns.matching import extract_like
+from svmviz.core.models.predictor import Predictor
+from svmviz.io.columns.matching import Matched, rows_like
 from svmviz.io.model_file import load_model
+
+NO_PREDICTION = "?"
 
 
 def run(arguments: Namespace) -> int:
@@ -17,21 +21,38 @@ def run(arguments: Namespace) -> int:
     with reading(arguments.file):
         table = table_of(arguments.file)
     saved = saved.matched_to(table)
-    model = saved.predictor
-    task: Task = "regression" if model.svm in REGRESSORS else "classification"
-    data = extract_like(table, saved.feature_names, task)
-    values = saved.values(data.X)
-    predictions, notes = model.outcome(values), [*saved.notes, *data.notes]
-    comparable = data.y is not None and (data.y.dtype.kind == predictions.dtype.kind or model.svm == "one-class")
-    score = Score.of(model, values, data.y) if comparable else None
+    model, rows = saved.predictor, rows_like(table, saved.feature_names)
+    values = saved.values(rows.X[rows.complete])
+    predictions = _in_place(model.outcome(values).tolist(), rows.complete)
+    notes, score = [*saved.notes, *rows.notes], _score(model, values, rows)
     if arguments.json:
-        fields = {"predictions": predictions.tolist(), "notes": notes}
+        fields = {"predictions": predictions, "notes": notes}
         if model.sigmoids is not None:
-            fields |= {"classes": model.classes.tolist(), "probabilities": model.probabilities(values).tolist()}
+            probabilities = _in_place(model.probabilities(values).tolist(), rows.complete)
+            fields |= {"classes": model.classes.tolist(), "probabilities": probabilities}
         print_json(fields | (score_fields(score) if score else {}))
     else:
         print_notes(notes)
-        print("\n".join(map(label_text, predictions.tolist())))
+        print(
+            "\n".join(
+                NO_PREDICTION if each is None else " ".join(label_text(each).splitlines()) for each in predictions
+            )
+        )
         if score:
             print(f"On the file's own labels: {score}", file=sys.stderr)
     return 0
+
+
+def _in_place(results: list[Any], complete: Mask) -> list[Any]:
+    """One entry for each row of the file, which is None where a feature is missing."""
+    found = iter(results)
+    return [next(found) if is_complete else None for is_complete in complete]
+
+
+def _score(model: Predictor, values: Floats, rows: Matched) -> Score | None:
+    """On the rows that have both a prediction and a label, if the labels are of the model's kind."""
+    if rows.label is None or not (labelled := rows.label.present[rows.complete]).any():
+        return None
+    y = rows.label.values[rows.complete][labelled]
+    is_comparable = model.svm == "one-class" or y.dtype.kind == model.outcome(values[:, :1]).dtype.kind
+    return Score.of(model, values[:, labelled], y) if is_comparable else None

@@ -14,7 +14,7 @@ from svmviz.core.grading.answer import Answer, FinalAnswer, Printed, TraceAnswer
 from svmviz.core.svm.inputs import LARGEST_NUMBER
 from svmviz.io.columns.table import Table, plain
 from svmviz.io.formats import delimited, excel
-from svmviz.io.formats.numerals import number
+from svmviz.io.formats.numerals import parse_cell
 from svmviz.io.text import decode, read_bytes
 
 _ALPHA = "(?:alphas?|α|a|lambda)"
@@ -41,7 +41,7 @@ def read_answer(path: str | Path) -> Answer:
     else:
         text = decode(content)
         if stated := _B_LINE.search(text):
-            b = Printed.of(np.array([number((stated[1] or stated[2]).replace(",", "."), ".")], dtype=float))
+            b = Printed.of(np.array([parse_cell((stated[1] or stated[2]).replace(",", "."), ".")], dtype=float))
             text = text[: stated.start()] + text[stated.end() :]
         tables = _tables(text)
     width = len(tables[0].columns)
@@ -89,7 +89,9 @@ def _as_column(lines: list[str]) -> list[str]:
 def _numbers(table: Table, k: int) -> Floats:
     """NaN where a cell is not a number."""
     column = table.columns[k]
-    return column.values if column.is_numeric else np.array([number(cell, ".") for cell in column.values], dtype=float)
+    return (
+        column.values if column.is_numeric else np.array([parse_cell(cell, ".") for cell in column.values], dtype=float)
+    )
 
 
 def _by_header(table: Table, columns: Sequence[Floats]) -> dict[str, Floats]:

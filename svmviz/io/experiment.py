@@ -10,13 +10,14 @@ import numpy as np
 
 from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size
 from svmviz.core.errors import InputError
+from svmviz.core.process_wide import collector_paused
 from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.study.plane import Plane
 from svmviz.core.study.points import Points
 from svmviz.core.study.projection import KINDS, Projection
 from svmviz.core.svm.settings import Settings
 from svmviz.io.atomic import write_atomically
-from svmviz.io.text import in_bulk, read_bytes
+from svmviz.io.text import read_bytes
 
 SUFFIX = ".svmviz"
 VERSION = 2
@@ -64,7 +65,7 @@ def _projection_fields(projection: Projection) -> dict[str, Any]:
     return vars(projection) | {"principal": principal}
 
 
-@in_bulk()
+@collector_paused
 def load_experiment(path: str | Path) -> Experiment:
     name, content = Path(path).name, read_bytes(path)
     try:

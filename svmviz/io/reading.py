@@ -5,20 +5,19 @@ from pathlib import Path
 
 from svmviz.core.data.dataset import MAX_POINTS, Dataset, Task
 from svmviz.core.errors import InputError
+from svmviz.core.process_wide import collector_paused
 from svmviz.io.columns.matching import extract_like
 from svmviz.io.columns.source import Source
 from svmviz.io.columns.table import Table
-from svmviz.io.formats import arff, delimited, excel, libsvm, matlab, octave
+from svmviz.io.formats import arff, delimited, excel, libsvm, matlab, numpy_files, octave
 from svmviz.io.formats.variables import assemble
-from svmviz.io.text import decode, in_bulk, read_bytes
+from svmviz.io.text import decode, read_bytes
 
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or CSV",
     b"\x1f\x8b": "a gzip archive. Unpack it first",
     b"BZh9": "a bzip2 archive. Unpack it first",
     b"\x89HDF": "HDF5 that MATLAB did not write. In Octave, save it with -v7",
     b"Octave-1-": "in Octave's binary format. Save it with -v7 or -text",
-    b"\x93NUMPY": "a NumPy array. Save it with numpy.savetxt",
     b"\x89PNG": "a picture. Open a table of points",
     b"\xff\xd8\xff": "a picture. Open a table of points",
     b"%PDF": "a PDF document. Copy its table and paste it",
@@ -37,12 +36,14 @@ def load_like(path: str | Path, feature_names: Sequence[str], task: Task, label_
     return extract_like(read(path).tables[0], feature_names, task, label_name)
 
 
-@in_bulk()
+@collector_paused
 def read(path: str | Path) -> Source:
     content = read_bytes(path)
     for signature, advice in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise InputError(f"This file is {advice}.")
+    if numpy_files.recognises(content):
+        return Source(assemble(numpy_files.parse(content)))
     if matlab.recognises(content):
         return Source(assemble(matlab.parse(content)))
     if excel.recognises(content):

@@ -6,13 +6,13 @@ import numpy as np
 
 from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
+from svmviz.core.process_wide import collector_paused
 from svmviz.io.atomic import write_atomically
 from svmviz.io.formats import delimited, libsvm, matlab
 from svmviz.io.reading import read_pasted
-from svmviz.io.text import in_bulk
 
 
-@in_bulk()
+@collector_paused
 def save_points(dataset: Dataset, path: str | Path) -> tuple[str, ...]:
     """Write the points so that they read back the same. Returns notes on what the format changed."""
     if not len(dataset):

@@ -1,26 +1,14 @@
 """From a path to bytes, and from bytes to text."""
 
-import gc
-import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from svmviz.core.errors import InputError
 
 MAX_BYTES = 200_000_000
 
-
-@contextmanager
-def in_bulk() -> Iterator[None]:
-    """Pause the garbage collector. It would scan a file's many small lists again and again as they are made."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_ALIKE = bytes.maketrans(b"123456789;\t\r\n", b"000000000,,,,")
+_NOT_TEXT = "The file is not text in UTF-8, UTF-16, GBK or Windows-1252. Save the data as UTF-8 CSV."
 
 
 def check_bytes(count: int, subject: str) -> None:
@@ -47,12 +35,18 @@ def read_bytes(path: str | Path) -> bytes:
 
 def decode(content: bytes) -> str:
     """The text, with every kind of line end made a newline."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    encodings = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
-    # Tables do not look like prose, so no reading is ruled out as messy; and UTF-8 is never valid by chance.
-    matches = from_bytes(content, cp_isolation=encodings, threshold=math.inf)
-    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if match is None or "\0" in str(match):
-        raise InputError("The file is not text in UTF-8, UTF-16, GBK or Windows-1252. Save the data as UTF-8 CSV.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        text = content.decode(chardet.detect(_words(content), include_encodings=_ENCODINGS)["encoding"] or "utf-8")
+    except UnicodeDecodeError as error:
+        raise InputError(_NOT_TEXT) from error
+    if "\0" in text:
+        raise InputError(_NOT_TEXT)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _words(content: bytes) -> bytes:
+    """A table's text, each cell once. chardet expects prose, and is misled by numbers and by labels that repeat."""
+    cells = dict.fromkeys(content[:5_000_000].translate(_ALIKE).replace(b"0 ", b"0,").split(b","))
+    return b",".join(cell for cell in cells if cell.strip(b"0+-.eE "))

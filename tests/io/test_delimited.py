@@ -70,8 +70,8 @@ def test_headers_of_r_pandas_and_numpy(file, text, names):
 
 
 def test_gaps_and_typing_slips_are_counted(file):
-    data = load(file("w,h,kind\n0.5,2.25,a\n1,NA,b\n-1.5,3,b\n2.x,1,a\n4,0.75,a\n3,inf,a\n7,2"))
-    assert data.X.tolist() == POINTS
+    data = load(file("w,h,kind\n0.5,2.25,a\n1,NA,b\n-1.5,3,b\n2.x,1,a\n4,0.75,a\n3,inf,a\n5,6,b\n7,2"))
+    assert data.X.tolist() == [*POINTS, [5, 6]]
     assert data.notes == (
         "Line 5: “2.x” is not a number.",
         "Left out 4 rows with a missing value (the first is line 3).",
@@ -177,6 +177,31 @@ def test_a_header_without_its_last_name_has_no_row_names(file):
     assert (data.X.tolist(), data.feature_names) == (POINTS, ("w", "h"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_label_of_accents_on_many_rows(file, encoding):
-    assert set(load(file("a,h,label\n" + "0.5,2.25,é\n-1.5,3,c\n4,0.75,é\n" * 60, encoding)).y) == {"é", "c"}
+@pytest.mark.parametrize("rows", [2, 120])
+@pytest.mark.parametrize(
+    ("encoding", "header", "labels"),
+    [
+        ("cp1252", "Höhe,b,class", "ja nein"),
+        ("cp1252", "°C,b,class", "yes no"),
+        ("cp1252", "Größe,µm,class", "groß klein"),
+        ("cp1252", "Größe,b,class", "a b"),
+        ("cp1252", "a,h,class", "é c"),
+        ("utf-8", "a,h,class", "é c"),
+        ("utf-8", "µ,x₁,class", "ü ℃"),
+        ("utf-16", "a,x₂,class", "🌳 ’"),
+        ("utf-16-le", "a,b,class", "是 否"),
+        ("gbk", "a,b,class", "是 否"),
+        ("gbk", "長度,寬度,class", "张喆 王玥"),
+    ],
+)
+def test_little_text_among_many_numbers(file, encoding, header, labels, rows):
+    lines = [f"{k / 7},{k * k},{labels.split()[k % 2]}" for k in range(rows)]
+    data = load(file("\r\n".join([header, *lines]), encoding))
+    assert (data.feature_names, data.y[:2].tolist()) == (tuple(header.split(",")[:2]), labels.split())
+
+
+def test_one_class_in_several_spellings(file):
+    data = load(file("a,b,class\n1,2,café\n2,1,Café\n3,5,cafe\u0301\n4,1,tea\n5,5,tea\n6,2,tea."))
+    assert data.y.tolist() == ["café"] * 3 + ["tea"] * 3
+    assert set(data.notes) == {"Took “Café” as “café”.", "Took “tea.” as “tea”."}
+    assert load(file("a,b,class\n1,2,AA\n2,1,Aa\n3,5,aa\n")).y.tolist() == ["AA", "Aa", "aa"]

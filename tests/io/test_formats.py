@@ -82,3 +82,30 @@ def test_a_long_sheet_is_refused_unread(tmp_path):
         archive.writestr("xl/worksheets/sheet1.xml", "<row><c><v>1</v></c></row>" * 250_000)
     with pytest.raises(InputError, match="250,000 rows, and the limit is 200,000"):
         load(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("base_limit_step", "count"),
+    [
+        ("0 6.2831853071795862 0.10000000000000001", 63),
+        ("0 0.29999999999999999 0.1", 4),
+        ("1 0 -0.1", 11),
+        ("0 11 3", 4),
+    ],
+)
+def test_an_octave_range_has_the_length_that_octave_gives_it(file, base_limit_step, count):
+    text = f"# name: x\n# type: double_range\n# base, limit, increment\n{base_limit_step}\n\n"
+    assert len(load(file(text), features=1)) == count
+
+
+@pytest.mark.parametrize("row", ["{},{},{}", "{} {} {}", "{},{},{},{{5}}", "{{0 {}, 1 {}, 2 {}}}, {{0.5}}"])
+def test_arff_comments_weights_escapes_and_classes(file, row):
+    written = ["NA", r"'it\'s, 5%'", r'"a\\b\tc"', "'?'", "?"]
+    header = (
+        f"@attribute 'a\\'s' real % first\n@attribute b real\n@attribute c {{{','.join(written[:4])}}} % c\n@data\n"
+    )
+    data = load(
+        file(header + "".join(row.format(k, k / 2, label) + f" % it's {k}\n" for k, label in enumerate(written)))
+    )
+    assert (data.feature_names, data.y.tolist()) == (("a's", "b"), ["NA", "it's, 5%", "a\\b\tc", "?"])
+    assert any("weights" in note for note in data.notes) == ("5" in row)

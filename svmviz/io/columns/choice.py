@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from svmviz.core.data.dataset import MAX_CLASSES, Label, Task
+from svmviz.core.notation import listed
 from svmviz.io.columns import clues
 from svmviz.io.columns.clues import FEW_ROWS
 from svmviz.io.columns.table import Column, Table, plain
@@ -41,7 +42,7 @@ def guess(table: Table, index: int, features: Sequence[int] | None = None, label
         features = [k for k in range(len(table.columns)) if k != label and k not in left_out]
         for reason in filter(None, dict.fromkeys(left_out.values())):
             names = [_describe(table, k) for k in left_out if left_out[k] == reason]
-            notes.append(f"Left out {', '.join(names[:6])}{'…' * (len(names) > 6)}: {reason}.")
+            notes.append(f"Left out {listed(names)}: {reason}.")
     return Choice(index, tuple(features), label, task, notes=tuple(notes))
 
 
@@ -50,17 +51,23 @@ def find_label(table: Table, features: Sequence[int] = ()) -> tuple[int | None, 
     if table.label is not None or table.all_features:
         return None if table.label in features else table.label, True
     columns = table.columns
-    usable = [k for k, column in enumerate(columns) if column.present.any() and not clues.names_id(column.header)]
+    candidates = [k for k in range(len(columns)) if k not in table.set_aside and not _holds_ids(table, k)]
+    usable = [k for k in candidates if not clues.is_remark(columns[k])]
     free = [k for k in usable if k not in features]
-    if len(usable) < 2 or not free:
+    if len(candidates) < 2:
         return None, True
 
-    names = {plain(columns[k].header): k for k in usable}
-    named = [k for k in free if clues.names_label(columns[k].header)]
-    if not named and "y" in names and names["y"] in free and not any(name in ("x", "z") for name in names):
+    names = {plain(columns[k].header): k for k in candidates}
+    named = [k for k in candidates if k not in features and clues.names_label(columns[k].header)]
+    if not named and "y" in names and names["y"] not in features and not any(name in ("x", "z") for name in names):
         named = [names["y"]]
-    if named:
-        return named[-1], len(named) == 1
+    if telling := [k for k in named if k in free]:
+        return telling[-1], len(telling) == 1
+    # A named label may hold one class, or none yet. It still stands, unless another column has classes.
+    if named and not any(clues.has_usual_labels(columns[k]) for k in free[-1:]):
+        return named[-1] if columns[named[-1]].present.any() else None, True
+    if len(usable) < 2 or not free:
+        return None, True
 
     if len(usable) > 2 and len(table) >= FEW_ROWS and clues.counts_rows(columns[usable[0]]):
         usable = usable[1:]
@@ -72,13 +79,11 @@ def find_label(table: Table, features: Sequence[int] = ()) -> tuple[int | None, 
     if len(table) < FEW_ROWS and (is_plane or clues.suggests_classes(columns[last])):
         signs = [k for k in usual if not columns[k].is_numeric or columns[k].distinct.tolist() == [-1, 1]]
         usual = [k for k in usual if k in signs or (k == last and not is_plane)]
-    if last in usual and not _is_remark(columns[last]):
+    if last in usual:
         # In a survey's table, any column can be a few words. An outcome is coded, and may lead.
         if first in usual and _is_binary(columns[first]) and _is_trait(columns[last], [columns[k] for k in usual]):
             return first, False
         return last, len(usual) == 1 or (len(columns[last].distinct) == 2 and first not in usual)
-    if _is_remark(columns[last]) and (others := [k for k in usual if k != last]):
-        return others[-1], False
     if first in usual:
         return first, False
     if last in free and not is_plane and _may_be_classes(columns[last]):
@@ -94,8 +99,8 @@ def find_label(table: Table, features: Sequence[int] = ()) -> tuple[int | None, 
     return (usual[-1], False) if usual else (None, True)
 
 
-def _is_remark(column: Column) -> bool:
-    return 2 * column.present.sum() < len(column.values) or (len(column.distinct) == 1 and not column.is_numeric)
+def _holds_ids(table: Table, k: int) -> bool:
+    return clues.names_id(table.columns[k].header) or (k == 0 and clues.has_serial_numbers(table.columns))
 
 
 def _is_binary(column: Column) -> bool:
@@ -110,7 +115,7 @@ def _is_trait(column: Column, candidates: Sequence[Column]) -> bool:
 def _may_be_classes(column: Column) -> bool:
     if column.is_numeric:
         return clues.suggests_classes(column) and not clues.names_coordinate(column.header)
-    return len(column.distinct) < FEW_ROWS and 2 * column.present.sum() >= len(column.values)
+    return len(column.distinct) < FEW_ROWS
 
 
 def _task(table: Table, label: int | None) -> Task:
@@ -135,8 +140,6 @@ def _is_task_doubtful(table: Table, label: int, task: Task) -> bool:
 
 def _left_out(table: Table, label: int | None) -> dict[int, str]:
     """The columns that are no features, each with the reason, if it is worth telling."""
-    if table.all_features and label == table.label:
-        return {}
     reasons = {}
     others = {k: column for k, column in enumerate(table.columns) if k != label}
     for k, column in others.items():
@@ -144,11 +147,15 @@ def _left_out(table: Table, label: int | None) -> dict[int, str]:
             reasons[k] = "no values" if column.header else ""
         elif not column.is_numeric:
             reasons[k] = "not numbers"
+        elif k in table.set_aside:
+            reasons[k] = "set aside by the file"
+    if table.all_features and label == table.label:
+        return reasons
     doubts = {k: reason for k in others if k not in reasons and (reason := _doubt(table, k, label))}
     # A doubtful column is still a feature where too few would be left without it.
     left = len(others) - len(reasons) - len(doubts)
     if len(table) < FEW_ROWS and (left < 2 or len(table) <= 5):
-        doubts = {k: reason for k, reason in doubts.items() if clues.names_id(others[k].header)}
+        doubts = {k: reason for k, reason in doubts.items() if _holds_ids(table, k)}
     if doubts and len(doubts) + len(reasons) == len(others):
         doubts.popitem()
     return reasons | doubts
@@ -156,12 +163,10 @@ def _left_out(table: Table, label: int | None) -> dict[int, str]:
 
 def _doubt(table: Table, k: int, label: int | None) -> str | None:
     column = table.columns[k]
-    if clues.names_id(column.header):
-        return "ids or row numbers"
     is_in_order = k == 0 or bool(np.all(column.values[1:] > column.values[:-1]))
-    if is_in_order and clues.counts_rows(column) and not clues.names_coordinate(column.header):
-        return "ids or row numbers"
-    if k == 0 and not column.header and clues.has_serial_numbers(column, table.columns[1:]):
+    # Numbers that skip may be a sorted feature, so two other features must be left.
+    is_counting = clues.counts_rows(column) or (k == 0 and len(table.columns) > 3 and clues.counts_most_rows(column))
+    if _holds_ids(table, k) or (is_in_order and is_counting and not clues.names_coordinate(column.header)):
         return "ids or row numbers"
     if 2 * column.present.sum() < len(table):
         return "mostly empty"

@@ -19,7 +19,7 @@ _CLASS_NAME = re.compile(
 )
 _TARGET_NAME = re.compile(r"targets?|outcome|response|output|目标值?")
 _ID_NAME = re.compile(
-    r"(.*[\W_])?id|id[\W_].*|index|idx|row ?(names?|number|no)?|no\.?|nr\.?|#|unnamed: ?\d+|编号|序号|学号"
+    r"(.*[\W_])?id|id[\W_].*|index|idx|row[\W_]?(names?|number|no)?|no\.?|nr\.?|#|unnamed: ?\d+|编号|序号|学号"
 )
 _COORDINATE = re.compile(r"([xyz]|(x|v|f|pc|dim|feature|col|column)[ _.]?\d+|lat|lon|lng|latitude|longitude)( ?\(.*)?")
 _ABBREVIATED = r"(?:^|[\W_])[xy]?(?:{})[xy]?(?:$|[\W_\d])"
@@ -57,12 +57,41 @@ def counts_rows(column: Column) -> bool:
     return len(column.distinct) == len(column.values) and _is_numbering(column)
 
 
-def has_serial_numbers(column: Column, others: Sequence[Column]) -> bool:
-    """Whether the values are long whole numbers that hardly repeat, and dwarf those of several other columns."""
-    sizes = [np.abs(other.distinct).max(initial=1) for other in others if other.is_numeric]
-    if not column.is_numeric or len(sizes) < 3 or len(column.distinct) < 0.9 * len(column.values):
+def counts_most_rows(column: Column) -> bool:
+    """Whether the values count up from near 0, as row numbers do after some rows were deleted."""
+    values = column.values
+    if not column.is_numeric or not np.all(values % 1 == 0):
         return False
-    return bool(np.all(column.distinct % 1 == 0) and np.median(column.distinct) > max(1e5, 100 * max(sizes)))
+    return bool(values[0] >= 0 and values[-1] <= 1.25 * len(values) and np.all(np.diff(values) > 0))
+
+
+def has_serial_numbers(columns: Sequence[Column]) -> bool:
+    """Whether the first column has long whole numbers that hardly repeat, and the others make them look like ids.
+
+    They do if the labels come next and not last, or if there are several, all far smaller.
+    """
+    column, *others = columns
+    if len(others) < 2 or not column.is_numeric or 2 * len(column.distinct) <= len(column.values):
+        return False
+    if not np.all(column.distinct % 1 == 0):
+        return False
+    sizes = [np.abs(other.distinct).max(initial=1) for other in others if other.is_numeric]
+    size = np.median(column.distinct)
+    if has_usual_labels(others[0]) and not has_usual_labels(others[-1]):
+        return bool(size > (1e5 if column.header else 1e3) and size > 10 * max(sizes, default=1))
+    is_long = len(column.distinct) >= 0.9 * len(column.values) and size > max(1e5, 100 * max(sizes, default=1))
+    return not column.header and len(sizes) >= 3 and bool(is_long)
+
+
+def is_remark(column: Column) -> bool:
+    """Whether the column is mostly empty or says one thing throughout, and so tells no classes apart."""
+    return 2 * column.present.sum() < len(column.values) or (len(column.distinct) == 1 and not column.is_numeric)
+
+
+def labels_the_rows(first: Column, last: Column) -> bool:
+    """Whether a table with these outer columns has a label in each row. A first column of 0 and 1 may be chance."""
+    is_telling = first.is_numeric and (len(first.values) > 2 or -1 in first.distinct)
+    return has_usual_labels(last) or (is_telling and has_usual_labels(first))
 
 
 def has_usual_labels(column: Column) -> bool:

@@ -1,21 +1,59 @@
 """Reading a second table, of test points or points to predict, with the features of a first."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from svmviz.core.arrays import Floats, Mask
 from svmviz.core.data.dataset import Dataset, Task, first_index
 from svmviz.core.errors import InputError
+from svmviz.core.notation import listed
 from svmviz.io.columns import clues
 from svmviz.io.columns.choice import Choice, find_label, guess
-from svmviz.io.columns.points import extract
+from svmviz.io.columns.points import chosen_columns, extract, with_gaps
 from svmviz.io.columns.table import Column, Table, plain
 
 
+@dataclass(frozen=True, eq=False)
+class Matched:
+    """Every row of a table, in its place."""
+
+    X: Floats
+    """NaN where a feature is missing."""
+    label: Column | None
+    notes: tuple[str, ...]
+
+    @cached_property
+    def complete(self) -> Mask:
+        return np.logical_and.reduce(np.isfinite(self.X), axis=1)
+
+
 def extract_like(table: Table, names: Sequence[str], task: Task, label_name: str | None = None) -> Dataset:
+    """The points to test on: the rows without a gap."""
+    table, choice = _match(table, names, task, label_name)
+    return replace(extract(table, choice), feature_names=tuple(names))
+
+
+def rows_like(table: Table, names: Sequence[str]) -> Matched:
+    """The rows to predict, with or without their labels."""
+    table, choice = _match(table, names, "classification", None)
+    features, label = chosen_columns(table, choice)
+    notes = (*table.notes, *choice.notes, *(note for column in features for note in column.notes))
+    matched = Matched(np.column_stack([column.values for column in features]), label, notes)
+    if not matched.complete.any():
+        raise InputError(f"No row has a value for each of the model's features ({listed(names)}). Fill the gaps.")
+    if matched.complete.all():
+        return matched
+    return replace(matched, notes=(*notes, f"There is no prediction for {with_gaps(table, ~matched.complete)}."))
+
+
+def _match(table: Table, names: Sequence[str], task: Task, label_name: str | None) -> tuple[Table, Choice]:
     if table.sparse:
         table = _padded(table, names)
+    elif table.turned and len(table.columns) - len(names) not in (0, 1) and len(table) - len(names) in (0, 1):
+        table = _turned_back(table)
     headers = {plain(column.header): k for k, column in enumerate(table.columns) if column.header}
     label = headers.get(plain(label_name or ""))
     features = [headers[plain(name)] for name in names if plain(name) in headers]
@@ -27,8 +65,15 @@ def extract_like(table: Table, names: Sequence[str], task: Task, label_name: str
     else:
         choice = _by_position(table, names, label)
     is_labelled = choice.label is not None and table.columns[choice.label].present.any()
-    dataset = extract(table, replace(choice, task=task if is_labelled else "unlabelled"))
-    return replace(dataset, feature_names=tuple(names))
+    return table, replace(choice, task=task if is_labelled else "unlabelled")
+
+
+def _turned_back(table: Table) -> Table:
+    """A few points of many features look like many points, one in each column."""
+    if not all(column.is_numeric for column in table.columns):
+        return table
+    rows = np.column_stack([column.values for column in table.columns])
+    return Table(table.name, tuple(Column(values, default_name=f"column {k}") for k, values in enumerate(rows, 1)))
 
 
 def _padded(table: Table, names: Sequence[str]) -> Table:
@@ -44,7 +89,15 @@ def _padded(table: Table, names: Sequence[str]) -> Table:
 def _label_beside(table: Table, features: Sequence[int]) -> int | None:
     """A label that is beyond doubt, or the only other column."""
     label, is_sure = find_label(table, features)
-    return label if is_sure or len(table.columns) == len(features) + 1 else None
+    others = [k for k, column in enumerate(table.columns) if k not in features and not clues.names_id(column.header)]
+    if label is not None and is_sure:
+        return label
+    return others[0] if len(others) == 1 and _may_label(table.columns[others[0]]) else None
+
+
+def _may_label(column: Column) -> bool:
+    """Words that never repeat name the rows."""
+    return column.is_numeric or len(column.distinct) < max(clues.FEW_ROWS, column.present.sum())
 
 
 def _by_position(table: Table, names: Sequence[str], label: int | None) -> Choice:
@@ -58,11 +111,12 @@ def _by_position(table: Table, names: Sequence[str], label: int | None) -> Choic
     choice = guess(table, 0, label=label)
     if len(numeric) == len(names):
         choice = replace(guess(table, 0, numeric, label), notes=())
+        choice = replace(choice, label=_label_beside(table, numeric)) if choice.label is None else choice
     elif len(choice.features) == len(numeric) == len(names) + 1 and choice.label is None and not table.all_features:
         choice = guess(table, 0, numeric[:-1], numeric[-1])
     if len(choice.features) != len(names):
         raise InputError(
-            f"The model has {len(names)} features ({', '.join(names[:6])}{'…' * (len(names) > 6)}), but the file has "
+            f"The model has {len(names)} features ({listed(names)}), but the file has "
             f"{len(choice.features)}. Give it the same columns as the training data."
         )
     if any(table.columns[k].header for k in choice.features):

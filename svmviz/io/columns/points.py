@@ -5,33 +5,26 @@ from collections.abc import Mapping
 import numpy as np
 
 from svmviz.core.arrays import Labels, Mask
-from svmviz.core.data.dataset import Dataset, Label, label_text
+from svmviz.core.data.dataset import Dataset, Label, check_size, label_text
 from svmviz.core.errors import InputError
 from svmviz.io.columns.choice import Choice
-from svmviz.io.columns.table import Table, check_shape
+from svmviz.io.columns.table import Column, Table
 
 
 def extract(table: Table, choice: Choice) -> Dataset:
-    features = [table.columns[k] for k in choice.features]
-    label = None if choice.label is None or choice.task == "unlabelled" else table.columns[choice.label]
-    if not features:
-        raise InputError("There is no column of numbers to use as a feature. Give each point its coordinates.")
-    if label in features:
-        raise InputError(f"“{label.name}” is both a feature and the label. Choose it as only one of them.")
-    if len(set(features)) < len(features):
-        raise InputError("One column is chosen twice as a feature. Choose different columns.")
-    for column in [*features, label] if label and choice.task == "regression" else features:
-        if not column.is_numeric:
-            raise InputError(f"“{column.name}” holds text, so it can only be a class label. Choose a numeric column.")
-    check_shape(len(table), len(features))
-
+    """The rows that have a value in every column used."""
+    features, label = chosen_columns(table, choice)
     used = [*features, label] if label else features
     complete = np.logical_and.reduce([column.present for column in used])
-    if not complete.any():
-        raise InputError("Every row lacks a value in one of the columns used. Fill the gaps, or choose other columns.")
+    if 2 * complete.sum() < len(table):
+        emptiest = min(used, key=lambda column: column.present.sum())
+        raise InputError(
+            f"Most rows would be left out: {(~complete).sum():,} of {len(table):,} lack a value, most often in "
+            f"“{emptiest.name}” (the first is {_first_place(table, ~complete)}). Fill the gaps, or use other columns."
+        )
     notes = [*table.notes, *choice.notes, *(note for column in used for note in column.notes)]
     if not complete.all():
-        notes.append(_gaps_note(table, complete))
+        notes.append(f"Left out {with_gaps(table, ~complete)}.")
     X = np.column_stack([column.values[complete] for column in features])
     names = tuple(column.name for column in features)
     if label is None:
@@ -46,12 +39,31 @@ def extract(table: Table, choice: Choice) -> Dataset:
     return Dataset(X, y, choice.task, names, label.name, tuple(notes))
 
 
-def _gaps_note(table: Table, complete: Mask) -> str:
-    gaps = np.flatnonzero(~complete)
-    place = f"row {gaps[0] + 1}" if table.lines is None else f"line {table.lines[gaps[0]]}"
-    if len(gaps) == 1:
-        return f"Left out 1 row with a missing value ({place})."
-    return f"Left out {len(gaps):,} rows with a missing value (the first is {place})."
+def chosen_columns(table: Table, choice: Choice) -> tuple[list[Column], Column | None]:
+    """The features and the label, if they can serve as such."""
+    features = [table.columns[k] for k in choice.features]
+    label = None if choice.label is None or choice.task == "unlabelled" else table.columns[choice.label]
+    if not features:
+        raise InputError("There is no column of numbers to use as a feature. Give each point its coordinates.")
+    if label in features:
+        raise InputError(f"“{label.name}” is both a feature and the label. Choose it as only one of them.")
+    if len(set(choice.features)) < len(features):
+        raise InputError("One column is chosen twice as a feature. Choose different columns.")
+    for column in [*features, label] if label and choice.task == "regression" else features:
+        if not column.is_numeric:
+            raise InputError(f"“{column.name}” holds text, so it can only be a class label. Choose a numeric column.")
+    check_size(len(table), len(features))
+    return features, label
+
+
+def with_gaps(table: Table, gaps: Mask) -> str:
+    if gaps.sum() == 1:
+        return f"1 row with a missing value ({_first_place(table, gaps)})"
+    return f"{gaps.sum():,} rows with a missing value (the first is {_first_place(table, gaps)})"
+
+
+def _first_place(table: Table, rows: Mask) -> str:
+    return f"row {rows.argmax() + 1}" if table.lines is None else f"line {table.lines[rows.argmax()]}"
 
 
 def _relabel(y: Labels, classes: Mapping[Label, Label | None]) -> tuple[Mask, Labels]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
+from svmviz.core.notation import listed
 from svmviz.io.columns.choice import Choice, guess
 from svmviz.io.columns.clues import has_usual_labels, split_of
 from svmviz.io.columns.matching import extract_like
@@ -42,7 +43,7 @@ class Source:
         parts = set(chosen.name.split(" + "))
         others = [other.name for other in self.tables if other.name not in parts and other is not chosen]
         if others := [name for name in others if split_of(name) == "train"]:
-            note = f"Used {chosen.name}. The file also holds {'; '.join(others[:5])}{'…' * (len(others) > 5)}."
+            note = f"Used {chosen.name}. The file also holds {listed(others, 5, '; ')}."
             return replace(choice, notes=(note, *choice.notes))
         return choice
 
@@ -89,5 +90,5 @@ def _column(table: Table, key: str | int) -> int:
         return found
     if str(key).strip().isdecimal() and 1 <= int(key) <= len(table.columns):
         return int(key) - 1
-    names = ", ".join(column.name for column in table.columns[:12]) + "…" * (len(table.columns) > 12)
+    names = listed((column.name for column in table.columns), 12)
     raise InputError(f"There is no column “{key}”. Give a number from 1 to {len(table.columns)}, or one of: {names}.")

@@ -9,8 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.core.arrays import Ints, Labels, Mask
-from svmviz.core.data.dataset import Task, check_size
+from svmviz.core.data.dataset import MAX_FEATURES, Task, check_size
+from svmviz.core.errors import InputError
 from svmviz.io.text import check_bytes
+
+MAX_COLUMNS = 50_000
+"""A file may have more columns than there may be features, since a few can be chosen."""
 
 TASKS: dict[str, Task] = {"classification": "classification", "regression": "regression", "unlabelled": "unlabelled"}
 
@@ -55,6 +59,10 @@ class Table:
     """The task, where the file states it."""
     all_features: bool = False
     """The file says that every column but `label` is a feature."""
+    set_aside: tuple[int, ...] = ()
+    """The columns that the file says are no features."""
+    turned: bool = False
+    """The file has a point in each column, or so it was guessed."""
     sparse: bool = False
     """Features beyond the last column are zeros that were not written."""
     lines: Ints | None = None
@@ -75,6 +83,11 @@ def plain(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().strip()
 
 
-def check_shape(points: int, features: int) -> None:
-    check_size(points, features)
-    check_bytes(8 * points * features, f"As {points:,} × {features:,} numbers, the data")
+def check_shape(rows: int, columns: int) -> None:
+    check_size(rows, 0)
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"There are {columns:,} columns, and the limit is {MAX_FEATURES:,} features, chosen from up to "
+            f"{MAX_COLUMNS:,} columns. Keep fewer of them."
+        )
+    check_bytes(8 * rows * columns, f"As {rows:,} × {columns:,} numbers, the data")

@@ -5,53 +5,49 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
-from svmviz.core.data.dataset import Dataset, Task
+from svmviz.core.data.dataset import Dataset
 from svmviz.core.errors import InputError
-from svmviz.io.columns.table import TASKS, Column, Table, check_shape
-from svmviz.io.formats.header import Row, parse_grid
-from svmviz.io.formats.numerals import is_number, parse_column
+from svmviz.io.columns.table import Table, plain
+from svmviz.io.formats.declarations import FIRST_COORDINATE, TASK_MARK
+from svmviz.io.formats.grid import parse_grid
+from svmviz.io.formats.numerals import is_number
+from svmviz.io.formats.rows import Row
 
 _SEPARATORS = "\t;|,， "
 """A mark that can also occur inside a cell comes after those that cannot."""
-_COMMENT = re.compile(r"\s*(?:#(?!N/A|DIV/0|VALUE!|\d)|%|//)+|sep=.$")
-_REMARK = re.compile(r'\s+[#%] [^"\t;,]*$')
+_COMMENT = re.compile(rf"(?![ \t]*{TASK_MARK})(?:[ \t]*(?:#(?!N/A|DIV/0|VALUE!|\d)|%|//)+|sep=.$|```\w*$)", re.M)
+_REMARK = r'(?<=\S)[ \t]+[#%] [^"\t;,\n]*$'
+_QUOTED_OR_IGNORED = re.compile(rf'((?<![^\n\t;,])"[^"]*(?:""[^"]*)*")|^{_COMMENT.pattern}.*|{_REMARK}', re.M)
 _WORD = re.compile(r""""([^"]*)"|('[^']*'|\S+)""")
 _SEVERAL_NUMBERS = re.compile(r"[-+.,\deE]*\d[\s;]+[-+.,;\s\deE]+")
 _BRACKETED = re.compile(r"\s*(?:\w+\s*=\s*)?[\[(][\[( ]*[-+.\deE]+(?:\s*,\s*|\s+)[-+.\d]")
 _BRACKETS = str.maketrans("[](),", "     ")
-_STATED_TASK = re.compile(rf"# svmviz task: ({'|'.join(TASKS)}),*")
 
 
 def parse(name: str, text: str) -> Table:
     lines = text.split("\n")
-    if stated := _STATED_TASK.fullmatch(lines[0]):
-        with suppress(ValueError, IndexError):  # Edited since it was saved: read it like any other file.
-            return _parse_saved(name, lines, TASKS[stated[1]])
     comment = ""
     for line in lines:
         if mark := _COMMENT.match(line):
             comment = line[mark.end() :]
         elif line.strip():
             break
-    if any(mark in text for mark in ("#", "%", "//", "sep=")):
-        lines = ["" if _COMMENT.match(line) else _REMARK.sub("", line) for line in lines]
+    if any(mark in text for mark in ("#", "%", "//", "sep=", "```")):
+        lines = _QUOTED_OR_IGNORED.sub(r"\1", text).split("\n")
     if all(_BRACKETED.match(line) for line in lines if line.strip("[] \t")):  # A printed array, or (3, 3) +1.
         lines = [line.rpartition("=")[2].translate(_BRACKETS) for line in lines]
     separator = _separator(lines)
-    names = next(split([comment], separator)).cells if comment and '"' not in comment else []
-    table = parse_grid(name, list(split(lines, separator)), "," if separator == ";" else None, names)
+    names = next(_split([comment], separator)).cells if comment and '"' not in comment else []
+    table = parse_grid(name, list(_split(lines, separator)), "," if separator == ";" else None, names)
     if separator == "," and "." not in text and (fraction := re.search(r"\b\d+,0\d+(?=,)", text)):
         note = f"Took every comma as a separator. If “{fraction[0]}” is one number, save the file with semicolons."
         return replace(table, notes=(*table.notes, note))
     return table
 
 
-def split(lines: Sequence[str], separator: str, quote: str = '"') -> Iterator[Row]:
+def _split(lines: Sequence[str], separator: str) -> Iterator[Row]:
     """A space as the separator stands for any run of white space."""
     if separator == " ":
         for number, line in enumerate(lines, 1):
@@ -60,7 +56,7 @@ def split(lines: Sequence[str], separator: str, quote: str = '"') -> Iterator[Ro
             yield Row(number, ["".join(word) for word in _WORD.findall(line)] if quoted else line.split())
         return
     ended = (line.rstrip(" " if separator == ";" else "; ") + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
     number = 1
     try:
         for cells in reader:
@@ -75,10 +71,10 @@ def split(lines: Sequence[str], separator: str, quote: str = '"') -> Iterator[Ro
 def _separator(lines: list[str]) -> str:
     """The first separator that cuts about as many lines into an even table of numbers as any other does."""
     filled = [line for line in lines if line]
-    sample = [line[:20_000] for line in filled[:: max(1, len(filled) // 40)]]
+    sample = [line[:2_000] for line in filled[:: max(1, len(filled) // 40)]]
     scores = {}
     for separator in _SEPARATORS:
-        rows = [row.cells for line in sample for row in split([line], separator)]
+        rows = [row.cells for line in sample for row in _split([line], separator)]
         widths = Counter(len(cells) for cells in rows if _is_cut_well(cells))
         scores[separator] = max(widths.values(), default=0)
     if scores[" "] > scores["\t"]:  # Tabs that only align the columns.
@@ -93,17 +89,19 @@ def _is_cut_well(cells: list[str]) -> bool:
 
 def write(dataset: Dataset, state_task: bool) -> bytes:
     """CSV with a header. `state_task` adds a first line that makes the file read without any guess."""
-    names = list(dataset.feature_names)
+    names = list(map(_as_text, dataset.feature_names))
     columns = dataset.X.T.tolist()  # A list for each row would keep the garbage collector busy.
     if dataset.y is not None:
-        names.append(dataset.label_name)
+        # Under a stated task, a last column named x would pass for a feature that has changed places with the label.
+        is_x = state_task and plain(dataset.label_name) in FIRST_COORDINATE
+        names.append("'" * is_x + _as_text(dataset.label_name))
         labels = dataset.y.tolist()
         columns.append([_as_text(y) if isinstance(y, str) else int(y) if y.is_integer() else y for y in labels])
     file = io.StringIO()
     if state_task:
-        file.write(f"# svmviz task: {dataset.task}\r\n")
+        file.write(f"{TASK_MARK} {dataset.task}\r\n")
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC if state_task else csv.QUOTE_MINIMAL)
-    writer.writerow(map(_as_text, names))
+    writer.writerow(names)
     writer.writerows(zip(*columns, strict=True))
     # Excel needs the byte-order mark to read UTF-8; other programs are better off without it.
     return file.getvalue().encode("utf-8" if file.getvalue().isascii() else "utf-8-sig")
@@ -112,18 +110,3 @@ def write(dataset: Dataset, state_task: bool) -> bytes:
 def _as_text(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula or a number."""
     return "'" + text if re.match(r"[-+=@'.\s\d]", text) else text
-
-
-def _parse_saved(name: str, lines: list[str], task: Task) -> Table:
-    header, *body = (row for row in split(["", *lines[1:]], ",") if row.cells)
-    check_shape(len(body), len(header.cells) - (task != "unlabelled"))
-    numbers = [row.line for row in body]
-    columns: list[Column] = []
-    for title, *cells in zip(header.cells, *(row.cells for row in body), strict=True):
-        column = parse_column(cells, title.removeprefix("'"), numbers, ".")
-        is_class = task == "classification" and len(columns) == len(header.cells) - 1
-        if is_class and not all(re.fullmatch(r"-?\d[-+.\deE]*|", cell) for cell in cells):
-            column = replace(column, values=np.array([cell.removeprefix("'") for cell in cells]), notes=())
-        columns.append(column)
-    label = None if task == "unlabelled" else len(columns) - 1
-    return Table(name, tuple(columns), label, task, all_features=True, lines=np.array(numbers))

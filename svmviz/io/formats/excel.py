@@ -1,60 +1,85 @@
-"""Excel workbooks: one table for each sheet that holds numbers."""
+"""Workbooks (.xlsx, .xls and .ods): one table for each sheet that holds numbers."""
 
 import io
-import zipfile
+from collections import Counter
+from dataclasses import replace
+from typing import Any
 
-from svmviz.core.data.dataset import MAX_POINTS, check_size
+from svmviz.core.data.dataset import MAX_POINTS, check_size, label_text
 from svmviz.core.errors import InputError
 from svmviz.io.columns.table import Table
-from svmviz.io.formats.header import Row, parse_grid
-from svmviz.io.text import check_bytes
+from svmviz.io.formats.grid import parse_grid
+from svmviz.io.formats.rows import Row
+from svmviz.io.formats.sheet_markup import Markup, cell_name, survey
 
 
 def recognises(content: bytes) -> bool:
-    return content.startswith(b"PK\x03\x04")
+    return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
 def parse(content: bytes) -> list[Table]:
     try:
         sheets = _sheets(content)
-    except InputError:
+    except (InputError, KeyboardInterrupt):
         raise
-    except Exception as error:  # A damaged archive fails in too many ways to list.
+    except BaseException as error:  # A damaged file fails in too many ways to list, and some are not an Exception.
         raise InputError(
-            "This is a damaged workbook, or an archive of another kind. Unpack it, or save the data as .xlsx or CSV."
+            "This is a damaged workbook, one with a password, or a file of another kind. "
+            "Unpack it, or save the data as .xlsx or CSV."
         ) from error
     tables, failures = [], []
-    for name, rows in sheets.items():
+    for name, (rows, markup) in sheets.items():
         try:
-            tables.append(parse_grid(name, rows, "."))
+            tables.append(_table(name, rows, markup))
         except InputError as error:
-            failures.append(f"Sheet “{name}”: {error}")
+            failures.append((len(rows), f"Sheet “{name}”: {error}"))
     if not tables:
-        raise InputError(failures[0] if failures else "The workbook has no visible sheet. Add one with the points.")
-    return tables
+        raise InputError(
+            max(failures)[1] if failures else "The workbook has no visible sheet. Add one with the points."
+        )
+    # A sheet with more rows than any that was read may be the one that was meant.
+    notes = tuple(f"Left out a sheet. {cause}" for size, cause in failures if size > max(map(len, tables)))
+    return [replace(table, notes=(*notes, *table.notes)) for table in tables]
 
 
-def _sheets(content: bytes) -> dict[str, list[Row]]:
-    import openpyxl
+def _sheets(content: bytes) -> dict[str, tuple[list[Row], Markup]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_bytes(sum(member.file_size for member in archive.infolist()), "Unpacked, the workbook")
-        # Counting the rows that end in a value takes a moment, where reading them takes many seconds.
-        for markup in (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/")):
-            if (filled := markup.count(b"</v></c></row>") + markup.count(b"</is></c></row>")) > MAX_POINTS + 100:
-                raise InputError(
-                    f"A sheet has {filled:,} rows, and the limit is {MAX_POINTS:,} points. Use a sample of them."
-                )
-    workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    markups = survey(content)
     sheets = {}
-    for sheet in workbook.worksheets:
-        if sheet.sheet_state != "visible":
-            continue
-        sheet.reset_dimensions()  # Some programs write the wrong size.
-        rows = sheets[sheet.title] = list[Row]()
-        for line, values in enumerate(sheet.values, 1):
-            if any(value is not None for value in values):
-                rows.append(Row(line, ["" if value is None else str(value) for value in values]))
-            if len(rows) > MAX_POINTS + 100:
-                check_size(len(rows), 0)
+    with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+        for about in workbook.sheets_metadata:
+            if (about.typ, about.visible) != (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible):
+                continue
+            markup = markups.get(about.name, Markup())
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=markup.merges is None)
+            grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+            merges = sheet.merged_cell_ranges if markup.merges is None else markup.merges
+            # A value that spans rows belongs to each. One that spans columns is a title, and stays one cell.
+            for (top, left), (bottom, _) in merges:
+                for values in grid[top + 1 : bottom + 1]:
+                    values[left : left + 1] = grid[top][left : left + 1]
+            filled = [(line, values) for line, values in enumerate(grid, 1) if values.count("") < len(values)]
+            if len(filled) > MAX_POINTS + 100:
+                check_size(len(filled), 0)
+            sheets[about.name] = [Row(line, list(map(_text, values))) for line, values in filled], markup
     return sheets
+
+
+def _text(value: object) -> str:
+    return label_text(value) if isinstance(value, float) else str(value)
+
+
+def _table(name: str, rows: list[Row], markup: Markup) -> Table:
+    """A program that writes formulas without working them out leaves cells that look empty."""
+    if not markup.unworked:
+        return parse_grid(name, rows, ".")
+    column, count = Counter(column for _, column in markup.unworked).most_common(1)[0]
+    first = cell_name(*next(cell for cell in markup.unworked if cell[1] == column))
+    message = (
+        f"Formulas such as {first} have no stored results. Open the workbook in Excel or LibreOffice, and save it."
+    )
+    if 2 * count >= len(rows):
+        raise InputError(message)
+    table = parse_grid(name, rows, ".")
+    return replace(table, notes=(message, *table.notes))

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
 
+from svmviz.core.arrays import Labels
 from svmviz.core.data.dataset import MAX_CLASSES
-from svmviz.io.columns.table import Column
+from svmviz.io.columns.table import Column, plain
 
 _NO_VALUE = {"", "?", "na", "n/a", "nan", "null", "<null>", "<na>", "#n/a"}
 # These are gaps among numbers, but fair labels among words.
@@ -30,7 +32,17 @@ def bare(cell: str) -> str:
     return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == "'" else cell
 
 
-def number(cell: str, point: str) -> float | None:
+def tidy(cell: str) -> str:
+    """Text without the differences that cannot be seen: in its spaces, or in how an accent is stored."""
+    return " ".join(unicodedata.normalize("NFC", bare(cell)).split())
+
+
+def as_text(cells: Sequence[str]) -> Labels:
+    """Long text is cut, because every cell of an array takes the room of the longest."""
+    return np.array([cell[:200] for cell in cells])
+
+
+def parse_cell(cell: str, point: str) -> float | None:
     """The value of a cell in which `point` is the decimal mark, or None if it is no number."""
     numeral = unicodedata.normalize("NFKC", bare(cell)).translate(_DECORATION).strip()
     if negative := re.fullmatch(r"\((.+)\)|(.+)-", numeral):  # As accountants write them.
@@ -41,7 +53,7 @@ def number(cell: str, point: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
-    return any(number(cell, point) is not None for point in _NUMERALS)
+    return bool(_NUMERALS["."].fullmatch(cell)) or any(parse_cell(cell, point) is not None for point in _NUMERALS)
 
 
 def is_gap(cell: str) -> bool:
@@ -50,14 +62,16 @@ def is_gap(cell: str) -> bool:
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that more of the cells need, or None if they read with either, as 1,234 does."""
-    lead = sum((number(cell, ".") is not None) - (number(cell, ",") is not None) for cell in cells)
+    marked = (cell for cell in cells if "." in cell or "," in cell)
+    lead = sum((parse_cell(cell, ".") is not None) - (parse_cell(cell, ",") is not None) for cell in marked)
     return None if lead == 0 else "." if lead > 0 else ","
 
 
 def parse_column(cells: Sequence[str], header: str, lines: Sequence[int], point: str | None) -> Column:
     """Numbers if most cells are. `point` is the table's decimal mark, for a column that does not show its own."""
-    point = decimal_mark(cells[:50]) or point
     joined = "\n".join(cells)
+    if point == "," or "," in joined:
+        point = decimal_mark(cells[:50]) or point
     with suppress(ValueError):
         # The fast path. float() would also take the 1_2 of a label, and the 1.234 that means 1234.
         if "_" not in joined and not (point == "," and "." in joined):
@@ -80,9 +94,18 @@ def parse_column(cells: Sequence[str], header: str, lines: Sequence[int], point:
 
 
 def _words(cells: Sequence[str], header: str) -> Column:
-    """Long text is cut, because every cell of an array takes the room of the longest."""
-    texts = {cell: "" if (text := bare(cell)[:200]).lower() in _NO_VALUE else text for cell in set(cells)}
-    return Column(np.array([texts[cell] for cell in cells]), header)
+    texts = {cell: "" if (text := tidy(cell)).lower() in _NO_VALUE else text for cell in set(cells)}
+    usual = _usual_spellings(Counter(texts[cell] for cell in cells))
+    notes = [f"Took “{text}” as “{spelling}”." for text, spelling in usual.items()]
+    return Column(as_text([usual.get(texts[cell], texts[cell]) for cell in cells]), header, notes=tuple(notes[:3]))
+
+
+def _usual_spellings(counts: Counter[str]) -> dict[str, str]:
+    """Yes, yes and "yes." are one class. The case is kept where it is the point: in letters, or in AA, Aa and aa."""
+    keys = {text: plain(text).removesuffix(".") for text in counts if len(text) > 1}
+    commonest = {keys[text]: text for text, _ in reversed(counts.most_common()) if text in keys}
+    usual = {text: commonest[key] for text, key in keys.items() if text != commonest[key]}
+    return usual if len(counts.keys() - {""}) - len(usual) > 1 else {}
 
 
 def _reading(cell: str, point: str) -> float | None:
@@ -91,10 +114,10 @@ def _reading(cell: str, point: str) -> float | None:
             return float(cell)
     if is_gap(cell):
         return np.nan
-    value = number(cell, point)
-    return number(cell, "," if point == "." else ".") if value is None else value
+    value = parse_cell(cell, point)
+    return parse_cell(cell, "," if point == "." else ".") if value is None else value
 
 
 def _is_doubtful(cell: str, point: str | None) -> bool:
     """Whether a mark was taken for a thousands separator with nothing in the cell to confirm it."""
-    return ("." if point == "," else ",") in cell and len({number(cell, mark) for mark in _NUMERALS} - {None}) == 2
+    return ("." if point == "," else ",") in cell and len({parse_cell(cell, mark) for mark in _NUMERALS} - {None}) == 2

@@ -1,5 +1,6 @@
 """Octave's text format: each variable is "# key: value" lines followed by its numbers."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -26,7 +27,7 @@ def parse(text: str) -> dict[str, Any]:
             variables |= _variables(name, block, blocks)
         except InputError:
             raise
-        except (ValueError, LookupError, StopIteration) as error:
+        except (ValueError, OverflowError, LookupError, StopIteration) as error:
             line = text.count("\n", 0, text.find(block))
             raise InputError(
                 f"Line {line}: the values of {name} do not match its stated type and size. Save it again from Octave."
@@ -48,8 +49,11 @@ def _variables(name: str, block: str, following: Iterator[tuple[str, str]]) -> d
         return {name: np.array([line.strip() for line in body.split("\n")[: int(keys.get("elements", 0))]])[:, None]}
     if "range" in kind:
         base, limit, step = map(float, body.split()[-3:])
-        check_bytes(int(8 * (limit - base) / (step or 1)), name)
-        return {name: np.arange(base, limit + step / 2, step or 1)[:, None]}
+        # Octave reaches a limit that only rounding puts too far. With a step of 0, the limit is the length.
+        slack = 3 * np.finfo(float).eps * max(abs(base), abs(limit))
+        count = math.floor((limit - base) / step + slack / abs(step)) + 1 if step else int(limit)
+        check_bytes(8 * count, name)
+        return {name: (base + step * np.arange(count))[:, None]}
     if kind.endswith(("scalar", "bool")) and "complex" not in kind:
         return {name: np.array([[body.strip().replace("NA", "nan")]], dtype=np.float64)}
     if "rows" in keys:

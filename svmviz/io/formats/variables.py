@@ -1,4 +1,4 @@
-"""Putting MATLAB's or Octave's variables together into tables of points."""
+"""Putting the variables of MATLAB, Octave or NumPy together into tables of points."""
 
 import re
 from dataclasses import replace
@@ -8,9 +8,11 @@ import numpy as np
 
 from svmviz.core.arrays import Labels
 from svmviz.core.errors import InputError
-from svmviz.io.columns.clues import FEW_ROWS, has_usual_labels, names_label, split_of, suggests_classes
+from svmviz.core.notation import listed
+from svmviz.io.columns.clues import FEW_ROWS, has_usual_labels, labels_the_rows, names_label, split_of, suggests_classes
 from svmviz.io.columns.table import TASKS, Column, Table, check_shape
-from svmviz.io.formats.header import Row, parse_grid
+from svmviz.io.formats.grid import parse_grid
+from svmviz.io.formats.rows import Row
 
 _LABEL_WORD = re.compile(r"label|target|class(es)?$|species|group|^(y|t|d|gnd|lbl|lab)\d*$")
 _SPLIT_WORD = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|(?<=[y_])(trn?|te|ts|tst|cv)$|^(tr|te)(?=_?y)|_")
@@ -33,10 +35,10 @@ def assemble(variables: dict[str, Any]) -> list[Table]:
     for split in ("train", "test", "validation"):
         tables += _tables({name: value for name, value in arrays.items() if split_of(name) == split})
     if not tables:
-        found = ", ".join(list(variables)[:8]) or "none"
+        found = listed(variables, 8) or "none"
         raise InputError(f"No variable holds points (found: {found}). Save a matrix X, one point a row, and labels y.")
     for table in tables:
-        check_shape(len(table), len(table.columns) - 1)
+        check_shape(len(table), len(table.columns))
     return [_with_headers(table, headers) for table in tables]
 
 
@@ -123,16 +125,18 @@ def _with_labels(name: str, matrix: Labels, vectors: Matrices) -> Table | None:
 
 
 def _upright(name: str, matrix: Labels) -> Table:
-    """There are more points than coordinates. In a tiny matrix, the side that ends in labels decides."""
+    """There are more points than coordinates. In a tiny matrix, or where the rows have labels, those decide."""
     rows, columns = matrix.shape
     turn = columns > rows
     if max(rows, columns) <= 4 and min(rows, columns) > 2:
         by_row, by_column = has_usual_labels(Column(matrix[-1])), has_usual_labels(Column(matrix[:, -1]))
         turn = turn if by_row == by_column else by_row
+    elif turn and labels_the_rows(Column(matrix[:, 0]), Column(matrix[:, -1])):
+        turn = any(has_usual_labels(Column(row)) for row in matrix[[0, -1]])
     X = matrix.T if turn else matrix
-    check_shape(len(X), X.shape[1] - 1)
+    check_shape(len(X), X.shape[1])
     notes = (f"Took each of the {columns:,} columns of {name} as a point.",) if turn and rows > 3 else ()
-    return Table(name, tuple(map(Column, X.T)), notes=notes)
+    return Table(name, tuple(map(Column, X.T)), notes=notes, turned=turn)
 
 
 def _side_by_side(vectors: Matrices) -> list[Table]:

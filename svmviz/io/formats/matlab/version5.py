@@ -105,7 +105,8 @@ def _variable(matrix: _Element) -> tuple[str, Any]:
 
 
 def _cell(matrices: Sequence[_Element], shape: tuple[int, ...]) -> Any:
-    return np.fromiter((_variable(matrix)[1] for matrix in matrices), object).reshape(shape, order="F")
+    value = cache(lambda matrix: _variable(matrix)[1])  # Labels repeat.
+    return np.fromiter(map(value, matrices), object).reshape(shape, order="F")
 
 
 def _text(element: _Element, shape: tuple[int, ...]) -> Labels:

@@ -1,0 +1,181 @@
+"""Finding the table in rows of cells, from a text file or a sheet."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+import numpy as np
+
+from svmviz.core.errors import InputError
+from svmviz.core.notation import listed
+from svmviz.io.columns.clues import has_usual_labels, labels_the_rows
+from svmviz.io.columns.table import Table, check_shape
+from svmviz.io.formats import declarations, header
+from svmviz.io.formats.numerals import decimal_mark, is_gap, is_number, parse_column
+from svmviz.io.formats.rows import Row, spread
+
+_SUMMARY = re.compile(r"((grand )?totals?|sum(me)?|mean|average|合计|总计|平均值?):?", re.I)
+_USUAL_REMARKS = 6
+"""So many lines of titles and remarks may surround a table, however small it is."""
+_ADVICE = "Give one point a row: its coordinates, then its label."
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    """What a row of the table usually looks like."""
+
+    sample: list[Row]
+    width: int
+    numeric: list[int]
+    """The columns of numbers. Of a wide table, the outer ones tell enough."""
+
+    @staticmethod
+    def of(rows: list[Row]) -> _Pattern:
+        sample = [row for row in spread(rows) if row.has_numbers]
+        if not sample:
+            raise InputError(f"There are no columns of numbers. {_ADVICE}")
+        widths = Counter(row.width for row in sample)
+        width = max(widths, key=lambda width: (widths[width], width))
+        check_shape(0, width)
+        outer = (k for k in range(width) if min(k, width - 1 - k) < 12)
+        columns = {k: [row.cell(k) for row in sample if not is_gap(row.cell(k))] for k in outer}
+        numeric = [k for k, cells in columns.items() if 2 * sum(map(is_number, cells)) > len(cells)]
+        return _Pattern(sample, width, numeric)
+
+    def numbers(self, row: Row) -> int:
+        return sum(is_number(row.cell(k)) for k in self.numeric)
+
+    def words(self, row: Row) -> int:
+        """How many it has where numbers belong."""
+        return sum(not is_gap(row.cell(k)) for k in self.numeric) - self.numbers(row)
+
+    def is_point(self, row: Row) -> bool:
+        """Most of a row, with only numbers where they belong; or a whole one, with no more slips than numbers."""
+        if slips := self.words(row):
+            return self.numbers(row) >= slips and row.width >= self.width
+        return self.numbers(row) > 0 and 2 * row.width > self.width
+
+    def has_gaps(self, row: Row) -> bool:
+        """Whether the row is a point that lacks values. A title has words of its own."""
+        if self.words(row) or declarations.describes_columns(row):
+            return False
+        if self.numbers(row):
+            return len(row.cells) >= self.width >= row.width
+        return all(is_gap(cell) or self.is_usual(cell, k) for k, cell in enumerate(row.cells))
+
+    def is_usual(self, cell: str, column: int) -> bool:
+        return any(cell == row.cell(column) for row in self.sample)
+
+    @property
+    def is_ragged(self) -> bool:
+        lengths = Counter(len(row.cells) for row in self.sample)
+        return 2 * max(*lengths.values(), sum(row.width == self.width for row in self.sample)) < len(self.sample)
+
+
+def parse_grid(name: str, rows: list[Row], point: str | None = None, comment: Sequence[str] = ()) -> Table:
+    """`point` is the likelier decimal mark. `comment` is the last comment above the data, which may be its header."""
+    task, rows = declarations.stated_task([row for row in rows if "".join(row.cells).strip()])
+    if task is None and (turned := _turned(name, rows, point)):
+        return turned
+    pattern = _Pattern.of(rows)
+    above, heading, body, below = _parts(rows, pattern)
+    skipped = [row for row in above + below if row is not heading and not declarations.is_declaration(row)]
+    _check_is_table(body, skipped, pattern, is_headed=heading is not None)
+
+    # Cells past the usual width are columns with gaps if the file is regular there, and a mistake if not.
+    width = max(pattern.width, min(len(row.cells) for row in body), heading.width if heading else 0)
+    for row in body:
+        if len(row.cells) > width and row.width > width:
+            raise InputError(
+                f"Line {row.line} has {row.width} values, and the other lines have {pattern.width}. "
+                "Correct that line, or put quotes around text that holds the separator."
+            )
+    check_shape(len(body), width)
+    cells = list(zip_longest(*(row.cells for row in body), fillvalue=""))[:width]
+    cells += [("",) * len(body)] * (width - len(cells))
+    used = [k for k, column in enumerate(cells) if any(map(str.strip, column)) or (heading and heading.cell(k).strip())]
+    span = slice(used[0], used[-1] + 1)
+    if heading is None and Row(0, list(comment)).width == span.stop:
+        heading = Row(0, list(comment))
+
+    point = decimal_mark(cell for row in pattern.sample for cell in row.cells[:20]) or point
+    lines = [row.line for row in body]
+    names = header.names(heading, cells, span)
+    columns = tuple(parse_column(column, title, lines, point) for column, title in zip(cells[span], names, strict=True))
+    place = f"line{'s' * (len(skipped) > 1)} {listed((row.line for row in skipped), 5)}"
+    notes = (f"Skipped text around the data, on {place}.",) if skipped else ()
+    table = Table(name, columns, lines=np.array(lines), notes=notes)
+    if task is not None:
+        return declarations.as_saved(table, task, cells[span])
+    return declarations.with_roles(table, [Row(row.line, row.cells[span]) for row in above if row is not heading])
+
+
+def _parts(rows: list[Row], pattern: _Pattern) -> tuple[list[Row], Row | None, list[Row], list[Row]]:
+    """The rows above the points, the header among those, the points, and the rows below them."""
+    places = range(header.gives_the_size(rows), len(rows))
+    start = next((k for k in places if pattern.is_point(rows[k]) and not pattern.words(rows[k])), None)
+    if start is None:
+        raise InputError(f"This is text, not a table: no line is a row of numbers. {_ADVICE}")
+    stop = len(rows)
+    while stop > start + 1 and _is_footer(rows[stop - 1], pattern):
+        stop -= 1
+    while start > places.start and (pattern.is_point(rows[start - 1]) or pattern.has_gaps(rows[start - 1])):
+        start -= 1
+
+    heading = header.among(rows[places.start : start], pattern.sample, pattern.width)
+    if header.is_numbered(rows[start], rows[start + 1 : stop], is_needed=heading is None):
+        heading, start = rows[start], start + 1
+    elif heading is not None:  # Under a header, whatever does not describe the columns is a point.
+        while rows[start - 1] is not heading and not pattern.words(rows[start - 1]):
+            if declarations.describes_columns(rows[start - 1]):
+                break
+            start -= 1
+    repeated = heading.cells if heading else None  # As where two files were joined.
+    return rows[:start], heading, [row for row in rows[start:stop] if row.cells != repeated], rows[stop:]
+
+
+def _is_footer(row: Row, pattern: _Pattern) -> bool:
+    if _SUMMARY.fullmatch(row.cell(0).strip()):  # Unless it is a class.
+        return sum(other.cell(0) == row.cell(0) for other in pattern.sample) < 2
+    return pattern.numbers(row) < max(pattern.words(row), 1) and not pattern.has_gaps(row)
+
+
+def _check_is_table(body: list[Row], skipped: list[Row], pattern: _Pattern, is_headed: bool) -> None:
+    """Some lines of any text hold numbers. In a table, most lines are points."""
+    sample = spread(body)
+    fitting = (pattern.is_point(row) or (len(row.cells) >= pattern.width and not pattern.words(row)) for row in sample)
+    points = len(body) * sum(fitting) // max(len(sample), 1)
+    if pattern.is_ragged and not (is_headed and points == len(body) > len(skipped)):
+        lengths = listed(sorted({row.width for row in pattern.sample}))
+        raise InputError(f"This is not a table: its rows have unequal lengths ({lengths} values). {_ADVICE}")
+    lost = max(len(skipped) - _USUAL_REMARKS, sum(row.has_numbers and not pattern.words(row) for row in skipped))
+    if len(body) - points + lost > points:
+        lines = len(body) + len(skipped)
+        raise InputError(f"This is not a table: only {points:,} of {lines:,} lines are like rows of one. {_ADVICE}")
+
+
+def _turned(name: str, rows: list[Row], point: str | None) -> Table | None:
+    """A few long rows have a point in each column, unless it is the rows that have labels. Each may have a name."""
+    longest = max((row.width for row in rows[:20]), default=0)
+    lines = [row for row in rows[:20] if 2 * row.width > longest]
+    if len(rows) > len(lines) + 3 or not 2 <= len(lines) <= 5 or longest < 8:
+        return None
+    if any(row.width != longest for row in lines):
+        return None
+    along = [parse_column(row.cells[1:longest], "", [row.line] * longest, point) for row in lines]
+    first, last = (parse_column([row.cells[k] for row in lines], "", range(5), point) for k in (0, longest - 1))
+    if any(map(has_usual_labels, (along[0], along[-1]))) and all(len(row.distinct) > 4 for row in along[1:-1]):
+        is_turned = longest >= 2 * len(lines)
+    else:
+        is_turned = longest >= 4 * len(lines) and not labels_the_rows(first, last)
+    are_values = all((row.is_numeric and not row.notes) or has_usual_labels(row) for row in along)
+    if not (is_turned and are_values and any(len(row.distinct) > 4 for row in along)):
+        return None
+    table = parse_grid(name, [Row(k + 1, [row.cells[k] for row in lines]) for k in range(longest)], point)
+    is_curve = len(lines) == 2 and along[0].is_numeric and bool(np.all(np.diff(along[0].values) > 0))
+    note = f"Took each of the {len(table):,} columns as a point."
+    return replace(table, label=1 if is_curve else None, lines=None, notes=(note,), turned=True)

@@ -1,0 +1,63 @@
+"""NumPy's .npy and .npz. Nothing is ever unpickled."""
+
+import io
+import math
+import zipfile
+from collections.abc import Iterator
+from typing import IO, Any
+
+import numpy as np
+
+from svmviz.core.errors import InputError
+from svmviz.io.text import check_bytes
+
+_SIGNATURE = b"\x93NUMPY"
+
+
+def recognises(content: bytes) -> bool:
+    """An archive begins with the name of its first member."""
+    first_member = content[30 : 30 + int.from_bytes(content[26:28], "little")]
+    return content.startswith(_SIGNATURE) or (content.startswith(b"PK\x03\x04") and first_member.endswith(b".npy"))
+
+
+def parse(content: bytes) -> dict[str, Any]:
+    """Each matrix as a 2-D array of float64 or str, and each array with named fields as a dict of its columns."""
+    try:
+        if content.startswith(_SIGNATURE):
+            return dict(_variable("the array", io.BytesIO(content)))
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            check_bytes(sum(member.file_size for member in archive.infolist()), "Unpacked, the archive")
+            members = {name.removesuffix(".npy"): archive.open(name) for name in archive.namelist()}
+            if list(members) == ["arr_0", "arr_1"]:  # savez(file, X, y)
+                members = dict(zip("Xy", members.values(), strict=True))
+            return dict(part for name, file in members.items() for part in _variable(name, file))
+    except InputError:
+        raise
+    except Exception as error:  # A damaged file fails in too many ways to list.
+        raise InputError("This NumPy file is damaged. Download or save it again.") from error
+
+
+def _variable(name: str, file: IO[bytes]) -> Iterator[tuple[str, Any]]:
+    is_first_version = np.lib.format.read_magic(file) == (1, 0)
+    shape, _, dtype = (
+        np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0
+    )(file)
+    if dtype.hasobject:
+        raise InputError(
+            f"The values of {name} are pickled Python objects, which are not safe to open. "
+            "Save them with .astype(float) or .astype(str)."
+        )
+    check_bytes(max(8, dtype.itemsize) * math.prod(shape), "The array")
+    file.seek(0)
+    array = np.load(file, allow_pickle=False)
+    if array.dtype.names:
+        fields = {field: _plain(array[field]) for field in array.dtype.names}
+        yield name, {field: values for field, values in fields.items() if values is not None and values.ndim == 1}
+    elif array.size and array.ndim <= 2 and (values := _plain(array)) is not None:
+        yield name, values if values.ndim == 2 else values.reshape(-1, 1)
+
+
+def _plain(array: Any) -> Any:
+    if array.dtype.kind == "S":
+        return np.char.decode(array, "utf-8", "replace")
+    return array.astype(np.float64) if array.dtype.kind in "biuf" else array if array.dtype.kind == "U" else None

@@ -1,0 +1,27 @@
+"""A line of a text file or a sheet, as cells of text."""
+
+from typing import NamedTuple
+
+from svmviz.io.formats.numerals import is_number
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, k: int) -> str:
+        return self.cells[k] if k < len(self.cells) else ""
+
+    @property
+    def width(self) -> int:
+        """Up to the last cell that is filled."""
+        return next((k for k in range(len(self.cells), 0, -1) if self.cells[k - 1].strip()), 0)
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(map(is_number, self.cells))
+
+
+def spread(rows: list[Row]) -> list[Row]:
+    """Some sixty rows from all parts of a long table."""
+    return rows[:: max(1, len(rows) // 60)]

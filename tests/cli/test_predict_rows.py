@@ -1,0 +1,28 @@
+"""`predict` gives one line for each row of the file."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+TRAINING = "a,b,class\n0,0,low\n0,1,low\n1,0,low\n5,5,high\n5,6,high\n6,5,high\n"
+ROWS = "?,?,low\n0,0,\n,5,high\n5,5,?\n0.5,0,high\nx,1,low\n6,6,high\n5,6\nNA,NA,?\n"
+EXPECTED = [None, "low", None, "high", "low", None, "high", "high", None]
+
+
+@pytest.mark.parametrize("header", ["a,b,class\n", ""])
+def test_rows_keep_their_places_and_only_labelled_ones_are_scored(cli, header):
+    Path("train.csv").write_text(TRAINING)
+    Path("new.csv").write_text(header + ROWS)
+    cli("train train.csv --kernel linear --model m")
+    assert cli("predict m new.csv").out.splitlines() == [label or "?" for label in EXPECTED]
+    result = json.loads(cli("predict m new.csv --json").out)
+    assert (result["predictions"], result["accuracy"]) == (EXPECTED, 0.5)
+
+
+def test_probabilities_keep_their_places(cli):
+    Path("new.csv").write_text("x1,x2\n0,1\n,1\n1,-0.5\n")
+    cli("train moons --probability --model m")
+    result = json.loads(cli("predict m new.csv --json").out)
+    assert [each is None for each in result["probabilities"]] == [False, True, False]
+    assert "accuracy" not in result
