@@ -89,6 +89,8 @@ def find_label(table: Table, features: Sequence[int] = ()) -> tuple[int | None, 
     if last in free and not is_plane and _may_be_classes(columns[last]):
         return last, False
 
+    # A column that counts the rows may be a feature, but is no target.
+    numeric.sort(key=lambda k: len(table) < FEW_ROWS or not clues.counts_rows(columns[k]))
     headers = [columns[k].header for k in numeric]
     is_series = len(numeric) == 2 and len(table) > 5 and clues.counts_rows(columns[numeric[0]])
     are_points = all(map(clues.names_coordinate, headers)) if any(headers) else len(numeric) == 2 and not is_series
@@ -114,7 +116,8 @@ def _is_trait(column: Column, candidates: Sequence[Column]) -> bool:
 
 def _may_be_classes(column: Column) -> bool:
     if column.is_numeric:
-        return clues.suggests_classes(column) and not clues.names_coordinate(column.header)
+        is_counting = len(column.values) >= FEW_ROWS and clues.counts_rows(column)
+        return clues.suggests_classes(column) and not clues.names_coordinate(column.header) and not is_counting
     return len(column.distinct) < FEW_ROWS
 
 

@@ -60,7 +60,7 @@ def counts_rows(column: Column) -> bool:
 def counts_most_rows(column: Column) -> bool:
     """Whether the values count up from near 0, as row numbers do after some rows were deleted."""
     values = column.values
-    if not column.is_numeric or not np.all(values % 1 == 0):
+    if not column.is_numeric or not column.present.all() or not np.all(values % 1 == 0):
         return False
     return bool(values[0] >= 0 and values[-1] <= 1.25 * len(values) and np.all(np.diff(values) > 0))
 
