@@ -39,13 +39,12 @@ def screenshots(scratch):
     window = launch.open_window(open_sample("moons"))
     window.resize(1346, 730)
     QApplication.processEvents()
-    window.docks.size_docks()
-    window.docks.show("alpha_box")
+    window.workspace.open("step")
     window.session.playback.go_to(61)
     photograph(window, window, "window.png")
     window.session.document.open(open_sample("ring"))
     for key in "race", "space":
-        photograph(window, window.docks.show(key), f"{key}.png")
+        photograph(window, window.workspace.open(key), f"{key}.png")
     window.close()
 
 

@@ -154,13 +154,12 @@ def pauses(bench, seed):
     for suffix in "png", "svg", "pdf":
         save = partial(save_figure_job, bench, bench.folder / f"figure.{suffix}")
         show(f"longest pause: export {suffix}", bench.longest_pause(save))
-    search = bench.window.docks.panel("search")
-    bench.window.docks.show("search")
+    search = bench.window.workspace.open("search")
     bench.wait(lambda: search.found)
     search.penalties.reset("log₂ C", (-2, 4, 2))
     search.sigmas.reset("log₂ σ", (-1, 1, 1))
     show("longest pause: search", bench.longest_pause(search.restart))
-    bench.window.docks.close_tools()
+    bench.window.workspace.reset()
     show(
         "longest pause: solve, n = 200,000",
         bench.longest_pause(
@@ -184,15 +183,9 @@ def save_figure_job(bench, path):
 
 def every_view(bench, seed):
     bench.load(500, seed, C=10)
-    for key in "points", "evaluation", "alpha_box":
-        bench.panel(key)
-        bench.window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, bench.window.docks.docks[key])
-        bench.panel(key)
     bench.panel("charts").choose("all")
-    for key in "search", "compare", "race":
+    for key in "step", "points", "evaluation", "charts":
         bench.panel(key)
-    bench.choose(bench.panel("space").mode, "surface")
-    assert all(bench.window.docks.panel(key).active for key in ("step", "points", "evaluation", "alpha_box", "charts"))
-    rate("playback with every view open, n = 500", bench.frame_time())
+        rate(f"playback beside the {key} panel, n = 500", bench.frame_time())
     bench.session.document.look(layers=frozenset(LAYERS))
     rate("the same with every layer on too", bench.frame_time())

@@ -108,7 +108,7 @@ class Driver:
         self.settle()
 
     def panel(self, key):
-        panel = self.window.docks.show(key)
+        panel = self.window.workspace.open(key)
         self.settle()
         return panel
 

@@ -105,7 +105,7 @@ def test_an_option_line_sets_the_model(app):
     assert [field.text() for field in panel.weights.values()] == ["1", "3"]
     app.type(panel.weights[-1], "0.5")
     assert app.frame.model.alpha[app.experiment.points.codes == 0].max() == 4
-    assert app.window.docks.panel("evaluation").folds.value() == 4
+    assert app.window.workspace.panel("evaluation").folds.value() == 4
     app.type(panel.options, "-t 4")
     assert "precomputed" in app.window.refusal.text.text()
 

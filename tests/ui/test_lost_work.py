@@ -58,7 +58,7 @@ def test_whatever_replaces_unsaved_work_asks_first(make_app, tmp_path):
         asked = will_answer(app, "Cancel")
         replace()
         assert (asked, len(app.xy), window.isVisible()) == (["Save the changes to Moons?"], 121, True)
-    assert not window.docks.docks["lesson"].isVisible()
+    assert not window.workspace.lesson.isVisible()
 
     will_answer(app, "Save")
     app.will_name(tmp_path / "kept")

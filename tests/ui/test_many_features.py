@@ -71,7 +71,7 @@ def test_a_drag_moves_a_point_within_the_slice(wide):
     wide.drag(before[point, [4, 7]], (1, 1), (0.5, -1))
     assert np.argwhere(wide.xy != before).tolist() == [[point, 4], [point, 7]]
     assert wide.xy[point, [4, 7]] == pytest.approx([0.5, -1], abs=0.05)
-    assert "wrong side" in wide.window.views.note.text()
+    assert "wrong side" in wide.window.workspace.stage.note.text()
 
 
 def test_a_drag_among_components_leaves_the_axes_where_they_are(wide):

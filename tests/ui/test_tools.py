@@ -23,7 +23,7 @@ from svmviz.export.worked import trace_csv
 from svmviz.io import save_points
 from svmviz.io.lessons import lessons
 from svmviz.ui.dialogs.export import ExportDialog
-from svmviz.ui.shell.docks import PLACES
+from svmviz.ui.shell.places import PLACES
 
 
 def test_held_out_points_and_a_test_file_are_scored(app, tmp_path):
@@ -127,18 +127,18 @@ def test_every_lesson_opens_with_its_views(app):
     for action, lesson in zip(app.window.lessons, lessons(), strict=True):
         app.run(action)
         assert np.array_equal(app.xy, lesson.experiment().points.coordinates)
-        assert all(app.window.docks.panel(key).active for key in ("lesson", *lesson.views))
+        assert all(app.window.workspace.panel(key).active for key in ("lesson", *list(lesson.views)[-1:]))
 
 
 def test_presentation_mode_and_back(app):
     app.press("F5")
     assert app.window.isFullScreen()
-    assert not any(widget.isVisible() for widget in (app.window.tool_bar, *app.window.docks.docks.values()))
+    assert not any(widget.isVisible() for widget in (app.window.tool_bar, app.window.workspace.pane))
     app.press("Right")
     assert app.frame.position == 0
     app.press("Esc", "Esc")
     assert not app.window.isFullScreen()
-    assert app.window.docks.docks["model"].isVisible()
+    assert app.window.workspace.model.isVisible()
 
 
 def test_resetting_the_layout_keeps_the_windows_size(app):
@@ -146,26 +146,27 @@ def test_resetting_the_layout_keeps_the_windows_size(app):
     app.panel("race")
     app.run("reset_layout")
     assert app.window.size() == size
-    assert [key for key in PLACES if app.window.docks.panel(key).active] == ["model", "step", "charts"]
+    assert [key for key in PLACES if app.window.workspace.panel(key).active] == ["answer"]
     assert app.window.minimumSizeHint().width() <= 1024
 
 
 def test_a_tool_drops_its_result_when_the_points_are_gone(app):
-    panels = app.panel("race"), app.panel("compare")
+    panels = {key: app.panel(key) for key in ("race", "compare")}
     app.run("new")
-    app.wait(lambda: all("no points" in panel.message.text() for panel in panels))
-    assert [panel.drawing() for panel in panels] == [None, None]
+    assert not {"Race", "Compare"} & set(app.window.workspace.drawings())
+    for key, panel in panels.items():
+        app.panel(key)
+        app.wait(lambda panel=panel: "no points" in panel.message.text())
+        assert panel.drawing() is None
 
 
-def test_the_layout_and_theme_are_remembered(make_app):
+def test_the_theme_is_remembered_and_a_lesson_is_not(make_app):
     first = make_app()
-    first.run(first.window.docks.docks["model"].toggleViewAction())
     first.run(first.window.themes["dark"])
     first.run(first.window.lessons[5])
     first.window.close()
     second = make_app()
-    visible = [key for key, dock in second.window.docks.docks.items() if dock.isVisible()]
-    assert visible == ["step", "points", "evaluation", "charts", "alpha_box"]
+    assert not second.window.workspace.lesson.isVisible()
     assert second.window.canvas.grab().toImage().pixelColor(2, 2).name() == "#171b21"
 
 

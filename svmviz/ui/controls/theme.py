@@ -21,11 +21,13 @@ QToolButton:hover {{ background: {hover}; }}
 QToolButton:checked, QToolButton:pressed {{ background: {chosen}; }}
 QToolButton:focus {{ border-color: {blue}; }}
 QToolButton::menu-indicator {{ image: none; }}
-QMainWindow::separator {{ background: {faint}; width: 1px; height: 1px; }}
-QDockWidget[role="floating"] {{ border: 1px solid {edge}; }}
+QSplitter::handle {{ background: {faint}; }}
 QLabel[role="heading"] {{ font-weight: bold; }}
-QTabBar::tab {{ background: {panel}; color: {muted}; padding: 5px 11px; border-bottom: 2px solid transparent; }}
-QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {blue}; }}
+QFrame[role="tabs"] {{ border-bottom: 1px solid {faint}; padding: 0 4px; }}
+QToolButton[role="tab"] {{ color: {muted}; border-radius: 0; border-bottom: 2px solid transparent; padding: 7px 3px; }}
+QToolButton[role="tab"]:checked {{ color: {ink}; background: transparent; border-bottom-color: {blue}; }}
+QToolButton[role="pill"] {{ color: {muted}; border-radius: 10px; padding: 2px 5px; }}
+QToolButton[role="pill"]:checked {{ color: {ink}; }}
 QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {edge}; border-radius: 2px; }}
 QSlider {{ min-height: 18px; }}
 QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {faint}; }}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmviz.app.jobs import Job
@@ -20,6 +21,8 @@ Drawing = Callable[[Palette], Sheet]
 
 class Panel(QWidget):
     export_requested = Signal()
+    place_requested = Signal(str)
+    """Asks for another panel to be brought into sight, by its key."""
     rest_ms = 0
     """During playback, the least time between two of this panel's frames. It leaves the canvas more."""
 
@@ -30,6 +33,13 @@ class Panel(QWidget):
         self._rest, self._behind = QTimer(self, singleShot=True, interval=self.rest_ms), False
         self._rest.timeout.connect(lambda: self.refresh() if self._behind else None)
         session.pictured.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # A search goes on while the window is minimised.
+            self.set_active(False)
 
     def set_active(self, active: bool) -> None:
         self.active = active
@@ -52,6 +62,11 @@ class Panel(QWidget):
         """What Export would draw, if this panel has a picture."""
         return None
 
+    @property
+    def up_to_date(self) -> bool:
+        """Whether `drawing` is of the experiment as it is now."""
+        return True
+
     def export_button(self) -> QPushButton:
         return button("Export…", "Save this picture as a figure.", self.export_requested.emit)
 
@@ -67,16 +82,23 @@ class Study(Panel):
         super().__init__(session)
         self.message = Message()
         self._studied: Experiment | None = None
-        self._palette = session.palette
+        self._working, self._palette = False, session.palette
         self._lull = QTimer(self, singleShot=True, interval=150)
         self._lull.timeout.connect(self.restart)
 
     def set_active(self, active: bool) -> None:
-        if not active:
+        """Unfinished work is dropped when the panel goes out of sight. A result is kept."""
+        if not active and (self._working or self._lull.isActive()):
             self.session.jobs.cancel(self)
             self._lull.stop()
+            self._studied, self._working = None, False
+        elif active and not self.up_to_date:
             self._studied = None
         super().set_active(active)
+
+    @property
+    def up_to_date(self) -> bool:
+        return self._studied is not None and not self.outdated(self._studied, self.session.experiment)
 
     def show_frame(self, frame: Frame) -> None:
         if self._studied is None:
@@ -105,9 +127,11 @@ class Study(Panel):
 
     def work(self, work: Callable[[Job], Any], done: Callable[[Any], object], reported: Any = lambda _: None) -> None:
         def finished(result: Any) -> None:
+            self._working = False
             self.say("")
             done(result)
 
+        self._working = True
         self.say("Working…")
         self.session.jobs.start(self, work, finished, self.fail, reported)
 
@@ -115,6 +139,7 @@ class Study(Panel):
         self.message.say(text, role)
 
     def fail(self, text: str) -> None:
+        self._working = False
         self.say(text, "error")
         self.clear()
 

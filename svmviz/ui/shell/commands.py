@@ -59,9 +59,8 @@ MENUS = {
     "&File": "new open @recent @samples generate columns - save save_as save_points save_model "
     "- export animation steps - quit",
     "&Edit": "undo redo - copy @code paste - select_all delete clear - add brush select erase",
-    "&View": "fit @layers @theme present - @panels reset_layout",
+    "&View": "fit @layers @theme present - @places - reset_layout",
     "&Run": "play forward back start end - pick live",
-    "&Tools": "@tools",
     "&Lessons": "@lessons",
     "&Help": "shortcuts about",
 }

@@ -2,17 +2,18 @@
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.shell.transport import Transport
+from svmviz.ui.shell.workspace import Workspace
 
 _ZOOM = 1.7
 
 
 class Presentation:
-    def __init__(self, window: QMainWindow, canvas: Canvas, transport: Transport) -> None:
-        self._window, self._canvas, self._transport = window, canvas, transport
+    def __init__(self, window: QMainWindow, canvas: Canvas, workspace: Workspace) -> None:
+        self._window, self._canvas, self._transport = window, canvas, workspace.stage.transport
+        self._sides = workspace.model, workspace.pane
         self._before: tuple[QByteArray, Qt.WindowState] | None = None
 
     def set_on(self, on: bool) -> None:
@@ -28,9 +29,11 @@ class Presentation:
         self._transport.set_zoom(zoom)
         window.menuBar().setVisible(not on)
         window.statusBar().setVisible(not on)
+        for side in self._sides:
+            side.setVisible(not on)
         if self._before is None:
             self._before = window.saveState(), window.windowState()
-            for widget in *window.findChildren(QDockWidget), *window.findChildren(QToolBar):
+            for widget in window.findChildren(QToolBar):
                 widget.hide()
             window.showFullScreen()
         else:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QShortcut
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from svmviz.app.session import NOTHING, Session
 from svmviz.core.data.samples import SHAPES
@@ -16,7 +16,6 @@ from svmviz.io.lessons import lessons
 from svmviz.io.opening import Opened, open_sample
 from svmviz.ui.canvas.bubbles import Bubbles
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.canvas.views import ViewSwitch
 from svmviz.ui.controls.theme import THEMES, apply_theme, icon, palette_for
 from svmviz.ui.controls.widgets import column, holding, literal, preferences
 from svmviz.ui.dialogs.animation import AnimationDialog
@@ -27,13 +26,12 @@ from svmviz.ui.panels.evaluation import EvaluationPanel
 from svmviz.ui.shell import clipboard, help
 from svmviz.ui.shell.bars import NoticeBar, RefusalBar, StatusBar
 from svmviz.ui.shell.commands import COMMANDS
-from svmviz.ui.shell.dock import Dock
-from svmviz.ui.shell.docks import PLACES, Docks
 from svmviz.ui.shell.files import Files
 from svmviz.ui.shell.menus import entries, entry, fill_menu_bar, make_actions, submenu
+from svmviz.ui.shell.places import PLACES
 from svmviz.ui.shell.presentation import Presentation
 from svmviz.ui.shell.tool_bar import ToolBar
-from svmviz.ui.shell.transport import Transport
+from svmviz.ui.shell.workspace import Workspace
 
 _TOOLS = ("add", "brush", "select", "erase")
 
@@ -43,19 +41,19 @@ class Window(QMainWindow):
         super().__init__()
         self.session = session = Session(self)
         self.canvas = Canvas(session)
-        self.views = ViewSwitch(session)
         self.bubbles = Bubbles(session, self.canvas)
         self.notice = NoticeBar(session, lambda: self.files.choose_columns())
         self.refusal = RefusalBar(session, self.canvas)
         self.files = Files(self, session, self.notice.tell)
-        self.docks = Docks(self, session)
         self.commands = make_actions(self, self._handlers())
-        self.transport = Transport(session, self.commands)
+        self.workspace = Workspace(session, self.canvas, self.commands)
+        self.views, self.transport = self.workspace.stage.views, self.workspace.stage.transport
         self.tool_bar = ToolBar(session, self.canvas, self.commands, self._make_menus())
-        self.presentation = Presentation(self, self.canvas, self.transport)
+        self.presentation = Presentation(self, self.canvas, self.workspace)
         self.status = StatusBar(session)
 
-        centre = column(self.notice, self.views, self.canvas, self.transport)
+        centre = column(self.notice, self.workspace)
+        centre.setStretch(1, 1)
         centre.setSpacing(0)
         self.setCentralWidget(holding(centre))
         self.addToolBar(self.tool_bar)
@@ -67,8 +65,7 @@ class Window(QMainWindow):
         session.document.changed.connect(self._refresh)
         session.document.history.indexChanged.connect(self._refresh)
         session.crashed.connect(partial(help.show_crash, self))
-        self.tabifiedDockWidgetActivated.connect(lambda: self.canvas.setFocus())  # Playback keeps its keys.
-        self.docks.export_requested.connect(self.export)
+        self.workspace.export_requested.connect(self.export)
         session.folds_requested.connect(self._show_folds)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
@@ -103,7 +100,7 @@ class Window(QMainWindow):
             **{tool: partial(self._set_tool, tool) for tool in _TOOLS},
             "fit": lambda: session.document.look(view=None),
             "present": lambda: self.presentation.set_on(self.commands["present"].isChecked()),
-            "reset_layout": self.docks.reset,
+            "reset_layout": lambda: self.workspace.reset(),
             "play": playback.toggle,
             "forward": partial(playback.step, 1),
             "back": partial(playback.step, -1),
@@ -122,11 +119,9 @@ class Window(QMainWindow):
         self.layers = entries(self, LAYERS, self._toggle_layer, checkable=True)
         self.themes = entries(self, THEMES, self._set_theme, checkable=True)
         self.code = entries(self, LANGUAGES, partial(clipboard.copy_code, self.session))
-        self.tools = entries(
-            self, {key: place.title for key, place in PLACES.items() if place.floating}, self.docks.show
-        )
+        self.places = entries(self, {key: place.title for key, place in PLACES.items()}, self.workspace.open)
         self.lessons = [
-            entry(self, f"&{k}  {each.title}", partial(self.docks.start_lesson, each))
+            entry(self, f"&{k}  {each.title}", partial(self.workspace.start_lesson, each))
             for k, each in enumerate(lessons(), 1)
         ]
         self.recent = QMenu("Open &recent", self)
@@ -144,12 +139,7 @@ class Window(QMainWindow):
             "code": submenu(self, "Copy as c&ode", self.code),
             "layers": submenu(self, "&Layers", self.layers),
             "theme": submenu(self, "&Theme", self.themes),
-            "panels": [
-                self.docks.docks[key].toggleViewAction()
-                for key, place in PLACES.items()
-                if not place.floating and key != "lesson"
-            ],
-            "tools": list(self.tools.values()),
+            "places": list(self.places.values()),
             "lessons": self.lessons,
         }
         fill_menu_bar(self, self.commands, lists)
@@ -157,7 +147,7 @@ class Window(QMainWindow):
 
     def export(self, picture: str = CANVAS) -> None:
         self.session.playback.pause()
-        ExportDialog(self, self.session, self.docks.drawings(), picture).open()
+        ExportDialog(self, self.session, self.workspace.drawings(), picture).open()
 
     def _refresh(self) -> None:
         document, experiment = self.session.document, self.session.experiment
@@ -195,9 +185,7 @@ class Window(QMainWindow):
         self.session.marked.emit()
 
     def _escape(self) -> None:
-        if isinstance(tool := QApplication.activeWindow(), Dock):
-            tool.close()
-        elif self.refusal.isVisible() and self.session.experiment.step is None:
+        if self.refusal.isVisible() and self.session.experiment.step is None:
             self.refusal.hide()
         elif self.session.experiment.step is not None:
             self.session.playback.go_to(None)
@@ -210,7 +198,7 @@ class Window(QMainWindow):
         self.session.document.look(layers=self.session.experiment.layers ^ {layer})
 
     def _show_folds(self, folds: int) -> None:
-        panel = self.docks.show("evaluation")
+        panel = self.workspace.open("evaluation")
         assert isinstance(panel, EvaluationPanel)
         panel.folds.setValue(folds)
 
@@ -232,11 +220,8 @@ class Window(QMainWindow):
     def _restore_layout(self) -> None:
         settings = preferences()
         self.resize(self.screen().availableSize().boundedTo(QSize(1400, 900)) - QSize(20, 50))
-        if settings.contains("layout"):
+        if settings.contains("geometry"):
             self.restoreGeometry(settings.value("geometry"))
-            self.restoreState(settings.value("layout"))
-        else:
-            QTimer.singleShot(0, self, self.docks.size_docks)  # The panels exist once the window is shown.
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -251,9 +236,7 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.presentation.set_on(False)
-        self.docks.close_tools()
         preferences().setValue("geometry", self.saveGeometry())
-        preferences().setValue("layout", self.saveState())
         self.hide()  # A compilation cannot be interrupted, and nobody should have to watch it end.
         self.session.close()
         self.files.recovery.close()

@@ -1,0 +1,49 @@
+"""The pane beside the canvas. It shows one panel at a time, under a row of tabs."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
+
+from svmviz.ui.controls.switch import Switch
+from svmviz.ui.controls.widgets import column, holding, made, row, scrolling
+from svmviz.ui.panels.base import Panel
+from svmviz.ui.shell.places import PLACES, TABS
+
+
+class Pane(QWidget):
+    turned = Signal()
+
+    def __init__(self, panel: Callable[[str], Panel]) -> None:
+        super().__init__()
+        self._panel, self.key = panel, ""
+        self._pages: dict[str, QScrollArea] = {}
+        self._last = {place.tab: key for key, place in reversed(PLACES.items())}
+        self.tabs = Switch(
+            {tab: (tab, tip) for tab, tip in TABS.items()}, lambda tab: self.open(self._last[tab]), "tab"
+        )
+        self.panels = Switch({key: (place.name, place.tip) for key, place in PLACES.items() if place.tab}, self.open)
+        self._panels_row, self._stack = holding(row(self.panels, None)), QStackedWidget()
+        self._panels_row.setContentsMargins(9, 6, 9, 0)
+        heading = made(QFrame)
+        heading.setProperty("role", "tabs")
+        heading.setLayout(row(self.tabs, None))
+        layout = column(heading, self._panels_row, self._stack)
+        layout.setStretch(2, 1)
+        layout.setSpacing(0)
+        self.setLayout(layout)
+
+    def open(self, key: str) -> None:
+        tab = PLACES[key].tab
+        assert tab is not None
+        self.key = self._last[tab] = key
+        self.tabs.mark(tab)
+        self.panels.mark(key)
+        for other, button in self.panels.buttons.items():
+            button.setVisible(PLACES[other].tab == tab)
+        self._panels_row.setVisible(sum(place.tab == tab for place in PLACES.values()) > 1)
+        self.turned.emit()
+        if key not in self._pages:
+            self._pages[key] = scrolling(self._panel(key))
+            self._stack.addWidget(self._pages[key])
+        self._stack.setCurrentWidget(self._pages[key])
