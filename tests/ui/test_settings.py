@@ -17,7 +17,7 @@ def paths(app, label):
 
 
 def test_boxes_and_titles_show_a_setting_in_full(app):
-    rows = app.window.docks.show("model").numbers
+    rows = app.panel("model").numbers
     app.type(rows["C"].field, "32768")
     app.type(rows["gamma"].field, "0.3")
     assert rows["C"].field.text() == "32768"
@@ -33,7 +33,7 @@ def test_boxes_and_titles_show_a_setting_in_full(app):
 def test_no_margins_where_w_is_zero_and_a_button_that_helps(app, tmp_path):
     (tmp_path / "a.csv").write_text("x,y,class\n.4,.5,1\n.7,.2,-1\n0,.35,-1\n.3,.4,-1\n.15,.8,-1\n")
     app.open(tmp_path / "a.csv")
-    app.choose(app.window.docks.show("model").choices["kernel"], "linear")
+    app.choose(app.panel("model").choices["kernel"], "linear")
     assert paths(app, "margins ±1") == paths(app, "boundary") == []
     assert "w is 0" in app.window.bubbles.advice.text()
     for _ in range(4):  # The Gaussian kernel, and then a larger C.
