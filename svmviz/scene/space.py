@@ -149,7 +149,7 @@ def _level(
 ) -> list[Part]:
     plane = camera.flat(_FLOOR + np.array([0, 0, z]))
     paths = [camera.flat(np.column_stack([cut, np.full(len(cut), z)])) for cut in cuts]
-    name = "+" * (level > 0) + number(level)
+    name = "+" * bool(level > 0) + number(level)
     return [
         Areas([plane], faded(palette.muted, 0.2 if is_boundary else 0.08), faded(palette.muted, 0.7)),
         Lines(paths, palette.ink, 2 if is_boundary else 1.2, "solid" if is_boundary else "dashed"),
