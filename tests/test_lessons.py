@@ -22,7 +22,7 @@ from svmviz.scene.prose import paragraphs
 from svmviz.scene.space import lift, squared_kernel_frame
 from svmviz.ui.panels.lagrange import LagrangePanel
 from svmviz.ui.panels.lesson import LessonPanel
-from svmviz.ui.shell.docks import PLACES
+from svmviz.ui.shell.places import PLACES
 
 LAGRANGE, MARGIN, OUTLIER, STEP, PAIRS, KERNEL, SIGMA, VALIDATION, REGRESSION = lessons()
 STRAY = 78
