@@ -1,13 +1,12 @@
 """What a command works on: FILE and SETTINGS, put together as the experiment that the window would have."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
 from svmviz.cli.arguments import RECORDING
-from svmviz.core.errors import InputError
+from svmviz.core.errors import InputError, naming_file
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look, looked_at_by_name, with_settings
 from svmviz.core.svm.libsvm_options import parse_options
@@ -81,13 +80,8 @@ def table_of(file: str) -> Table:
     return Table("points", (*columns, Column(data.y, data.label_name)), len(columns), all_features=True)
 
 
-@contextmanager
-def reading(file: str) -> Iterator[None]:
-    """Makes a refusal say which file it is about."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(str(error) if Path(file).name in str(error) else f"Cannot read {file}. {error}") from error
+def reading(file: str) -> AbstractContextManager[None]:
+    return naming_file(f"Cannot read {file}.")
 
 
 def data_path(file: str) -> Path:

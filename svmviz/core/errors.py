@@ -1,6 +1,7 @@
 """The two ways in which work ends early."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,21 @@ class InputError(ValueError):
     def __init__(self, text: str, remedy: Remedy | None = None) -> None:
         super().__init__(text)
         self.remedy = remedy
+
+
+class FileError(InputError):
+    """One whose text says which file it is about."""
+
+
+@contextmanager
+def naming_file(opening: str) -> Iterator[None]:
+    """Starts a refusal with this sentence about the file, unless it names its file already."""
+    try:
+        yield
+    except FileError:
+        raise
+    except InputError as error:
+        raise FileError(f"{opening} {error}", error.remedy) from error
 
 
 class Cancelled(Exception):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size
-from svmviz.core.errors import InputError
+from svmviz.core.errors import FileError, InputError
 from svmviz.core.process_wide import collector_paused
 from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.study.plane import Plane
@@ -73,12 +73,12 @@ def load_experiment(path: str | Path) -> Experiment:
     except json.JSONDecodeError as error:
         cause = f"it is not valid JSON at line {error.lineno} ({error.msg})"
     except InputError as error:
-        raise InputError(f"Cannot open {name}. {error}") from error
+        raise FileError(f"Cannot open {name}. {error}") from error
     except KeyError as error:
         cause = f"it has no {error}"
     except (TypeError, ValueError, OverflowError, RecursionError) as error:
         cause = str(error)
-    raise InputError(f"{name} is damaged: {cause}. Open another copy of it.")
+    raise FileError(f"{name} is damaged: {cause}. Open another copy of it.")
 
 
 def experiment_from(fields: Any) -> Experiment:

@@ -17,7 +17,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size, first_index, indexed_names, label_text
-from svmviz.core.errors import InputError
+from svmviz.core.errors import FileError, InputError
 from svmviz.core.models.model import Model
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.notation import exact
@@ -115,7 +115,7 @@ def load_model(path: str | Path) -> SavedModel:
     try:
         return _Reader(decode(content)).model()
     except InputError as error:
-        raise InputError(f"{Path(path).name}: {error}") from None
+        raise FileError(f"{Path(path).name}: {error}") from None
 
 
 def _turned(classes: Labels) -> tuple[int, Labels]:

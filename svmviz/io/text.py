@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from svmviz.core.errors import InputError
+from svmviz.core.errors import FileError, InputError
 
 MAX_BYTES = 200_000_000
 
@@ -22,15 +22,15 @@ def read_bytes(path: str | Path) -> bytes:
     path = Path(path)
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"{path} is a {'folder' if path.is_dir() else 'device or pipe'}. Choose a file.")
+            raise FileError(f"{path} is a {'folder' if path.is_dir() else 'device or pipe'}. Choose a file.")
         check_bytes(path.stat().st_size, path.name)
         return path.read_bytes()
     except FileNotFoundError as error:
-        raise InputError(f"{path} does not exist. Check the name and the folder.") from error
+        raise FileError(f"{path} does not exist. Check the name and the folder.") from error
     except PermissionError as error:
-        raise InputError(f"There is no permission to read {path}. Close it in other programs, or copy it.") from error
+        raise FileError(f"There is no permission to read {path}. Close it in other programs, or copy it.") from error
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the name and the disk.") from error
+        raise FileError(f"Cannot read {path}: {error.strerror}. Check the name and the disk.") from error
 
 
 def decode(content: bytes) -> str:

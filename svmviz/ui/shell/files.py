@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 from svmviz.app.jobs import Job
 from svmviz.app.recovery import Recovery
 from svmviz.app.session import Session
-from svmviz.core.errors import InputError
+from svmviz.core.errors import InputError, naming_file
 from svmviz.core.models.model import solved
 from svmviz.core.study.frame import training_of
 from svmviz.io import read_pasted, save_points
@@ -61,19 +61,22 @@ class Files(QObject):
         self._load("the clipboard's text", lambda: open_source(read_pasted(text), "Pasted points"))
 
     def _load(self, name: str, load: Callable[[], Opened], opened: Callable[[], None] = lambda: None) -> None:
+        opening = f"Cannot open {name}."
+
         def work(job: object) -> Opened | UnclearColumns:
-            try:
-                return load()
-            except UnclearColumns as unclear:
-                return unclear
+            with naming_file(opening):
+                try:
+                    return load()
+                except UnclearColumns as unclear:
+                    return unclear
 
         def failed(cause: str) -> None:
             self._session.said.emit("")
-            self._session.refused.emit(cause if name in cause else f"Cannot open {name}. {cause}")
+            self._session.refused.emit(cause)
 
         def done(result: Opened | UnclearColumns) -> None:
             if isinstance(result, UnclearColumns):
-                failed(str(result))
+                failed(f"{opening} {result}")
                 self.choose_columns(result.origin)
                 return
             self._session.said.emit("")
