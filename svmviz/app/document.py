@@ -78,7 +78,12 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         now, saved = self.experiment, self.origin.experiment
-        return not same_work(now, saved) and (len(now.points) > 0 or len(saved.points) > 0)
+        same = same_work(now, saved) and now.line is saved.line and now.pins == saved.pins
+        return not same and (len(now.points) > 0 or len(saved.points) > 0)
+
+    def let_go(self) -> None:
+        """Count the changes so far as nothing to save."""
+        self.origin = replace(self.origin, experiment=self.experiment)
 
 
 class _Change(QUndoCommand):

@@ -11,6 +11,8 @@ from svmviz.core.data.dataset import MAX_CLASSES, Dataset, Label, label_text
 from svmviz.core.data.folds import held_out
 from svmviz.core.errors import InputError
 from svmviz.core.lazy import lazy
+from svmviz.core.study.own_line import Line
+from svmviz.core.study.pins import Pin
 from svmviz.core.study.plane import Plane
 from svmviz.core.study.points import Points
 from svmviz.core.study.projection import Places, Projection, View, view_around
@@ -26,6 +28,7 @@ LAYERS = {
     "ghost": "Previous boundary",
     "numbers": "Point numbers",
     "w": "w and the margin's width",
+    "grid": "Grid, with snapping",
     "legend": "Legend",
 }
 DEFAULT_LAYERS = frozenset({"field", "margins", "support", "errors", "legend"})
@@ -54,6 +57,9 @@ class Experiment:
     picks: tuple[tuple[int, int, int], ...] = ()
     taken: Ints | None = None
     """The pairs with which a saved run began. Chosen afresh they could differ, since processors round differently."""
+    line: Line | None = None
+    """The user's own boundary."""
+    pins: tuple[Pin, ...] = ()
 
     @staticmethod
     def of(data: Dataset, settings: Settings, name: str = "Untitled") -> Experiment:
@@ -135,6 +141,20 @@ class Experiment:
     def sliced(self) -> bool:
         """Whether there are coordinates that a plane must hold fixed."""
         return len(self.names) > 2
+
+    @property
+    def line_in_sight(self) -> bool:
+        """The user's line competes with the optimum of a linear C-SVC in the plane. Elsewhere it waits, unseen."""
+        settings, projection = self.settings, self.projection
+        if self.line is None or self.step is not None or (projection.kind, projection.features) != ("slice", (0, 1)):
+            return False
+        straight = settings.svm == "c-svc" and settings.kernel_type.linear
+        return straight and len(self.names) == len(self.classes_trained) == 2
+
+    @property
+    def hides_optimum(self) -> bool:
+        """Tracing the answer would be no game."""
+        return self.line is not None and self.line_in_sight and not self.line.revealed
 
     @lazy
     def plane(self) -> Plane:

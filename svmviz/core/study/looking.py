@@ -81,7 +81,7 @@ def flattened(experiment: Experiment) -> Experiment:
         return Points(plane.places(points.coordinates), points.codes)
 
     test = None if experiment.test is None else flat(experiment.test)
-    planar = experiment.but(points=flat(experiment.points), test=test, names=plane.names)
+    planar = experiment.but(points=flat(experiment.points), test=test, names=plane.names, line=None, pins=())
     scale = suggested(planar.dataset(), experiment.settings.svm).scale
     settings = experiment.settings.but(gamma=None, scale=scale)  # The old σ suited distances in many more features.
     return first_look(planar.but(settings=settings, projection=Experiment.projection).live())

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 
+from svmviz.app.comparing import Comparing
 from svmviz.app.session import NOTHING, Session
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
@@ -13,13 +14,21 @@ from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
 from svmviz.scene.annotations import highlight, point_size
 from svmviz.scene.canvas import Picture, canvas_scene
+from svmviz.scene.grid import grid_steps
+from svmviz.scene.own_line import handle_marks
 from svmviz.scene.palette import faded
 from svmviz.scene.parts import Areas, Lines, Part, rectangle
 from svmviz.ui.canvas import gestures
-from svmviz.ui.canvas.gestures import Gesture, Mouse
+from svmviz.ui.canvas.gestures import Gesture, LineGesture, Mouse
+from svmviz.ui.canvas.line_bar import LineBar
 from svmviz.ui.render.scene_view import SceneView
 
-_Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
+_Button, _Modifier, _Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
+_GRIP_CURSORS = {
+    gestures.Turn: _Cursor.OpenHandCursor,
+    gestures.Slide: _Cursor.SizeAllCursor,
+    gestures.Widen: _Cursor.SplitVCursor,
+}
 
 
 class Canvas(SceneView):
@@ -35,6 +44,9 @@ class Canvas(SceneView):
         self._equal: bool | None = None
         self._visible: View | None = None
         self._drawn = Frame(session.experiment)
+        self.comparing = Comparing(session)
+        self.line_bar = LineBar(session, self.comparing)
+        self.add_heading(self.line_bar)
         self.setAccessibleName("Canvas")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         # The solver usually answers within this time, and then one repaint shows both the edit and its result.
@@ -88,6 +100,8 @@ class Canvas(SceneView):
 
     def _overlay(self) -> list[Part]:
         parts = self._gesture.overlay() if self._gesture else []
+        if (experiment := self._session.experiment).line and experiment.line_in_sight:
+            parts += handle_marks(experiment.line, self._session.palette)
         if self._mouse is not None and self._has_radius:
             turn = np.linspace(0, 2 * np.pi, 60)
             rim = self.viewport.to_data(
@@ -146,7 +160,7 @@ class Canvas(SceneView):
         self._redraw_unless_waiting()
 
     def _on_mouse(self, event: QMouseEvent, pixels: Floats) -> None:
-        self._mouse = mouse = Mouse(pixels, self.viewport)
+        self._mouse = mouse = Mouse(pixels, self.viewport, grid_steps(self._session.experiment, self.viewport.view))
         try:
             if event.type() == QEvent.Type.MouseButtonRelease:
                 self._gesture = None
@@ -165,14 +179,27 @@ class Canvas(SceneView):
             self._redraw_unless_waiting()
 
     def _point_at(self, mouse: Mouse) -> int | None:
-        return mouse.nearest(self.places, (point_size(self._session.experiment) / 2 + 3) * self.zoom)
+        return next(iter(self._points_at(mouse)), None)
+
+    def _points_at(self, mouse: Mouse) -> list[int]:
+        return mouse.near(self.places, (point_size(self._session.experiment) / 2 + 3) * self.zoom)
+
+    def _grip(self, mouse: Mouse, point: int | None) -> type[LineGesture] | None:
+        """The line's handles come before a point, and a point comes before the rest of the line."""
+        line, frame = self._session.experiment.line, self._session.frame
+        if not (line and frame and self._session.experiment.line_in_sight and (mine := frame.attempt(line))):
+            return None
+        grip = gestures.line_grip(mouse, line, mine, self.zoom)
+        return grip if grip is gestures.Turn or (point is None and not self._has_radius) else None
 
     def _hover(self, mouse: Mouse) -> None:
         point, fixed = self._point_at(mouse), self._session.experiment.step is not None or not self._edits
-        if point is not None and not self._has_radius:
-            shape = Qt.CursorShape.PointingHandCursor if fixed else Qt.CursorShape.OpenHandCursor
+        if grip := self._grip(mouse, point):
+            shape, point = _GRIP_CURSORS[grip], None
+        elif point is not None and not self._has_radius:
+            shape = _Cursor.PointingHandCursor if fixed else _Cursor.OpenHandCursor
         else:
-            shape = Qt.CursorShape.ArrowCursor if fixed else Qt.CursorShape.CrossCursor
+            shape = _Cursor.ArrowCursor if fixed else _Cursor.CrossCursor
         self.plot.viewport().setCursor(shape)
         self._session.hover(point)
         self.hovered.emit(mouse.xy)
@@ -185,9 +212,11 @@ class Canvas(SceneView):
         if event.button() not in (_Button.LeftButton, _Button.RightButton):
             return None
         if session.experiment.step is not None:
-            self._click_while_stepping(point)
+            self._click_while_stepping(self._points_at(mouse))
             return None
         other = shift or event.button() == _Button.RightButton
+        if not other and session.experiment.line and (grip := self._grip(mouse, point)):
+            return grip(session, mouse, session.experiment.line)
         code = int(session.code == 0) if other else session.code
         if self.tool == "brush" and self._edits:
             return gestures.Spray(session, mouse, code, self.radius)
@@ -205,11 +234,14 @@ class Canvas(SceneView):
             session.select(np.array([point]))
         return gestures.Drag(session, mouse, session.selection) if self._edits else None
 
-    def _click_while_stepping(self, point: int | None) -> None:
+    def _click_while_stepping(self, near: list[int]) -> None:
+        """A second click on points that coincide takes the next of them, so that they can be picked as a pair."""
         session = self._session
-        if self.picking and point is not None and len(session.selection) == 1 and point != session.selection[0]:
-            first = int(session.selection[0])
+        first = int(session.selection[0]) if len(session.selection) == 1 else None
+        if first in near:
+            near = near[near.index(first) + 1 :] + near[: near.index(first) + 1]
+        if self.picking and near and first is not None and near[0] != first:
             session.select(NOTHING)
-            session.pick_pair(first, point)
+            session.pick_pair(first, near[0])
         else:
-            session.select(NOTHING if point is None else np.array([point]))
+            session.select(np.array(near[:1], np.int64))

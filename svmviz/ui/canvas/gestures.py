@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from svmviz.app.session import NOTHING, Session
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.notation import counted
+from svmviz.core.study.own_line import Attempt, Line
 from svmviz.core.study.points import Points
 from svmviz.scene.palette import faded
 from svmviz.scene.parts import Areas, Part, rectangle
 from svmviz.ui.render.painting import Viewport
 
 _SLIP = 3  # Pixels by which a click may slip before it is a drag.
+_HANDLE_REACH, _LINE_REACH = 13, 6  # Pixels.
 
 
 @dataclass(frozen=True)
 class Mouse:
     pixels: Floats
     viewport: Viewport
+    grid: Floats | None = None
+    """The size of the cells that places snap to."""
 
     @property
     def xy(self) -> Floats:
@@ -31,10 +36,14 @@ class Mouse:
         decimals = np.ceil(np.log10(np.abs(self.viewport.scale) * 2)).astype(int)
         return np.stack([np.round(xy[..., k], decimals[k]) for k in range(2)], axis=-1)
 
-    def nearest(self, places: Floats, reach: float) -> int | None:
+    def snapped(self, xy: Floats) -> Floats:
+        return self.rounded(xy if self.grid is None else np.round(xy / self.grid) * self.grid) + 0.0
+
+    def near(self, places: Floats, reach: float) -> list[int]:
+        """The places within reach, nearest first."""
         dx, dy = (self.viewport.to_pixels(places) - self.pixels).T
         near = np.flatnonzero(dx * dx + dy * dy <= reach * reach)
-        return int(near[np.hypot(dx[near], dy[near]).argmin()]) if len(near) else None
+        return near[np.hypot(dx[near], dy[near]).argsort(kind="stable")].tolist()
 
 
 class Gesture:
@@ -67,8 +76,8 @@ class Drag(Gesture):
         self._moving = self._moving or bool(np.abs(mouse.pixels - self.start.pixels).max() >= _SLIP)
         if self._moving:
             plane, start = self.session.experiment.plane, self._points.coordinates[self._rows]
-            xy = plane.places(start) + (mouse.xy - self.start.xy)
-            to = plane.moved(start, mouse.rounded(xy) if len(xy) == 1 else xy)
+            xy, shift = plane.places(start), mouse.xy - self.start.xy
+            to = plane.moved(start, mouse.snapped(xy + shift) if len(xy) == 1 else xy + mouse.snapped(shift))
             name = "point" if len(to) == 1 else counted(len(to), "point")
             self.edit(f"Move {name}", self._points.moved(self._rows, to))
 
@@ -78,8 +87,61 @@ class Add(Drag):
 
     def __init__(self, session: Session, start: Mouse, code: int) -> None:
         self.session, points = session, session.experiment.points
-        self.edit("Add point", points.plus(session.experiment.in_slice(start.xy[None]), code))
+        self.edit("Add point", points.plus(session.experiment.in_slice(start.snapped(start.xy)[None]), code))
         super().__init__(session, start, np.array([len(points)]))
+
+
+class LineGesture(Gesture):
+    """A drag on the user's own line."""
+
+    def __init__(self, session: Session, start: Mouse, line: Line) -> None:
+        super().__init__(session, start)
+        self.line = self._latest_line = line
+
+    @property
+    def overtaken(self) -> bool:
+        return self.session.experiment.line is not self._latest_line
+
+    def change(self, name: str, **changes: Any) -> None:
+        self._latest_line = replace(self.line, **changes)
+        self.session.document.edit(name, self.session.experiment.but(line=self._latest_line), gesture=self)
+
+
+class Slide(LineGesture):
+    def move(self, mouse: Mouse) -> None:
+        self.change("Move your line", handles=self.line.handles + mouse.snapped(mouse.xy - self.start.xy))
+
+
+class Turn(LineGesture):
+    """One handle follows the mouse, and the line turns about the other."""
+
+    def move(self, mouse: Mouse) -> None:
+        handles, held = self.line.handles.copy(), self.start.near(self.line.handles, np.inf)[0]
+        handles[held] = mouse.snapped(handles[held] + mouse.xy - self.start.xy)
+        if np.hypot(*np.subtract(*mouse.viewport.to_pixels(handles))) > _HANDLE_REACH:
+            self.change("Turn your line", handles=handles)
+
+
+class Widen(LineGesture):
+    def move(self, mouse: Mouse) -> None:
+        if (frame := self.session.frame) and (mine := frame.attempt(self.line)):
+            f, per_pixel = _under(mouse, mine)
+            self.change("Move your margins", width=self.line.width * max(abs(f), (_LINE_REACH + 1) * per_pixel))
+
+
+def line_grip(mouse: Mouse, line: Line, mine: Attempt, zoom: float) -> type[LineGesture] | None:
+    """What a drag from here would do to the line."""
+    if mouse.near(line.handles, _HANDLE_REACH * zoom):
+        return Turn
+    f, per_pixel = _under(mouse, mine)
+    to_line, to_margin = abs(f) / per_pixel, abs(abs(f) - 1) / per_pixel
+    return None if min(to_line, to_margin) > _LINE_REACH * zoom else Slide if to_line < to_margin else Widen
+
+
+def _under(mouse: Mouse, mine: Attempt) -> tuple[float, float]:
+    """f at the mouse, and how much it changes in a pixel."""
+    here, *beside = mine(mouse.viewport.to_data(mouse.pixels + np.array([[0, 0], [1, 0], [0, 1]])))
+    return float(here), float(np.hypot(*(np.array(beside) - here)))
 
 
 class Spray(Gesture):
