@@ -19,7 +19,7 @@ UNDO_LIMIT = 200
 
 def same_work(a: Experiment, b: Experiment) -> bool:
     """Whether the two differ at most in how they are looked at."""
-    return same_problem(a, b) and a.test is b.test and a.picks == b.picks
+    return same_problem(a, b) and a.test is b.test and (a.picks, a.line, a.pins) == (b.picks, b.line, b.pins)
 
 
 class Document(QObject):
@@ -78,8 +78,7 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         now, saved = self.experiment, self.origin.experiment
-        same = same_work(now, saved) and now.line is saved.line and now.pins == saved.pins
-        return not same and (len(now.points) > 0 or len(saved.points) > 0)
+        return not same_work(now, saved) and (len(now.points) > 0 or len(saved.points) > 0)
 
     def let_go(self) -> None:
         """Count the changes so far as nothing to save."""

@@ -6,14 +6,18 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Mask
 from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.notation import listed
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.study.projection import Places, View
 from svmviz.scene.annotations import annotation_parts, fault_parts, point_size, visible
 from svmviz.scene.field import PRINT_DETAIL, SCREEN_DETAIL, field_parts
+from svmviz.scene.grid import grid_parts
 from svmviz.scene.off_slice import off_slice
+from svmviz.scene.own_line import line_caption, line_parts
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Axis, Marks, Part, Scene, Sheet, Texts
+from svmviz.scene.pins import pin_parts
 from svmviz.scene.summary import caption
 
 _MOST_NUMBERS = 500
@@ -32,12 +36,13 @@ class Picture:
     @staticmethod
     def of(frame: Frame, palette: Palette, detail: int = SCREEN_DETAIL, checkpoint: Checkpoint = carry_on) -> "Picture":
         drawn, model, view = frame.drawn, frame.drawn.model, frame.view
-        if model is None or model.empty:
-            return Picture(frame, [], [])
+        pins = pin_parts(frame, palette, detail, checkpoint)
+        if model is None or model.empty or frame.experiment.hides_optimum:
+            return Picture(frame, pins, [])
         field, patches, note = field_parts(drawn, model, view, palette, detail, checkpoint), list[Part](), ""
         if frame.experiment.sliced and frame.edge_on is None:
             patches, note = off_slice(frame, model, palette, checkpoint)
-        below = [*field, *patches, *fault_parts(drawn, model, view, palette)]
+        below = [*field, *patches, *pins, *fault_parts(drawn, model, view, palette)]
         return Picture(frame, below, annotation_parts(drawn, model, view, palette), note)
 
 
@@ -45,7 +50,10 @@ def canvas_scene(picture: Picture, palette: Palette, title: str = "", ahead: Fra
     """During a drag the points can be a moment ahead of the picture. They are then those of `ahead`."""
     frame = ahead or picture.frame
     experiment = frame.experiment
-    parts = [*picture.below, *_point_parts(experiment, frame.places, picture.frame, palette), *picture.above]
+    below = [*picture.below, *grid_parts(experiment, frame.view, palette)]
+    if experiment.line and experiment.line_in_sight:
+        below += line_parts(experiment.line, picture.frame, frame.view, palette)
+    parts = [*below, *_point_parts(experiment, frame.places, picture.frame, palette), *picture.above]
     if "numbers" in experiment.layers:
         parts.append(_numbers(frame.places.points, frame.view, point_size(experiment), palette))
     x, y = map(Axis, axis_names(experiment))
@@ -61,7 +69,8 @@ def canvas_figure(
     frame: Frame, palette: Palette, title: str = "", detail: int = PRINT_DETAIL, checkpoint: Checkpoint = carry_on
 ) -> Scene:
     picture = Picture.of(frame, palette, detail, checkpoint)
-    return canvas_scene(picture, palette, f"{title}\n{picture.note}".strip())
+    note = line_caption(frame) if frame.experiment.line_in_sight else picture.note
+    return canvas_scene(picture, palette, f"{title}\n{note}".strip())
 
 
 def experiment_sheet(experiment: Experiment, palette: Palette, title: str | None = None) -> Sheet:
@@ -121,4 +130,8 @@ def _numbers(xy: Floats, view: View, size: int, palette: Palette) -> Texts:
         corner = np.array([[view[1], view[3]]])
         return Texts(corner, ["Zoom in to see the point numbers"], palette.muted, (1, 1), (-8, -8), halo=True)
     away = size * 0.9 - 2  # Clear of the largest ring.
-    return Texts(xy[shown], [str(k + 1) for k in shown], palette.ink, (0, 0), (away, away), 0.8)
+    together: dict[tuple[float, ...], list[int]] = {}  # Points that coincide share a text.
+    for k in shown.tolist():
+        together.setdefault(tuple(xy[k].tolist()), []).append(k + 1)
+    places, texts = np.reshape(list(together), (-1, 2)), [listed(numbers, 3) for numbers in together.values()]
+    return Texts(places, texts, palette.ink, (0, 0), (away, away), 0.8)

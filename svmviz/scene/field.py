@@ -77,6 +77,14 @@ def field_parts(
     return [*parts, Lines(boundary, palette.ink, BOUNDARY_WIDTH, label="boundary")]
 
 
+def boundary_paths(model: Predictor, grid: Grid, values: Floats) -> list[Floats]:
+    """Where the prediction changes."""
+    if len(values) == 1:
+        return grid.contours(values[0], model.threshold)
+    winners, nearness = model.winners(values), np.abs(values).min(axis=0)
+    return [path for k in np.unique(winners)[1:] for path in grid.contours(np.where(winners == k, 1, -1) * nearness, 0)]
+
+
 def _affordable(model: Model, detail: int) -> int:
     """Fields that have no shortcut, or many pairs of classes, get a coarser grid so that they keep up."""
     cost = 10 * len(model.functions)

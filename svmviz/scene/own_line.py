@@ -57,10 +57,13 @@ def scores(attempt: Attempt | None) -> list[str]:
     return list(map(number, (attempt.width, attempt.slack, attempt.cost) if attempt else [math.nan] * 3))
 
 
-def line_caption(mine: Attempt, best: Attempt | None) -> str:
+def line_caption(frame: Frame) -> str:
     """The scores under a figure's title."""
-    named = {"Your line": mine, "Optimum": best}
-    return "\n".join("{}: width {}, slack {}, cost {}".format(name, *scores(each)) for name, each in named.items() if each)
+    line = frame.experiment.line
+    named = {"Your line": frame.attempt(line) if line else None, "Optimum": frame.best_attempt}
+    return "\n".join(
+        "{}: width {}, slack {}, cost {}".format(name, *scores(each)) for name, each in named.items() if each
+    )
 
 
 def line_verdict(mine: Attempt, best: Attempt | None) -> str:
@@ -68,7 +71,8 @@ def line_verdict(mine: Attempt, best: Attempt | None) -> str:
     if best is None:
         return "These points have no best line under these settings."
     if math.isinf(mine.cost):
-        return f"A hard margin allows no slack, and your line gives some to {counted(np.count_nonzero(mine.slacks), 'point')}."
+        short = counted(int(np.count_nonzero(mine.slacks)), "point")
+        return f"A hard margin allows no slack, and your line gives some to {short}."
     if mine.cost <= _AS_GOOD * best.cost:
         return "That is the optimum. No line costs less."
     if mine.cost < 2 * best.cost:

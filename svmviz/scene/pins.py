@@ -1,7 +1,7 @@
 """Pinned boundaries. In a plane or a slice each is a dotted curve.
 
 The margin view has straightened today's boundary alone, and a place in it stands for many points, so another boundary
-is no curve there. A pin then marks what it would change: the points that it classes differently, or its own predictions.
+is no curve there. A pin then marks what it would change: the points that it classes differently, or its predictions.
 """
 
 from functools import lru_cache

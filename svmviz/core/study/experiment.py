@@ -143,13 +143,16 @@ class Experiment:
         return len(self.names) > 2
 
     @property
+    def straight(self) -> bool:
+        """Whether it asks for the best line between two classes in a plane, as the user's own line does."""
+        linear = self.settings.svm == "c-svc" and self.settings.kernel_type.linear
+        return linear and self.step is None and len(self.names) == len(self.classes_trained) == 2
+
+    @property
     def line_in_sight(self) -> bool:
-        """The user's line competes with the optimum of a linear C-SVC in the plane. Elsewhere it waits, unseen."""
-        settings, projection = self.settings, self.projection
-        if self.line is None or self.step is not None or (projection.kind, projection.features) != ("slice", (0, 1)):
-            return False
-        straight = settings.svm == "c-svc" and settings.kernel_type.linear
-        return straight and len(self.names) == len(self.classes_trained) == 2
+        """Under other settings, in a run and in other views, the user's line waits unseen."""
+        in_plane = (self.projection.kind, self.projection.features) == ("slice", (0, 1))
+        return self.line is not None and in_plane and self.straight
 
     @property
     def hides_optimum(self) -> bool:

@@ -19,6 +19,7 @@ from svmviz.core.smo.working import Working
 from svmviz.core.study.edge_on import EdgeOn
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.facts import PointFacts
+from svmviz.core.study.own_line import Attempt, Line
 from svmviz.core.study.projection import Places, View, view_around, view_of_both
 from svmviz.core.study.search import Validation
 from svmviz.core.svm.solution import Status
@@ -74,6 +75,14 @@ class Frame:
             return None
         test = self.experiment.dataset(self.experiment.test_points).rows(self.tested)
         return Score.of(self.model, self.model.values(test.X), test.y)
+
+    def attempt(self, line: Line) -> Attempt | None:
+        """How a line does on this frame's problem. The line may be newer than the frame."""
+        return Attempt.of(line, self.model.training) if self.model and self.experiment.straight else None
+
+    @lazy
+    def best_attempt(self) -> Attempt | None:
+        return Attempt.best(self.model) if self.model and self.experiment.straight else None
 
     @lazy
     def drawn(self) -> Frame:
