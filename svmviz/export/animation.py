@@ -109,7 +109,7 @@ def save_animation(
         for done, frame in enumerate(frames):
             progress(done, count)
             title = f"{caption(frame)}\n{short_result(frame)}"
-            yield Sheet([canvas_figure(frame, style.palette, title, SCREEN_DETAIL)])
+            yield Sheet([canvas_figure(frame.unrivalled, style.palette, title, SCREEN_DETAIL)])
 
     if file_format == "gif":
         write_atomically(path, _gif(bitmaps(sheets(), style), style.palette, per_second))

@@ -22,7 +22,7 @@ _RULE_PENS: tuple[tuple[int, Dash], ...] = ((0, "solid"), (1, "solid"), (3, "das
 
 
 def _small(frame: Frame, title: str, palette: Palette, checkpoint: Checkpoint) -> Scene:
-    scene = canvas_figure(frame, palette, title, SCREEN_DETAIL, checkpoint)
+    scene = canvas_figure(frame.unrivalled, palette, title, SCREEN_DETAIL, checkpoint)
     return replace(scene, x=Axis(ticks=()), y=Axis(ticks=()), legend=False)
 
 
@@ -93,7 +93,7 @@ def _gaps(runs: Sequence[Run], position: int, by_evaluations: bool, palette: Pal
 
 def answer_sheet(optimum: Frame, theirs: Expansion | None, palette: Palette) -> Sheet:
     """A student's boundary over the optimum. Their function takes points in the optimum's units."""
-    scene = canvas_figure(optimum, palette, detail=SCREEN_DETAIL)
+    scene = canvas_figure(optimum.unrivalled, palette, detail=SCREEN_DETAIL)
     if theirs is None or optimum.model is None or optimum.edge_on is not None:
         return Sheet([scene])
     grid = Grid.over(scene.view, SCREEN_DETAIL)

@@ -76,6 +76,11 @@ class Frame:
         test = self.experiment.dataset(self.experiment.test_points).rows(self.tested)
         return Score.of(self.model, self.model.values(test.X), test.y)
 
+    @property
+    def unrivalled(self) -> Frame:
+        """Without the user's line, for pictures that are about the optimum."""
+        return self if self.experiment.line is None else replace(self, experiment=self.experiment.but(line=None))
+
     def attempt(self, line: Line) -> Attempt | None:
         """How a line does on this frame's problem. The line may be newer than the frame."""
         return Attempt.of(line, self.model.training) if self.model and self.experiment.straight else None

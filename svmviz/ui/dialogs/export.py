@@ -67,7 +67,7 @@ class ExportDialog(Dialog):
         grid.setContentsMargins(0, 0, 0, 0)
         for k, (key, name) in enumerate(LAYERS.items()):
             self.layers[key] = check_box(name, "Include this layer.", changed, checked=key in self._experiment.layers)
-            grid.addWidget(self.layers[key], k % 5, k // 5)
+            grid.addWidget(self.layers[key], k % 6, k // 6)
         self._layer_grid = holding(grid)
         for widget in self.picture, self.format, self.title, self.colours, self.font_size, self.dpi:
             self.form.addRow(widget.accessibleName(), widget)
