@@ -65,9 +65,8 @@ def _problem(run: Run, markup: Markdown) -> Iterator[str]:
     yield markup.text(facts)
 
     formula = settings.kernel_type.formula.format(gamma="γ", coef0="c", degree=settings.degree)
-    values = {"gamma": f"$γ = {_number(dual.kernel.gamma)}$", "coef0": f"$c = {_number(dual.kernel.coef0)}$"}
     sentences = [f"The kernel is $K(x, z) = φ(x)·φ(z) = {formula}$, and $w = Σ_k {_WEIGHTS[settings.task]} φ(x_k)$."]
-    if used := [value for name, value in values.items() if settings.uses(name)]:
+    if used := [f"${settings.stated(*each)}$" for each in (("gamma", "γ"), ("coef0", "c")) if settings.uses(each[0])]:
         sentences.append(f"Here {' and '.join(used)}.")
     sentences.append(f"SMO maximises {_PROGRAMMES[settings.svm]}.")
     if np.any(dual.bound != dual.bound[0]) or (settings.uses("C") and dual.bound[0] != settings.C):

@@ -12,8 +12,8 @@ _SUPERSCRIPT = re.compile(r"\^(new|unc|degree|−?\d+)")
 _UPRIGHT = "max|min|clip|exp|log|sin|cos|tanh|new|unc|degree|coef0"
 _VARIABLE = re.compile(rf"<.+?>|&#?\w+;|{_UPRIGHT}|([A-Za-z]+)")
 
-_NAMES = "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot le ne infty pm Vert"
-TEX_SYMBOLS = {sign: f"\\{name} " for sign, name in zip("αγεηνσφΔΣ×·≤≠∞±‖", _NAMES.split(), strict=True)}
+_NAMES = "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot approx le ne infty pm Vert"
+TEX_SYMBOLS = {sign: f"\\{name} " for sign, name in zip("αγεηνσφΔΣ×·≈≤≠∞±‖", _NAMES.split(), strict=True)}
 _TEX = str.maketrans(TEX_SYMBOLS | {"−": "-", "½": r"\tfrac12 ", "*": r"^{\ast}"})
 
 SERIF = "font-family:'Times New Roman','Liberation Serif','Nimbus Roman',serif"

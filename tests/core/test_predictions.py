@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from libsvm import svmutil
+from sklearn.datasets import load_wine
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
@@ -109,6 +110,12 @@ def test_one_class_everywhere_comes_with_a_remedy_that_works(classes):
     model = fit(X[keep], y[keep], C=0.02)
     assert "predicts class 0 at every training point" in model.advice
     assert fit(X[keep], y[keep], **model.trouble.remedy.changes).advice == ""
+
+
+def test_a_width_meant_for_standardised_features():
+    X, y = load_wine(return_X_y=True)
+    assert fit(X, y, sigma=2.83).trouble.remedy.changes == {"scale": True}
+    assert fit(X, y, sigma=2.83, scale=True).advice == ""
 
 
 def test_a_kernel_that_reaches_no_neighbour():

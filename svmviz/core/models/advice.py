@@ -82,7 +82,7 @@ def on_short_reach(solution: Solution, settings: Settings) -> Advice | None:
     if not dual.kernel.uses_distance or len(dual) < 10:
         return None
     from_others = solution.gradient + dual.target - solution.beta * dual.diagonal
-    if np.mean(np.abs(from_others) < 0.01 * np.abs(solution.beta).max()) < 0.9:
+    if np.median(np.abs(from_others)) > 0.03 * np.median(np.abs(solution.beta)):
         return None
     cause = "σ is so small that the points hardly reach each other, so away from them the model predicts one class."
     if not settings.scale and needs_standardising(dual.points):

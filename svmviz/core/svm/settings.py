@@ -284,12 +284,16 @@ class Settings:
         value = getattr(self, name)
         return value_text(name, significant(value, _DEFAULT_DIGITS) if self.is_approximate(name) else value)
 
+    def stated(self, name: str, symbol: str = "") -> str:
+        """Such as "C = 8", or "σ ≈ 1.02395"."""
+        return f"{symbol or SETTINGS[name].noun} {'≈' if self.is_approximate(name) else '='} {self.shown(name)}"
+
     def caption(self) -> str:
         """The model in a line, such as "C-SVC, Gaussian kernel, σ = 0.6, C = 1"."""
         parts = [SVMS[self.svm], f"{self.kernel_type.title} kernel"]
         for name in (self.width_name, "degree", "coef0", "C", "nu", "epsilon"):
             if self.uses(name) and getattr(self, name) is not None:
-                parts.append(f"{SETTINGS[name].noun} {'≈' if self.is_approximate(name) else '='} {self.shown(name)}")
+                parts.append(self.stated(name))
         switches = {"scale": "standardised", "class_weight": "weighted", "probability": "probabilities"}
         return ", ".join(parts + [word for name, word in switches.items() if self.uses(name) and getattr(self, name)])
 
