@@ -8,6 +8,7 @@ from sklearn.svm import SVC, SVR
 
 from svmviz.core.data.dataset import Dataset
 from svmviz.core.data.samples import generate
+from svmviz.core.notation import read_number
 from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.study.frame import Trainer
 from svmviz.core.svm.settings import Settings
@@ -18,6 +19,7 @@ from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.charts import objective_chart
 from svmviz.scene.palette import LIGHT
 from svmviz.scene.parts import Image
+from svmviz.scene.space import Camera, surface_scene
 
 
 def frame_of(sample, step=None, **settings):
@@ -118,3 +120,11 @@ def test_the_lifted_boundary_lies_in_the_drawn_plane():
     together = np.vstack([in_space("separating plane", "outlines"), in_space("boundary", "paths")])
     spreads = np.linalg.svd(together - together.mean(axis=0))[1]
     assert spreads[2] < 1e-3 * spreads[1]
+
+
+@pytest.mark.parametrize("settings", [{}, {"probability": True, "class_weight": {1: 9}}])
+def test_the_surface_is_cut_where_the_prediction_changes(settings):
+    frame = frame_of("clouds", **settings)
+    names = {text for each in surface_scene(frame, Camera(), LIGHT).parts for text in getattr(each, "texts", ())}
+    levels = sorted(read_number(name.removeprefix("f = ")) for name in names if name.startswith("f = "))
+    assert levels == pytest.approx(sorted([-1, frame.model.threshold, 1]), abs=0.01)
