@@ -65,3 +65,8 @@ def compiled_strictly(function: Function) -> Function:
 def compiled_helper(function: Function) -> Function:
     """For compiled callers only, never for Python. Without the entry for Python it compiles much faster."""
     return cast(Function, _dispatcher(function, no_cpython_wrapper=True))
+
+
+def compiled_inline(function: Function) -> Function:
+    """A helper that is copied into its caller, where passing it many arrays at every step would show."""
+    return cast(Function, _dispatcher(function, no_cpython_wrapper=True, forceinline=True))

@@ -9,7 +9,7 @@ from typing import Protocol, get_type_hints
 
 import numpy as np
 
-from svmviz.core.compiled import compiled_helper
+from svmviz.core.compiled import compiled_helper, compiled_inline
 from svmviz.core.svm.ranking import NOBODY, ranked, winner
 from svmviz.core.svm.settings import RULES
 from svmviz.core.svm.state import State, extremes, load_row
@@ -72,7 +72,7 @@ def new_memory(seed: int) -> Memory:
     return memory
 
 
-@compiled_helper
+@compiled_inline
 def choose(s: State, rule: int, memory: Memory, passes: int, tol: float, riser: int, faller: int) -> ChosenPair:
     """The rule's next pair, with i's kernel row loaded, or i = −1 if it finds none.
 

@@ -99,16 +99,18 @@ class Expansion:
         """The most that Σ|wᵢ K| can be in the box, and the coordinates along each axis that make it far smaller."""
         weights, kernel = np.abs(self.weights), self.kernel
         total = float(weights.sum())
+        small = [np.zeros(len(each), bool) for each in coordinates]
         if kernel.type.bounded or not total:
-            return total + abs(self.b), [np.zeros(len(each), bool) for each in coordinates]
+            return total + abs(self.b), small
         # By Minkowski's inequality, Σ|wᵢ K| ≤ Σ|wᵢ| (slopes·|x| + |coef0|)^degree.
         with np.errstate(over="ignore", invalid="ignore"):
-            moments = np.abs(self.centres.T.copy()) ** kernel.degree @ weights / total
-            slopes = kernel.gamma * moments ** (1 / kernel.degree)
+            powers = math.prod([np.abs(self.centres)] * kernel.degree)  # Much faster than **.
+            slopes = kernel.gamma * (weights @ powers / total) ** (1 / kernel.degree)
             base = slopes @ [abs(axis.middle) + axis.radius for axis in axes] + abs(kernel.coef0)
             size = total * base**kernel.degree + abs(self.b)
             cut = base / _MOST_RANGE ** (1 / kernel.degree) - abs(kernel.coef0)
-            small = [slope * np.abs(each) < cut for slope, each in zip(slopes, coordinates, strict=True)]
+            if cut > 0:
+                small = [slope * np.abs(each) < cut for slope, each in zip(slopes, coordinates, strict=True)]
         return float(size) if size < 1e300 else math.inf, small
 
     def _plain_grid(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
