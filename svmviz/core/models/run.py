@@ -68,7 +68,7 @@ class Run:
         if not _are_steps(self._taken, self.dual):
             raise InputError("The saved steps do not belong to these points and settings.")
         self._strayed, self._fresh_starts = False, 0
-        start = Solution.at(self.dual, self.dual.start(), checkpoint)
+        start = _start(self.dual, settings.tol, checkpoint)
         self._state = self.dual.state(start.beta.copy(), start.gradient.copy(), start.thresholds.copy())
         self._memory = new_memory(settings.seed)
         self._log, self._steps, self._ending = np.empty((1024, column.WIDTH)), 0, recording.GOING
@@ -274,6 +274,13 @@ class Step:
     @lazy
     def _model(self) -> Model:
         return self.run.model_at(self.index + 1, final=False)
+
+
+def _start(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
+    """The last digits of this gradient decide pairs, and version 1 experiments find their step by running again."""
+    beta = dual.start()
+    products = dual.expansion(beta)(dual.points, checkpoint, sure_signs=False, harmless=tol)
+    return Solution(dual, beta, products - dual.target)
 
 
 def _are_steps(choices: Ints, dual: Dual) -> bool:

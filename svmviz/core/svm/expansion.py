@@ -33,8 +33,13 @@ class Expansion:
     weights: Floats
     b: float = 0.0
 
-    def __call__(self, points: Floats, checkpoint: Checkpoint = carry_on, *, sure_signs: bool = True) -> Floats:
-        """f at each point. The solver has no b yet, so it has no use for `sure_signs`."""
+    def __call__(
+        self, points: Floats, checkpoint: Checkpoint = carry_on, *, sure_signs: bool = True, harmless: float = 0.0
+    ) -> Floats:
+        """f at each point. The options serve the solvers.
+
+        They have no b yet, so the sign of a value means nothing to them. One box serves all if its error is `harmless`.
+        """
         if not len(self.weights):
             return np.full(len(points), self.b)
         if self.kernel.type.linear:
@@ -43,7 +48,7 @@ class Expansion:
         if not axes:
             return self._summed(points, checkpoint)
         size, small = self._term_sizes(axes, list(points.T))
-        inner = np.logical_and.reduce(small)
+        inner = np.logical_and.reduce(small) & (_SERIES_ERROR * size >= harmless)
         if size == math.inf or inner.all():
             return self._summed(points, checkpoint)
         if inner.any():
