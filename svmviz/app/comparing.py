@@ -97,7 +97,7 @@ class Comparing(QObject):
         """Keep the boundary that is on the canvas: the user's line if it stands alone, and otherwise the model's."""
         frame, experiment = self._solved(), self._session.experiment
         if len(experiment.pins) >= MAX_PINS:
-            self._session.refused.emit(f"There is room for {MAX_PINS} pins. Remove one first, in the View menu.")
+            self._session.refused.emit(f"There is room for {MAX_PINS} pins. Remove one first, with Shift+K.")
             return
         if frame and experiment.line and experiment.hides_optimum and (mine := frame.attempt(experiment.line)):
             pin = Pin.of_attempt(mine, "your line")

@@ -40,6 +40,8 @@ class Session(QObject):
     said = Signal(str)
     folds_requested = Signal(int)
     """An option line asked for cross-validation."""
+    reported = Signal()
+    """`readings` changed."""
     crashed = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -51,6 +53,8 @@ class Session(QObject):
         """Why the picture is out of date, once that has lasted long enough to be seen."""
         self.selection: Ints = NOTHING
         self.hovered: int | None = None
+        self.readings: dict[str, float | str] = {}
+        """What panels say of their own controls, which are no part of the experiment. A lesson may watch these."""
         self._code = 1
         self._asked = self._answered = self._oldest_wanted = self._renumbered_at = 0
         self._last = self.experiment
@@ -169,6 +173,10 @@ class Session(QObject):
         if row != self.hovered:
             self.hovered = row
             self.marked.emit()
+
+    def report(self, **readings: float | str) -> None:
+        self.readings |= readings
+        self.reported.emit()
 
     def set_palette(self, palette: Palette) -> None:
         self.palette = palette

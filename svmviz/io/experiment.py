@@ -1,8 +1,6 @@
 """The .svmviz file: an experiment as versioned, readable JSON. docs/experiments.md describes it."""
 
 import json
-import math
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +10,13 @@ from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size
 from svmviz.core.errors import FileError, InputError
 from svmviz.core.process_wide import collector_paused
 from svmviz.core.study.experiment import LAYERS, Experiment
+from svmviz.core.study.pins import MAX_PINS
 from svmviz.core.study.plane import Plane
 from svmviz.core.study.points import Points
 from svmviz.core.study.projection import KINDS, Projection
-from svmviz.core.svm.settings import Settings
 from svmviz.io.atomic import write_atomically
+from svmviz.io.fields import numbers, require, settings_fields, settings_from
+from svmviz.io.pins import line_fields, line_from, pin_fields, pin_from
 from svmviz.io.text import read_bytes
 
 SUFFIX = ".svmviz"
@@ -28,7 +28,6 @@ def is_experiment(path: str | Path) -> bool:
 
 
 def save_experiment(experiment: Experiment, path: str | Path) -> None:
-    settings = {name: "inf" if value == math.inf else value for name, value in asdict(experiment.settings).items()}
     fields = {
         "format": "svmviz",
         "version": VERSION,
@@ -36,7 +35,7 @@ def save_experiment(experiment: Experiment, path: str | Path) -> None:
         "names": experiment.names,
         "label_name": experiment.label_name,
         "classes": experiment.classes,
-        "settings": settings,
+        "settings": settings_fields(experiment.settings),
         "holdout": experiment.holdout,
         "projection": _projection_fields(experiment.projection),
         "view": experiment.view,
@@ -45,6 +44,8 @@ def save_experiment(experiment: Experiment, path: str | Path) -> None:
         "pair": experiment.pair,
         "picks": experiment.picks,
         "taken": [] if experiment.taken is None else experiment.taken.tolist(),
+        "line": experiment.line and line_fields(experiment.line),
+        "pins": list(map(pin_fields, experiment.pins)),
     }
     lines = [f'  "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in fields.items()]
     lines += [f'  "points": {_rows(experiment.points)}', f'  "test": {_rows(experiment.test)}']
@@ -89,31 +90,31 @@ def experiment_from(fields: Any) -> Experiment:
     if fields["version"] != VERSION:
         raise InputError(f"It has format version {fields['version']}, and this reads up to {VERSION}. Upgrade svmviz.")
     classes = tuple(label if isinstance(label, str) else float(label) for label in fields["classes"])
-    _require(2 <= len(set(classes)) == len(classes) <= MAX_CLASSES and len(set(map(type, classes))) == 1, "classes")
+    require(2 <= len(set(classes)) == len(classes) <= MAX_CLASSES and len(set(map(type, classes))) == 1, "classes")
     view = None if fields["view"] is None else tuple(map(float, fields["view"]))
-    _require(
+    require(
         view is None or (len(view) == 4 and 0 < view[1] - view[0] < 1e100 and 0 < view[3] - view[2] < 1e100), "view"
     )
-    _require(0 <= fields["holdout"] < 1, "holdout")
+    require(0 <= fields["holdout"] < 1, "holdout")
     picks = tuple((position, i, j) for position, i, j in fields["picks"])
     counts = [
         0 if fields["step"] is None else fields["step"],
         fields["pair"],
         *(number for pick in picks for number in pick),
     ]
-    _require(all(isinstance(count, int) and count >= 0 for count in counts), "step, pair or picks")
+    require(all(isinstance(count, int) and count >= 0 for count in counts), "step, pair or picks")
     names = tuple(map(str, fields["names"]))
-    _require(isinstance(fields["names"], list) and 1 <= len(names) <= MAX_FEATURES + 1, "names")
+    require(isinstance(fields["names"], list) and 1 <= len(names) <= MAX_FEATURES + 1, "names")
     taken = np.array(fields["taken"]).reshape(len(fields["taken"]), 4)
-    _require(not len(taken) or taken.dtype.kind == "i", "taken")
-    settings = {name: math.inf if value == "inf" else value for name, value in dict(fields["settings"]).items()}
+    require(not len(taken) or taken.dtype.kind == "i", "taken")
+    require(len(fields["pins"]) <= MAX_PINS, "pins")
     return Experiment(
         name=str(fields["name"]),
         points=_points(fields["points"], len(names), len(classes), "points"),
         classes=classes,
         names=names,
         label_name=str(fields["label_name"]),
-        settings=Settings().but(**settings),
+        settings=settings_from(fields["settings"]),
         test=None if fields["test"] is None else _points(fields["test"], len(names), len(classes), "test"),
         holdout=float(fields["holdout"]),
         projection=_projection(fields["projection"], len(names)),
@@ -123,44 +124,35 @@ def experiment_from(fields: Any) -> Experiment:
         pair=fields["pair"],
         picks=picks,
         taken=taken.astype(np.int64) if len(taken) else None,
+        line=None if fields["line"] is None else line_from(fields["line"]),
+        pins=tuple(pin_from(pin, len(names)) for pin in fields["pins"]),
     )
 
 
 def _from_version_1(fields: dict[str, Any]) -> Experiment:
-    """It held a plane, always with equal axes, and no pairs."""
-    _require(len(fields["axis_names"]) == 2, "axis_names")
+    """It held a plane, always with equal axes, and no pairs, line or pins."""
+    require(len(fields["axis_names"]) == 2, "axis_names")
     added = {"version": 2, "names": fields["axis_names"], "projection": _projection_fields(Projection()), "taken": []}
-    return experiment_from(fields | added)
+    return experiment_from(fields | added | {"line": None, "pins": []})
 
 
 def _points(rows: Any, width: int, classes: int, field: str) -> Points:
     check_size(len(rows), 0)
-    _require(all(len(row) == width + 1 for row in rows), field)
-    table = _numbers(rows or np.empty((0, width + 1)), (len(rows), width + 1), field)
-    _require(bool(np.isin(table[:, -1], range(classes)).all()), field)
+    require(all(len(row) == width + 1 for row in rows), field)
+    table = numbers(rows, (len(rows), width + 1), field)
+    require(bool(np.isin(table[:, -1], range(classes)).all()), field)
     return Points(table[:, :-1].copy(), table[:, -1].astype(np.int64))
 
 
 def _projection(fields: Any, width: int) -> Projection:
     (a, b), (c, d), plane, held = (fields[name] for name in ("features", "components", "principal", "held"))
-    _require(
+    require(
         all(isinstance(k, int) and 0 <= k < max(width, 2) for k in (a, b, c, d)) and a != b and c != d, "projection"
     )
-    _require(fields["kind"] in KINDS and (plane is not None or fields["kind"] != "pca"), "projection")
+    require(fields["kind"] in KINDS and (plane is not None or fields["kind"] != "pca"), "projection")
     if plane is not None:
         across, up = map(str, plane["names"])
         shapes = {"gauges": (width, 2), "directions": (2, width), "zero": (2,)}
-        plane = Plane((across, up), *(_numbers(plane[name], shape, name) for name, shape in shapes.items()))
-    held = None if held is None else tuple(_numbers(held, (width,), "held").tolist())
+        plane = Plane((across, up), *(numbers(plane[name], shape, name) for name, shape in shapes.items()))
+    held = None if held is None else tuple(numbers(held, (width,), "held").tolist())
     return Projection(fields["kind"], (a, b), (c, d), plane, held, bool(fields["equal"]), bool(fields["mirrored"]))
-
-
-def _numbers(values: Any, shape: tuple[int, ...], field: str) -> np.ndarray:
-    numbers = np.array(values, dtype=float)
-    _require(numbers.shape == shape and bool((np.abs(numbers) < 1e100).all()), field)
-    return numbers
-
-
-def _require(condition: bool, field: str) -> None:
-    if not condition:
-        raise ValueError(f"the value of {field} is impossible")

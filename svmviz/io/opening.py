@@ -48,13 +48,16 @@ def sample_name(file: str | Path) -> str | None:
     return name if name in SHAPES and not Path(file).is_file() else None
 
 
-def sample_settings(name: str, data: Dataset) -> Settings:
-    return suggested(data).but(kernel=SHAPES[name].kernel, sigma=SHAPES[name].sigma)
+def sample_experiment(name: str, data: Dataset, svm: str | None = None) -> Experiment:
+    """A sample's points, or others of its shape, under the settings that suit it."""
+    shape, settings = SHAPES[name], suggested(data)
+    return Experiment.of(
+        data, settings.but(kernel=shape.kernel, sigma=shape.sigma, svm=svm or settings.svm), shape.title
+    )
 
 
 def open_sample(name: str) -> Opened:
-    data = load(sample_path(name))
-    return _shown(Opened(Experiment.of(data, sample_settings(name, data), SHAPES[name].title)))
+    return _shown(Opened(sample_experiment(name, load(sample_path(name)))))
 
 
 def open_file(file: str | Path) -> Opened:
@@ -80,9 +83,7 @@ def read_file(file: str | Path, features: Columns = None, label: str | None = No
         return Opened(load_experiment(path).but(name=path.name), path=path)
     if sample is None:
         return _guessed(Opened(Experiment(path.name), path=path, source=read(file)), features, label, svm)
-    data = load(sample_path(sample), features, label)
-    settings = sample_settings(sample, data)
-    return Opened(Experiment.of(data, settings.but(svm=svm or settings.svm), SHAPES[sample].title))
+    return Opened(sample_experiment(sample, load(sample_path(sample), features, label), svm))
 
 
 def _guessed(origin: Opened, features: Columns = None, label: str | None = None, svm: str | None = None) -> Opened:

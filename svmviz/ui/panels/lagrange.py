@@ -77,6 +77,8 @@ class LagrangePanel(Panel):
             text.setVisible(used)
             level.setVisible(used)
         self.conditions.setText(paragraphs(_conditions(problem, best)))
+        first, second, *_ = *best.alpha.tolist(), 0.0, 0.0
+        self.session.report(constraints=problem.kind, multiplier_1=first, multiplier_2=second)
 
     def _on_mouse(self, _: int, event: QMouseEvent, xy: Floats) -> None:
         pixels = self.problem.distances(xy) * self.sheet.views[0].viewport.scale[0]

@@ -1,65 +1,162 @@
-"""A lesson's text and the things to try."""
+"""The strip that takes the user through a lesson, one task at a time."""
 
-import html
-
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton
 
 from svmviz.app.session import Session
-from svmviz.core.study.frame import Frame
-from svmviz.io.lessons import Lesson, lessons
+from svmviz.core.notation import shortened
+from svmviz.core.study.conditions import Seen
+from svmviz.core.study.experiment import Experiment
+from svmviz.io.lessons import Lesson, LessonTask, lessons
+from svmviz.io.opening import Opened
 from svmviz.scene.identities import identities
-from svmviz.scene.palette import Palette
-from svmviz.scene.prose import paragraphs
-from svmviz.ui.controls.widgets import Page, button, column, label, row
-from svmviz.ui.panels.base import Panel
+from svmviz.scene.palette import DARK
+from svmviz.scene.prose import inline, paragraphs
+from svmviz.ui.controls.theme import icon
+from svmviz.ui.controls.widgets import Page, button, column, control, holding, label, row
+
+_WHY_LINES = 6
+_EXERCISED_POINTS = 2  # No task of ours changes more, so a change to more is the user's own work.
 
 
-class LessonPanel(Panel):
-    chosen = Signal(object)
+class LessonStrip(QFrame):
+    pane_wanted = Signal(str, object)
+    """A panel's key, and the options for its `set_up`."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.lesson = lessons()[0]
-        self.text = Page("The lesson's text")
-        self.previous = button("Previous", "Open the lesson before this one.", lambda: self._turn(-1))
-        self.next = button("Next", "Open the lesson after this one.", lambda: self._turn(1))
-        self.place = label(role="muted")
-        layout = column(self.text, row(self.previous, None, self.place, None, self.next, margin=4))
-        layout.setSpacing(0)
+        super().__init__()
+        self._session = session
+        self.lesson: Lesson | None = None
+        self.place = 0
+        self.done: set[int] = set()
+        """The places of the tasks that are ticked off."""
+        self._task: LessonTask | None = None
+        self.title, self.progress = label(role="heading"), _rich()
+        self.text, self.result = _rich(wrap=True), _rich(wrap=True)
+        policy = self.result.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # A tick must not move the canvas in the middle of a drag.
+        self.result.setSizePolicy(policy)
+        self.why = button("Why?", "Show or hide the idea behind this task.", self._refresh)
+        self.why.setCheckable(True)
+        self.previous = button("Back", "Go to the task before this one.", self.back)
+        self.next = button("Next", "Go to the next task, whether or not this one is done.", self.forward)
+        self.leave = control(QToolButton(), "Leave the lesson", "Leave the lesson, and keep its points.")
+        self.leave.setIcon(icon("close", DARK.muted))
+        self.leave.clicked.connect(self.finish)
+        self.reason, self.numbers = Page("Why"), Page("Live numbers")
+        self._pages = holding(row(self.reason, self.numbers))
+        where, words = column(self.title, self.progress), column(self.text, self.result)
+        line = row(where, words, row(self.why, self.previous, self.next, self.leave))
+        line.setStretch(1, 1)
+        line.setSpacing(18)
+        for part in where, words:
+            part.setSpacing(1)
+        layout = column(self._pages, line)  # Why? unfolds upwards, so that the buttons stay under the mouse.
+        layout.setContentsMargins(10, 5, 6, 5)
         self.setLayout(layout)
-        self.setMinimumHeight(21 * self.fontMetrics().height())  # A dock that shares a side gets no more.
-        self.start(self.lesson)
+        self.setProperty("role", "note")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+        session.pictured.connect(self._watch)
+        session.reported.connect(self._watch)
+        session.document.replaced.connect(self.finish)
 
     def start(self, lesson: Lesson) -> None:
-        self.lesson, place = lesson, lessons().index(lesson) + 1
-        self.place.setText(f"{place} of {len(lessons())}")
-        self.previous.setEnabled(place > 1)
-        self.next.setEnabled(place < len(lessons()))
-        self._show(None)
-        self.text.verticalScrollBar().setValue(0)
-        self.refresh()
+        document = self._session.document
+        if self.lesson and document.origin.path is None and _only_exercised(self.lesson, document.experiment):
+            document.let_go()
+        if document.open(Opened(lesson.experiment)):
+            document.inputs |= lesson.inputs
+            self.lesson, self.done = lesson, set()
+            self._go_to(0)
+            self.show()
 
-    def show_frame(self, frame: Frame) -> None:
-        self._show(frame)
+    def forward(self) -> None:
+        """To the next task or, after the last, the next of our lessons."""
+        if self.lesson and self.place + 1 < len(self.lesson.tasks):
+            self._go_to(self.place + 1)
+        elif after := self._neighbour(1):
+            self.start(after)
+        else:
+            self.finish()
 
-    def _show(self, frame: Frame | None) -> None:
-        self.text.show_html(_page(self.lesson, frame, self.session.palette))
+    def back(self) -> None:
+        if self.lesson and self.place:
+            self._go_to(self.place - 1)
+        elif before := self._neighbour(-1):
+            self.start(before)
 
-    def _turn(self, pages: int) -> None:
-        self.chosen.emit(lessons()[lessons().index(self.lesson) + pages])
+    def finish(self) -> None:
+        self.lesson = self._task = None
+        self.hide()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._refresh()
+
+    def _neighbour(self, way: int) -> Lesson | None:
+        ours = lessons()
+        place = ours.index(self.lesson) + way if self.lesson in ours else -1
+        return ours[place] if 0 <= place < len(ours) else None
+
+    def _go_to(self, place: int) -> None:
+        assert self.lesson is not None
+        left, task, self._task = self._task, self.lesson.tasks[place], None  # Nothing ticks while its pane is set up.
+        if left is None or (left.pane, left.options) != (task.pane, task.options):
+            self.pane_wanted.emit(task.pane, task.options)
+        self.place, self._task = place, task
+        self._watch()
+        self.reason.verticalScrollBar().setValue(0)
+
+    def _watch(self) -> None:
+        frame, task = self._session.frame, self._task
+        if self.lesson and task and frame and task.is_done(Seen(frame, self.lesson.experiment, self._session.readings)):
+            self.done.add(self.place)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lesson, task, palette, frame = self.lesson, self._task, self._session.palette, self._session.frame
+        if lesson is None or task is None:
+            return
+        count, ticked, green = len(lesson.tasks), self.place in self.done, palette.colour(2)
+        where = f"Task {self.place + 1} of {count}"
+        if lesson in lessons():
+            where = f"Lesson {lessons().index(lesson) + 1} of {len(lessons())}, task {self.place + 1} of {count}"
+        marks = (
+            f"<font color='{green}'>✓</font>" if k in self.done else "●" if k == self.place else "○"
+            for k in range(count if count <= 8 else 0)
+        )
+        self.title.setText(shortened(lesson.title, 36))
+        self.progress.setText(f"<font color='{palette.muted}'>{where}&nbsp; {' '.join(marks)}</font>")
+        self.text.setText(inline(task.text))
+        self.result.setText(
+            f"<b style='color:{green}'>✓ Done.</b> {inline(task.result)}" if task.done else inline(task.result)
+        )
+        self.result.setVisible(ticked or not task.done)
+        self.previous.setEnabled(self.place > 0 or self._neighbour(-1) is not None)
+        self.next.setText("Next" if self.place + 1 < count or self._neighbour(1) else "Finish")
+        self.next.setDefault(ticked)
+        self.why.setEnabled(bool(task.why or task.live_numbers))
+        self._pages.setVisible(self.why.isChecked() and self.why.isEnabled())
+        self._pages.setFixedHeight(_WHY_LINES * self.fontMetrics().height())
+        self.numbers.setVisible(task.live_numbers)
+        if self.why.isChecked():
+            self.reason.show_html(paragraphs(task.why))
+            self.numbers.show_html(identities(frame) if frame and task.live_numbers else "")
 
 
-def _page(lesson: Lesson, frame: Frame | None, palette: Palette) -> str:
-    page = f"<h3 style='margin:0'>{html.escape(lesson.title)}</h3>{paragraphs(lesson.text)}"
-    if lesson.live_numbers and frame is not None:
-        page += _box("Live numbers", identities(frame), palette.muted, palette)
-    tasks = "".join(paragraphs(f"**{number}.** {task}") for number, task in enumerate(lesson.tasks, 1))
-    return page + _box("Try this", tasks, palette.colour(0), palette)
+def _rich(*, wrap: bool = False) -> QLabel:
+    widget = label(wrap=wrap)
+    widget.setTextFormat(Qt.TextFormat.RichText)
+    if wrap:  # One very long word must not widen the window.
+        widget.setMinimumWidth(1)
+    return widget
 
 
-def _box(heading: str, body: str, colour: str, palette: Palette) -> str:
-    tint = palette.tinted(colour, 0.13)
-    return (
-        f"<table width='100%' cellspacing=0 cellpadding=7 bgcolor='{tint}' style='margin-top:6px'>"
-        f"<tr><td><b style='color:{colour}'>{heading}</b>{body}</td></tr></table>"
-    )
+def _only_exercised(lesson: Lesson, experiment: Experiment) -> bool:
+    """Whether the changes are no more than the tasks ask for, and so not worth a question before the next lesson."""
+    now, before = experiment.points, lesson.experiment.points
+    if now.coordinates.shape != before.coordinates.shape or experiment.test is not lesson.experiment.test:
+        return False
+    changed = (now.coordinates != before.coordinates).any(axis=1) | (now.codes != before.codes)
+    return lesson in lessons() and bool(changed.sum() <= _EXERCISED_POINTS)

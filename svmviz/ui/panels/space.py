@@ -49,6 +49,7 @@ class SpacePanel(Study):
     def set_up(self, **options: Any) -> None:
         choose(self.mode, "lift")
         self.lift.setValue(options["lift"])
+        self.redraw()
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
@@ -77,6 +78,7 @@ class SpacePanel(Study):
 
     def redraw(self) -> None:
         self._marked = self.hovered
+        self.session.report(lift=self.lift.sliderPosition())
         self._lift_row.setVisible(self.mode.currentData() == "lift")
         if draw := self._drawing(self.hovered):
             self.sheet.show_sheet(draw(self.session.palette), self.session.palette)

@@ -17,7 +17,7 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "new": Command("&New", "Start on an empty canvas.", (_Key.New,)),
-    "open": Command("&Open…", "Open a data file or a saved experiment.", (_Key.Open,), "open"),
+    "open": Command("&Open…", "Open a data file, a saved experiment or a lesson.", (_Key.Open,), "open"),
     "generate": Command("&Generate points…", "Make a shape with any number of points.", ("Ctrl+G",)),
     "columns": Command("Choose &columns…", "Choose the file's variable, label, features and classes."),
     "save": Command("&Save", "Save the points, settings, view and step.", (_Key.Save,)),
@@ -39,6 +39,10 @@ COMMANDS = {
     "brush": Command("Brush", "Spray many points at once.", ("B",), "brush", True),
     "select": Command("Select", "Drag a box around points to move, relabel or delete them.", ("S",), "select", True),
     "erase": Command("Erase", "Wipe points away.", ("E",), "erase", True),
+    "line": Command("Your line", "Draw a boundary yourself, and see how near the best it is.", ("L",), "line", True),
+    "pin": Command("Pin", "Keep this boundary on the canvas, to compare with later ones.", ("K",), "pin"),
+    "unpin": Command("Remove the last pin", "Take the newest pinned boundary away.", ("Shift+K",), "unpin"),
+    "grid": Command("&Grid", "Draw a grid, to which new and dragged points snap.", ("G",), "", True),
     "fit": Command("&Fit the view", "Bring all the points into view.", ("F",), "fit"),
     "present": Command("&Presentation mode", "Only the canvas, large and full screen.", ("F5", "F11"), "", True),
     "reset_layout": Command("&Reset the layout", "Put the panels back where they started."),
@@ -59,7 +63,7 @@ MENUS = {
     "&File": "new open @recent @samples generate columns - save save_as save_points save_model "
     "- export animation steps - quit",
     "&Edit": "undo redo - copy @code paste - select_all delete clear - add brush select erase",
-    "&View": "fit @layers @theme present - @places - reset_layout",
+    "&View": "fit grid @layers @theme present - line pin unpin - @places - reset_layout",
     "&Run": "play forward back start end - pick live",
     "&Lessons": "@lessons",
     "&Help": "shortcuts about",
@@ -70,6 +74,7 @@ MOUSE = {
     "Click": "Add a point of the current class. While stepping, select one.",
     "Right-click or Shift-click": "Add a point of the other class.",
     "Drag a point": "Move it, or the whole selection.",
+    "Drag your line": "Move it. Its handles turn it, and its margins widen it.",
     "Wheel": "Zoom.",
     "Middle button or Alt-drag": "Pan.",
     "1 to 9": "Choose a class, and give it to the selected points.",

@@ -19,6 +19,8 @@ from svmviz.core.study.frame import training_of
 from svmviz.io import read_pasted, save_points
 from svmviz.io.atomic import check_outputs
 from svmviz.io.experiment import SUFFIX, is_experiment, load_experiment
+from svmviz.io.lessons import SUFFIX as LESSON_SUFFIX
+from svmviz.io.lessons import Lesson, is_lesson, load_lesson
 from svmviz.io.model_file import save_model
 from svmviz.io.opening import Opened, UnclearColumns, open_file, open_source
 from svmviz.io.text import read_bytes
@@ -28,13 +30,17 @@ from svmviz.ui.dialogs.saving import ask_output, saves_settled
 
 _Answer = QMessageBox.StandardButton
 _EXPERIMENTS = {f"Experiments (*{SUFFIX})": SUFFIX[1:]}
+_LESSONS = {f"Lessons (*{LESSON_SUFFIX})": LESSON_SUFFIX[1:]}
 _POINTS = {"CSV (*.csv)": "csv", "MATLAB (*.mat)": "mat", "LIBSVM text (*.libsvm)": "libsvm"}
 _RECENT = 8
 
 
 class Files(QObject):
-    def __init__(self, window: QWidget, session: Session, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, window: QWidget, session: Session, tell: Callable[[str], None], teach: Callable[[Lesson], None]
+    ) -> None:
         super().__init__(window)
+        self._teach = teach
         self._window, self._session, self._document, self._tell = window, session, session.document, tell
         self.recovery = Recovery(session, recovery_folder())
         self._digest: bytes | None = None
@@ -42,7 +48,7 @@ class Files(QObject):
         self._document.may_replace = self.may_replace
 
     def ask_and_open(self) -> None:
-        if path := ask_path(self._window, "Open", {"All files (*)": "", **_EXPERIMENTS}):
+        if path := ask_path(self._window, "Open", {"All files (*)": "", **_EXPERIMENTS, **_LESSONS}):
             self.open(path)
 
     def open(self, file: str | Path) -> None:
@@ -54,16 +60,16 @@ class Files(QObject):
             if digest is not None and digest != _digest(path):  # The work that it replaced was saved into it.
                 self.open(path)
 
-        self._load(path.name, partial(open_file, file), opened)
+        self._load(path.name, partial(load_lesson if is_lesson(path) else open_file, file), opened)
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
         self._load("the clipboard's text", lambda: open_source(read_pasted(text), "Pasted points"))
 
-    def _load(self, name: str, load: Callable[[], Opened], opened: Callable[[], None] = lambda: None) -> None:
+    def _load(self, name: str, load: Callable[[], Opened | Lesson], opened: Callable[[], None] = lambda: None) -> None:
         opening = f"Cannot open {name}."
 
-        def work(job: object) -> Opened | UnclearColumns:
+        def work(job: object) -> Opened | Lesson | UnclearColumns:
             with naming_file(opening):
                 try:
                     return load()
@@ -74,13 +80,16 @@ class Files(QObject):
             self._session.said.emit("")
             self._session.refused.emit(cause)
 
-        def done(result: Opened | UnclearColumns) -> None:
+        def done(result: Opened | Lesson | UnclearColumns) -> None:
             if isinstance(result, UnclearColumns):
                 failed(f"{opening} {result}")
                 self.choose_columns(result.origin)
                 return
             self._session.said.emit("")
-            if self._document.open(result, saved=result.path is not None or result.source is None) and result.path:
+            if isinstance(result, Lesson):
+                _remember(result.path)
+                self._teach(result)
+            elif self._document.open(result, saved=result.path is not None or result.source is None) and result.path:
                 _remember(result.path)
                 opened()
 

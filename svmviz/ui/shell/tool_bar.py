@@ -13,7 +13,7 @@ from svmviz.ui.controls.theme import icon
 from svmviz.ui.controls.widgets import action_button, combo, control, label, made, slider
 from svmviz.ui.render.painting import sprite
 
-_ORDER = ("open", "samples", "-", "add", "brush", "select", "erase", "-", "undo", "redo", "-", "fit", "export")
+_ORDER = "open samples - add brush select erase - line pin unpin - undo redo - fit export"
 
 
 class ToolBar(QToolBar):
@@ -25,7 +25,7 @@ class ToolBar(QToolBar):
         self._session, self._canvas = session, canvas
         self._listed: object = None
         self.toggleViewAction().setVisible(False)
-        self.buttons = {key: action_button(actions[key]) for key in _ORDER if key in actions}
+        self.buttons = {key: action_button(actions[key]) for key in _ORDER.split() if key in actions}
         self.samples = control(made(QToolButton, text="Samples"), "Samples", "Open one of the small built-in sets.")
         self.samples.setMenu(samples)
         self.samples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -38,12 +38,14 @@ class ToolBar(QToolBar):
         self.radius.setValue(canvas.radius)
         self.radius.setFixedWidth(110)
         named = self.buttons | {"samples": self.samples}
-        for key in _ORDER:
+        for key in _ORDER.split():
             if key == "-":
                 self.addSeparator()
                 continue
-            self.addWidget(named[key])
-            if key not in ("undo", "redo"):
+            slot = self.addWidget(named[key])
+            if key == "unpin":
+                self._unpin_slot = slot
+            if key not in ("unpin", "undo", "redo"):
                 named[key].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             if key == "erase":
                 self._classes_slot = self.addWidget(self.classes)
@@ -64,6 +66,7 @@ class ToolBar(QToolBar):
                 self.classes.addItem("New class", len(experiment.classes))
         self.classes.setCurrentIndex(self._session.code)
         self._classes_slot.setVisible(experiment.settings.task == "classification")
+        self._unpin_slot.setVisible(bool(experiment.pins))
         for slot in self._radius_slots:
             slot.setVisible(self._canvas.tool in ("brush", "erase"))
 

@@ -44,7 +44,7 @@ class Window(QMainWindow):
         self.bubbles = Bubbles(session, self.canvas)
         self.notice = NoticeBar(session, lambda: self.files.choose_columns())
         self.refusal = RefusalBar(session, self.canvas)
-        self.files = Files(self, session, self.notice.tell)
+        self.files = Files(self, session, self.notice.tell, lambda lesson: self.workspace.lesson.start(lesson))
         self.commands = make_actions(self, self._handlers())
         self.workspace = Workspace(session, self.canvas, self.commands)
         self.views, self.transport = self.workspace.stage.views, self.workspace.stage.transport
@@ -98,6 +98,10 @@ class Window(QMainWindow):
             "delete": lambda: session.delete(session.selection if len(session.selection) else session.hovered_rows),
             "clear": lambda: session.delete(np.arange(len(session.experiment.points)), "Clear points"),
             **{tool: partial(self._set_tool, tool) for tool in _TOOLS},
+            "line": self._toggle_line,
+            "pin": self.canvas.comparing.pin,
+            "unpin": self.canvas.comparing.unpin,
+            "grid": partial(self._toggle_layer, "grid"),
             "fit": lambda: session.document.look(view=None),
             "present": lambda: self.presentation.set_on(self.commands["present"].isChecked()),
             "reset_layout": lambda: self.workspace.reset(),
@@ -121,7 +125,7 @@ class Window(QMainWindow):
         self.code = entries(self, LANGUAGES, partial(clipboard.copy_code, self.session))
         self.places = entries(self, {key: place.title for key, place in PLACES.items()}, self.workspace.open)
         self.lessons = [
-            entry(self, f"&{k}  {each.title}", partial(self.workspace.start_lesson, each))
+            entry(self, f"{k}  {literal(each.title)}", partial(self.workspace.lesson.start, each))
             for k, each in enumerate(lessons(), 1)
         ]
         self.recent = QMenu("Open &recent", self)
@@ -161,6 +165,9 @@ class Window(QMainWindow):
             self.commands[key].setEnabled(possible)
             self.commands[key].setText(f"{COMMANDS[key].text} {literal(name[:1].lower() + name[1:])}".strip())
         self.commands["columns"].setEnabled(document.origin.source is not None)
+        self.commands["line"].setChecked(experiment.line_in_sight)
+        self.commands["unpin"].setEnabled(bool(experiment.pins))
+        self.commands["grid"].setChecked("grid" in experiment.layers)
         for key, action in self.layers.items():
             action.setChecked(key in experiment.layers)
         if experiment.step is None:
@@ -176,6 +183,11 @@ class Window(QMainWindow):
     def _choose_class(self, code: int) -> None:
         if self.session.experiment.settings.task == "classification":
             self.session.choose_class(code)
+
+    def _toggle_line(self) -> None:
+        self.views.show_other("")
+        self.canvas.comparing.toggle_line()
+        self._refresh()  # After a refusal the button must not stay down.
 
     def _toggle_picking(self) -> None:
         picking = self.commands["pick"].isChecked()

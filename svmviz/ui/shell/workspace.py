@@ -1,18 +1,17 @@
 """The workspace: the Model panel, the canvas and one pane side by side, with the lesson's strip under them."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from svmviz.app.session import Session
-from svmviz.io.lessons import Lesson
-from svmviz.io.opening import Opened
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.widgets import column, made
 from svmviz.ui.panels.base import Drawing, Panel
-from svmviz.ui.panels.lesson import LessonPanel
+from svmviz.ui.panels.lesson import LessonStrip
 from svmviz.ui.panels.model import ModelPanel
 from svmviz.ui.shell.pane import Pane
 from svmviz.ui.shell.places import PLACES
@@ -28,8 +27,8 @@ class Workspace(QWidget):
     def __init__(self, session: Session, canvas: Canvas, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._session, self._shares = session, dict(_SHARES)
-        self.model, self.lesson = ModelPanel(session), LessonPanel(session)
-        self._panels: dict[str, Panel] = {"model": self.model, "lesson": self.lesson}
+        self.model, self.lesson = ModelPanel(session), LessonStrip(session)
+        self._panels: dict[str, Panel] = {"model": self.model}
         self.stage, self.pane = Stage(session, canvas, actions, self.panel), Pane(self.panel)
         self._splitter = made(QSplitter, childrenCollapsible=False, handleWidth=1)
         for part in self.model, self.stage, self.pane:
@@ -38,9 +37,7 @@ class Workspace(QWidget):
         layout.setStretch(0, 1)
         layout.setSpacing(0)
         self.setLayout(layout)
-        self.lesson.setFixedHeight(7 * self.fontMetrics().height())
-        self.lesson.hide()
-        self.lesson.chosen.connect(self.start_lesson)
+        self.lesson.pane_wanted.connect(self._set_up)
         self._splitter.splitterMoved.connect(self._keep_share)
         self.pane.turned.connect(self._share_out)
         self.open("answer")
@@ -60,15 +57,12 @@ class Workspace(QWidget):
             (self.pane.open if PLACES[key].tab else self.stage.views.choose)(key)
         return self.panel(key)
 
-    def start_lesson(self, lesson: Lesson) -> None:
-        if not self._session.document.open(Opened(lesson.experiment())):
-            return
+    def _set_up(self, key: str, options: Mapping[str, Any]) -> None:
+        """Whatever a lesson does not ask for goes back to its usual place."""
         self.stage.views.show_other("")
-        self.open("answer")
-        self.lesson.start(lesson)
-        self.lesson.show()
-        for key, options in lesson.views.items():
-            self.open(key).set_up(**options)
+        if PLACES[key].tab is None:
+            self.open("answer")
+        self.open(key).set_up(**options)
 
     def drawings(self) -> dict[str, Drawing]:
         """The pictures that can be exported: those that need only the current frame, and results that still hold."""
@@ -77,7 +71,7 @@ class Workspace(QWidget):
 
     def reset(self) -> None:
         self._shares = dict(_SHARES)
-        self.lesson.hide()
+        self.lesson.finish()
         self.stage.views.show_other("")
         self.open("answer")
 
