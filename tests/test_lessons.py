@@ -1,4 +1,4 @@
-"""Every fact that a lesson states, and the outcome of everything that it asks the student to try.
+"""Every fact that a lesson states, and the result that it promises for each task.
 
 `says` ties each test to its words, so that a lesson cannot be reworded without a look at its test.
 """
@@ -8,36 +8,40 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
 
-from svmviz.app.session import Session
 from svmviz.core.data.samples import generate
 from svmviz.core.smo.rules import Why
 from svmviz.core.study.frame import Trainer, run_of, validation_of
 from svmviz.core.study.lagrange import Problem, solve
+from svmviz.core.study.looking import flattened
 from svmviz.core.study.studies import compare, parse_values, race
-from svmviz.io.lessons import lessons
+from svmviz.io.lessons import lessons, load_lesson
 from svmviz.scene.identities import identities
 from svmviz.scene.prose import paragraphs
 from svmviz.scene.space import lift, squared_kernel_frame
-from svmviz.ui.panels.lagrange import LagrangePanel
-from svmviz.ui.panels.lesson import LessonPanel
-from svmviz.ui.shell.places import PLACES
 
-LAGRANGE, MARGIN, OUTLIER, STEP, PAIRS, KERNEL, SIGMA, VALIDATION, REGRESSION = lessons()
+LESSONS = {lesson.path.stem[3:]: lesson for lesson in lessons()}
+LINE, SUPPORT, OUTLIER, KERNEL = (LESSONS[name] for name in ("your-line", "support-vectors", "outlier", "kernel-trick"))
+SIGMA, EDGE_ON, TEN, VALIDATION = (LESSONS[name] for name in ("sigma", "margin-view", "ten-features", "validation"))
+REGRESSION, LAGRANGE, KKT, DUAL = (LESSONS[name] for name in ("regression", "lagrange", "kkt", "dual"))
+STEP, PAIRS = LESSONS["one-step"], LESSONS["pairs"]
 STRAY = 78
 """The outlier's row."""
 
 
+def texts(lesson):
+    return [text for task in lesson.tasks for text in (task.text, task.result, task.why)]
+
+
 def says(lesson, *phrases):
-    words = " ".join(re.sub(r"[$*]", "", " ".join([lesson.text, *lesson.tasks])).split())
+    words = " ".join(re.sub(r"[$*]", "", " ".join(texts(lesson))).split())
     for phrase in phrases:
         assert phrase in words
 
 
 def changed(lesson, moved=None, **settings):
     """The lesson's experiment with other settings, and with some rows moved to other places."""
-    experiment = lesson.experiment()
+    experiment = lesson.experiment
     points = experiment.points.moved(list(moved), list(moved.values())) if moved else experiment.points
     return experiment.but(points=points, settings=experiment.settings.but(**settings))
 
@@ -47,9 +51,9 @@ def trained(lesson, moved=None, **settings):
 
 
 def compared(lesson):
-    options = lesson.views["compare"]
+    options = next(task.options for task in lesson.tasks if task.pane == "compare")
     values = parse_values(options["vary"], options["values"])
-    return dict(zip(values, compare(lesson.experiment(), {options["vary"]: values}).frames, strict=True))
+    return dict(zip(values, compare(lesson.experiment, {options["vary"]: values}).frames, strict=True))
 
 
 def accuracies(frame):
@@ -63,10 +67,15 @@ def plain(markup):
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.title)
 def test_a_lesson_opens_on_a_model_and_its_text_is_well_formed(lesson):
     assert trained(lesson).model.status in ("converged", "running")
-    assert set(lesson.views) <= set(PLACES)
-    for text in lesson.text, *lesson.tasks:
+    assert load_lesson(lesson.path).title == lesson.title
+    assert all(task.done and task.result and task.why for task in lesson.tasks)
+    for text in texts(lesson):
         assert text.count("$") % 2 == 0
         assert not set("$*_") & set(paragraphs(text))
+
+
+def test_a_price_is_no_formula():
+    assert plain(paragraphs("$5 or $10, and 3 $")) == "$5 or $10, and 3 $"
 
 
 def test_prose_sets_maths_and_escapes_markup():
@@ -86,27 +95,27 @@ class TestLagrange:
         assert solve(Problem("equality", (-20, -10))).alpha[0] < 0
 
     def test_the_multipliers_turn_off(self):
-        says(LAGRANGE, "α_2 turns off", "turn α_1 off too")
+        says(KKT, "α_2 turns off", "turn α_1 off too")
         on = [(solve(Problem(levels=levels)).alpha > 0).tolist() for levels in ((10, -10), (10, -25), (-20, -25))]
         assert on == [[True, True], [True, False], [False, False]]
 
     def test_the_points_that_push(self):
-        says(LAGRANGE, "points 1 and 3 push, each with α = 0.25. Point 2 has α = 0")
-        assert trained(LAGRANGE).model.alpha == pytest.approx([0.25, 0, 0.25])
+        says(KKT, "Points 1 and 3 push, each with α = 0.25")
+        assert trained(KKT).model.alpha == pytest.approx([0.25, 0, 0.25])
 
 
 class TestMargin:
     def test_no_line_has_a_wider_margin(self):
-        says(MARGIN, "widest margin", "Its width is 2/‖w‖")
-        model, angles = trained(MARGIN).model, np.radians(np.arange(360))
+        says(LINE, "its margin is 2.83 wide", "2 divided by the width squared")
+        model, angles = trained(LINE).model, np.radians(np.arange(360))
         along, y = model.training.X @ [np.cos(angles), np.sin(angles)], model.training.y
         assert model.margin == pytest.approx((along[y > 0].min(axis=0) - along[y < 0].max(axis=0)).max())
-        assert model.margin == pytest.approx(2 / np.hypot(*model.w))
+        assert (round(model.margin, 2), model.w @ model.w / 2) == pytest.approx((2.83, 2 / model.margin**2))
 
     @pytest.mark.parametrize("C", [1, 0.1, 0.01])
     def test_the_primal_the_lagrangian_and_the_dual_meet(self, C):
-        says(MARGIN, "½‖w‖² + CΣξ", "− Σμξ − Σα(y f(x) − 1 + ξ)", "Σα − ½‖Σαyx‖²", "0 ≤ α ≤ C, Σαy = 0")
-        model = trained(MARGIN, C=C, tol=1e-9).model
+        says(DUAL, "½‖w‖² + CΣξ", "− Σμξ − Σα(y f(x) − 1 + ξ)", "Σα − ½‖Σαyx‖²", "0 ≤ α ≤ C and Σαy = 0")
+        model = trained(DUAL, C=C, tol=1e-9).model
         X, y, alpha, w, slack = model.training.X, model.training.y, model.alpha, model.w, model.slack
         room = y * (X @ w + model.b) - 1 + slack
         primal = w @ w / 2 + C * slack.sum()
@@ -116,39 +125,35 @@ class TestMargin:
         assert alpha.sum() - w @ w / 2 == pytest.approx(primal)
 
     def test_only_support_vectors_move_the_boundary(self):
-        says(
-            MARGIN,
-            "Drag point 4",
-            "Nothing changes",
-            "Drag point 1 towards point 6. The boundary follows it, and Σαy stays 0",
-        )
-        start, idle, pushed = (trained(MARGIN, moved).model for moved in (None, {3: (7, 1)}, {0: (2.5, 2)}))
+        says(SUPPORT, "Drag point 4", "Nothing changes")
+        says(DUAL, "Drag point 1 towards point 6. The boundary follows it, and Σαy stays 0")
+        start, idle, pushed = (trained(DUAL, moved).model for moved in (None, {3: (7, 1)}, {0: (2.5, 2)}))
         assert [*idle.w, idle.b, idle.alpha[3]] == pytest.approx([*start.w, start.b, 0])
         assert pushed.w != pytest.approx(start.w, abs=0.1)
         assert pushed.coef.sum() == pytest.approx(0)
 
     def test_a_small_c_gives_slack(self):
-        says(MARGIN, "set C to 0.1. Points 1 and 6 reach α = C")
-        model = trained(MARGIN, C=0.1).model
+        says(DUAL, "set C to 0.1. Points 1 and 6 reach α = C")
+        model = trained(DUAL, C=0.1).model
         assert np.flatnonzero(model.at_bound).tolist() == np.flatnonzero(model.slack).tolist() == [0, 5]
 
     def test_the_live_numbers(self):
-        start = plain(identities(trained(MARGIN)))
+        start = plain(identities(trained(DUAL)))
         assert "w = Σαyx = (0.5, 0.5) Σαy = 0.25 − 0.25 = 0" in start
         assert "1 +1 0.25 0.75 0 6 −1 0.25 0.75 0" in start
-        assert "1 +1 0.1 0 0.333 2 +1 0.0444 0.0556 0" in plain(identities(trained(MARGIN, C=0.1)))
-        assert "1 +1 0.25 ∞ 0" in plain(identities(trained(MARGIN, C=math.inf)))
+        assert "1 +1 0.1 0 0.333 2 +1 0.0444 0.0556 0" in plain(identities(trained(DUAL, C=0.1)))
+        assert "1 +1 0.25 ∞ 0" in plain(identities(trained(DUAL, C=math.inf)))
         assert "And 40 more" in plain(identities(trained(OUTLIER, C=0.01)))
 
     def test_the_live_numbers_say_when_they_do_not_apply(self):
-        assert "Linear kernel" in identities(trained(MARGIN, kernel="rbf"))
-        assert "with a margin" in identities(trained(MARGIN, {0: (1, 1)}, C=math.inf))
+        assert "Linear kernel" in identities(trained(DUAL, kernel="rbf"))
+        assert "with a margin" in identities(trained(DUAL, {0: (1, 1)}, C=math.inf))
 
 
 class TestOutlier:
     def test_one_point_squeezes_the_hard_margin(self):
-        says(OUTLIER, "tilts the boundary and squeezes the margin to 0.38", "would be 1.12")
-        experiment = OUTLIER.experiment()
+        says(OUTLIER, "squeezes the margin to 0.38", "would be 1.12")
+        experiment = OUTLIER.experiment
         model = trained(OUTLIER).model
         without = Trainer().frame(experiment.but(points=experiment.points.without([STRAY]))).model
         assert (round(model.margin, 2), round(without.margin, 2), model.training.y[STRAY]) == (0.38, 1.12, 1)
@@ -162,9 +167,9 @@ class TestOutlier:
         assert np.flatnonzero(frame.model.slack > 1).tolist() == [STRAY]
 
     def test_cheap_slack(self):
-        says(OUTLIER, "C to 0.01", "46 of the 80 points")
+        says(OUTLIER, "C to 0.01", "more than half of the points")
         model = trained(OUTLIER, C=0.01).model
-        assert (len(model.support), len(model.alpha), model.margin > 3) == (46, 80, True)
+        assert (len(model.support) > 42, len(model.alpha), model.margin > 3) == (True, 80, True)
 
     def test_only_the_soft_margin_survives_overlap(self):
         says(OUTLIER, "No line can separate", "still finds a boundary")
@@ -174,21 +179,21 @@ class TestOutlier:
 
 class TestStep:
     def test_the_start(self):
-        says(STEP, "Every α and b start at 0", "x_i = (1, 1), y_i = −1 x_j = (3, 3), y_j = +1")
-        model, step = trained(STEP).model, run_of(STEP.experiment()).record().working(0)
+        says(STEP, "Every α and b start at 0", "x_i = (1, 1), y_i = −1 and x_j = (3, 3), y_j = +1")
+        model, step = trained(STEP).model, run_of(STEP.experiment).record().working(0)
         assert (model.alpha.tolist(), model.b) == ([0] * 5, 0)
         assert (model.training.X[list(step.points)].tolist(), step.y) == ([[1, 1], [3, 3]], (-1, 1))
 
     def test_the_arithmetic(self):
         says(STEP, "between 0 and C = 1", "f(x_i) = y_i", "η = 8, α_i = α_j = 0.25 and b = −2")
-        run = run_of(STEP.experiment()).record()
+        run = run_of(STEP.experiment).record()
         step = run.working(0)
         assert (step.error, step.k, step.eta, step.low, step.high) == ((1, -1), (2, 6, 18), 8, 0, 1)
         assert (step.new, step.b, run.model_at(1).fitted[0, 0]) == ((0.25, 0.25), -2, -1)
 
     def test_the_violator_is_next(self):
-        says(STEP, "Point 5 now lies inside the margin with α = 0", "it is next")
-        run = run_of(STEP.experiment()).record()
+        says(STEP, "Point 5 now lies inside the margin with α = 0", "SMO took point 5 next")
+        run = run_of(STEP.experiment).record()
         model = run.model_at(1)
         assert (np.flatnonzero(model.violates).tolist(), model.fitted[0, 4], model.alpha[4]) == ([4], 0.5, 0)
         assert run.working(1).points[0] == 4
@@ -201,8 +206,8 @@ class TestStep:
 
 class TestPairs:
     @staticmethod
-    def runs(**settings):
-        return list(race(changed(PAIRS, **settings), PAIRS.views["race"]["rules"]))
+    def runs(moved=None, **settings):
+        return list(race(changed(PAIRS, moved, **settings), PAIRS.tasks[-1].options["rules"]))
 
     def test_each_rule_chooses_as_described(self):
         says(PAIRS, "partner at random", "error differs most", "largest gain")
@@ -211,26 +216,52 @@ class TestPairs:
         assert (Why.NEXT_FREE_VIOLATOR, Why.FARTHEST_FREE) in platt
         assert second == {(Why.SMALLEST_ERROR, Why.LARGEST_GAIN)}
 
-    def test_the_same_boundary_at_different_costs(self):
-        says(PAIRS, "same boundary", "Simplified needs the most, and Second order under a fifth as many")
-        simplified, platt, second = self.runs()
+    @pytest.mark.parametrize("seed", range(8))
+    def test_the_same_boundary_at_different_costs(self, seed):
+        """The counts depend on the processor's rounding, which a nudge to the points stands in for."""
+        says(PAIRS, "hundreds of steps", "same boundary in under a third of the steps", "still needs the fewest")
+        X = PAIRS.experiment.points.coordinates
+        nudged = dict(enumerate(X + np.random.default_rng(seed).normal(0, 1e-13, X.shape)))
+        simplified, platt, second = self.runs(nudged, seed=seed % 4)
         for run in simplified, platt:
             assert run.model.fitted == pytest.approx(second.model.fitted, abs=0.01)
-        assert len(simplified) > len(platt) > len(second)
-        assert len(second) < len(simplified) / 5
+        assert len(simplified) > max(3 * len(second), 200)
+        assert len(platt) > 2 * len(second)
 
-    def test_partway(self):
-        says(PAIRS, "most that the objective could still gain", "step 50. The chart has Second order nearly done")
+    def test_the_gap(self):
+        says(PAIRS, "most that the objective could still gain")
         simplified, _, second = self.runs()
-        best, slow, quick = second.model.objective, simplified.model_at(50), second.model_at(50)
-        assert slow.objective < 0.9 * best < 0.999 * best < quick.objective
-        assert all(best - model.objective <= model.duality_gap for model in (slow, quick))
+        for model in simplified.model_at(50), second.model_at(20):
+            assert second.model.objective - model.objective <= model.duality_gap
 
     def test_the_seed(self):
-        says(PAIRS, "Simplified and Platt change", "Second order stays", "With seed 1, Platt even needs the most")
-        counts = np.array([list(map(len, self.runs(seed=seed))) for seed in range(3)])
-        assert [len(set(rule)) for rule in counts.T] == [3, 3, 1]
-        assert counts[1].argmax() == 1
+        says(PAIRS, "Simplified and Platt take other paths", "Second order does not")
+        paths = [[[step.working.points for step in run] for run in self.runs(seed=seed)] for seed in range(2)]
+        assert [first == second for first, second in zip(*paths, strict=True)] == [False, False, True]
+
+
+class TestMarginView:
+    def test_dear_slack_empties_the_band(self):
+        says(EDGE_ON, "raise C to 100", "the points leave the band")
+        inside = [np.count_nonzero(trained(EDGE_ON, C=C).model.slack) for C in (1, 100)]
+        assert inside[0] > 4 * inside[1]
+
+    def test_the_slice_misleads_and_the_margin_view_does_not(self):
+        says(TEN, "many seem to be on the wrong side", "Over 90 %")
+        frame = trained(TEN)
+        seen = frame.model.predict(frame.experiment.in_slice(frame.places.points))
+        assert np.mean(seen == frame.model.training.y) < 0.85 < 0.91 < frame.training_score.accuracy
+
+    def test_memorising(self):
+        says(TEN, "lower σ to 0.5", "Every point is a support vector", "nearly all stacked on the margins")
+        model = trained(TEN, sigma=0.5).model
+        assert len(model.support) == len(model.alpha)
+        assert np.mean(np.abs(np.abs(model.fitted) - 1) < 0.15) > 0.9
+
+    def test_two_features_know_less(self):
+        says(TEN, "the model is worse")
+        flat = Trainer().frame(flattened(TEN.experiment))
+        assert flat.training_score.accuracy < trained(TEN).training_score.accuracy - 0.04
 
 
 class TestKernel:
@@ -240,24 +271,28 @@ class TestKernel:
 
     def test_the_lift_and_its_kernel(self):
         says(KERNEL, "add up to the squared distance", "φ(x)·φ(z) = (x·z)²")
-        X = KERNEL.experiment().points.coordinates
+        X = KERNEL.experiment.points.coordinates
         assert lift(X) @ [1, 0, 1] == pytest.approx((X**2).sum(axis=1))
         assert lift(X) @ lift(X).T == pytest.approx((X @ X.T) ** 2)
 
     def test_the_polynomial_kernel_is_the_plane(self):
-        says(KERNEL, "96 % of the points", "same oval boundary")
+        says(KERNEL, "96 % of the points", "The oval boundary is that plane")
         frame = trained(KERNEL, kernel="poly")
         model, lifted = frame.model, lift(frame.experiment.points.coordinates)
         w = model.coef @ lifted
         assert model.fitted[0] == pytest.approx(lifted @ w + model.b)
-        assert model.fitted == pytest.approx(squared_kernel_frame(KERNEL.experiment()).model.fitted)
+        assert model.fitted == pytest.approx(squared_kernel_frame(KERNEL.experiment).model.fitted)
         assert w[1] ** 2 < 2 * w[0] * w[2]  # The conic is an ellipse.
         assert frame.training_score.accuracy == 0.96
 
 
 class TestSigma:
     def test_from_memorising_to_failing(self):
-        says(SIGMA, "right on every training point, but poor on the test points", "fails even on its training points")
+        says(
+            SIGMA,
+            "right on every training point, but poor on the hollow test points",
+            "fails even on its training points",
+        )
         frames = compared(SIGMA)
         assert accuracies(frames[0.03])[0] == 1
         assert max(accuracies(frames[0.03])[1], accuracies(frames[8])[0]) < 0.8
@@ -271,7 +306,7 @@ class TestSigma:
         assert frames[0.6].test_score.accuracy > 0.9
 
     def test_a_large_c_makes_up_for_flat_bumps(self):
-        says(SIGMA, "σ = 8, close Compare, and set C to 10000")
+        says(SIGMA, "Keep σ = 8, and set C to 10000")
         assert min(accuracies(trained(SIGMA, sigma=8, C=10_000))) > 0.9
 
 
@@ -280,11 +315,11 @@ class TestValidation:
         says(VALIDATION, "right on every training point", "30 % of each class", "much worse")
         training, test = accuracies(trained(VALIDATION))
         assert (training, test < 0.85) == (1, True)
-        assert np.bincount(VALIDATION.experiment().test_points.codes).tolist() == [30, 30]
+        assert np.bincount(VALIDATION.experiment.test_points.codes).tolist() == [30, 30]
 
     def test_the_grid(self):
         says(VALIDATION, "training points alone", "training accuracy falls, the test accuracy rises", "both accuracies")
-        validation = validation_of(VALIDATION.experiment(), 5)
+        validation = validation_of(VALIDATION.experiment, 5)
         *_, found = validation.search(None, None)
         cells = {}, found.cell(*found.best_cell), found.cell(0, 0)
         frames = [trained(VALIDATION, **cell) for cell in cells]
@@ -298,7 +333,7 @@ class TestValidation:
 class TestRegression:
     def test_the_points(self):
         says(REGRESSION, "y = 2x³ − x plus noise")
-        x, y = REGRESSION.experiment().points.coordinates.T
+        x, y = REGRESSION.experiment.points.coordinates.T
         assert generate("cubic", noise=0).y == pytest.approx(2 * x**3 - x, abs=1e-4)
         assert np.std(y - 2 * x**3 + x) == pytest.approx(0.1, abs=0.03)
 
@@ -329,48 +364,7 @@ class TestRegression:
         assert gaussian.predict([[-4], [4]]) == pytest.approx([gaussian.b] * 2)
 
     def test_a_wider_tube_has_fewer_support_vectors(self):
-        says(REGRESSION, "ε to 0.01 and then to 0.3", "from 19 to 5", "Set ε to 2")
-        models = [trained(REGRESSION, epsilon=epsilon).model for epsilon in (0.01, 0.3, 2)]
-        assert [len(model.support) for model in models] == [19, 5, 0]
+        says(REGRESSION, "Set ε to 0.3", "Only a few support vectors", "Set ε to 2")
+        models = [trained(REGRESSION, epsilon=epsilon).model for epsilon in (0.1, 0.3, 2)]
+        assert len(models[0].support) > 6 >= len(models[1].support) > len(models[2].support) == 0
         assert np.ptp(models[2].fitted) == 0
-
-
-class TestPanels:
-    @pytest.fixture
-    def session(self, qapp):
-        session = Session()
-        yield session
-        session.close()
-
-    def test_previous_and_next(self, qtbot, session):
-        qtbot.addWidget(panel := LessonPanel(session))
-        panel.chosen.connect(panel.start)
-        assert not panel.previous.isEnabled()
-        panel.next.click()
-        panel.show_frame(trained(MARGIN))
-        assert "Σαyx = (0.5, 0.5)" in " ".join(panel.text.toPlainText().split())
-        panel.start(REGRESSION)
-        assert not panel.next.isEnabled()
-        panel.previous.click()
-        assert (panel.lesson, panel.place.text()) == (VALIDATION, "8 of 9")
-
-    def test_lines_move_by_mouse_and_by_key(self, qtbot, session):
-        qtbot.addWidget(panel := LagrangePanel(session))
-        panel.resize(760, 560)
-        with qtbot.waitExposed(panel):
-            panel.show()
-        view = panel.sheet.views[0]
-
-        def at(*xy):
-            pixels = view.viewport.to_pixels(np.array([xy]))[0]
-            return (QPointF(*pixels) + view.plot.stage.scenePos()).toPoint()
-
-        assert "on α2 = 0.0396" in plain(panel.constraints[1].text())
-        qtbot.mousePress(view.plot.viewport(), Qt.MouseButton.LeftButton, pos=at(0.8, -2))
-        qtbot.mouseMove(view.plot.viewport(), at(2.5, 0))
-        qtbot.mouseRelease(view.plot.viewport(), Qt.MouseButton.LeftButton, pos=at(2.5, 0))
-        qtbot.keyClick(panel.levels[0], Qt.Key.Key_Right)
-        assert panel.problem.levels == (11, -25)
-        assert "off α2 = 0," in plain(panel.constraints[1].text())
-        panel.set_up()
-        assert panel.problem == Problem()

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.data.dataset import Dataset, check_size
+from svmviz.core.data.dataset import Dataset, check_size, indexed_names
 from svmviz.core.data.samples import SHAPES, generate
 from svmviz.core.errors import InputError
 from svmviz.core.lazy import lazy
@@ -21,7 +21,6 @@ from svmviz.core.study.studies import parse_values
 from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.settings import RULES, SETTINGS, Settings, Spec
 from svmviz.io.bundled import bundled
-from svmviz.io.columns.source import indexed_names
 from svmviz.io.experiment import is_experiment
 from svmviz.io.opening import read_file, sample_experiment
 from svmviz.io.pins import line_from
@@ -44,8 +43,15 @@ _LESSON: _Keys = {"title": str, "experiment": dict, "task": list}
 _SOURCES: _Keys = {"points": list, "sample": str, "shape": str, "file": str}
 _EXPERIMENT: _Keys = {
     **_SOURCES,
-    **{"count": int, "noise": float, "seed": int, "settings": dict, "layers": list, "holdout": float},
-    **{"step": int, "view": str, "line": dict},
+    "count": int,
+    "noise": float,
+    "seed": int,
+    "settings": dict,
+    "layers": list,
+    "holdout": float,
+    "step": int,
+    "view": str,
+    "line": dict,
 }
 _TASK: _Keys = {
     "text": str,

@@ -9,6 +9,7 @@ import re
 
 from svmviz.scene.formulas import SERIF, rich
 
+_FORMULA = re.compile(r"\$(?=\S)([^$]+)(?<=\S)\$(?!\d)")  # Prices, as in "$5 or $10", are no formula.
 _LONGEST_UNBROKEN = 22
 _HARD = "\N{NO-BREAK SPACE}"
 
@@ -24,7 +25,7 @@ def _paragraph(text: str) -> str:
 
 
 def inline(text: str) -> str:
-    pieces = text.split("$")
+    pieces = _FORMULA.split(text)
     marked = "".join(maths(piece) if k % 2 else html.escape(piece) for k, piece in enumerate(pieces))
     return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", marked, flags=re.DOTALL)
 

@@ -181,7 +181,7 @@ def test_rows_deleted_during_a_solve_are_the_rows_shown(app, monkeypatch):
         assert not len(app.session.selection)
     go.set()
     app.settle()
-    assert table.model().rowCount() == 118
+    assert table.model().blank_row == 118
 
 
 def test_an_old_chart_hovers_no_point(app, monkeypatch):

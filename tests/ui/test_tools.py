@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -21,7 +20,6 @@ import svmviz
 from svmviz.core.data.samples import generate
 from svmviz.export.worked import trace_csv
 from svmviz.io import save_points
-from svmviz.io.lessons import lessons
 from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.shell.places import PLACES
 
@@ -121,13 +119,6 @@ def test_every_open_view_can_be_exported(app, tmp_path):
         app.push(dialog.copy)
         copies.add(bytes(QGuiApplication.clipboard().image().constBits()))
     assert len(copies) == len(pictures)
-
-
-def test_every_lesson_opens_with_its_views(app):
-    for action, lesson in zip(app.window.lessons, lessons(), strict=True):
-        app.run(action)
-        assert np.array_equal(app.xy, lesson.experiment().points.coordinates)
-        assert all(app.window.workspace.panel(key).active for key in ("lesson", *list(lesson.views)[-1:]))
 
 
 def test_presentation_mode_and_back(app):

@@ -7,7 +7,7 @@ from svmviz.core.data.dataset import MAX_POINTS
 from svmviz.core.data.samples import SHAPES, generate
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look
-from svmviz.io.opening import Opened, sample_settings
+from svmviz.io.opening import Opened, sample_experiment
 from svmviz.scene.canvas import points_scene
 from svmviz.ui.controls.widgets import column, combo, decimal_spin, row, spin
 from svmviz.ui.dialogs.base import Dialog
@@ -38,7 +38,7 @@ class GenerateDialog(Dialog):
     def _experiment(self) -> Experiment:
         name = self.shape.currentData()
         data = generate(name, self.count.value(), self.noise.value(), self.seed.value())
-        return Experiment.of(data, sample_settings(name, data), SHAPES[name].title)
+        return sample_experiment(name, data)
 
     def _show(self, *_: object) -> None:
         palette = self.session.palette

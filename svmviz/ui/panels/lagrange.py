@@ -77,7 +77,7 @@ class LagrangePanel(Panel):
             text.setVisible(used)
             level.setVisible(used)
         self.conditions.setText(paragraphs(_conditions(problem, best)))
-        first, second, *_ = *best.alpha.tolist(), 0.0, 0.0
+        first, second = [*best.alpha.tolist(), 0.0, 0.0][:2]
         self.session.report(constraints=problem.kind, multiplier_1=first, multiplier_2=second)
 
     def _on_mouse(self, _: int, event: QMouseEvent, xy: Floats) -> None:
