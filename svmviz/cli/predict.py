@@ -10,6 +10,7 @@ from svmviz.core.arrays import Floats, Mask
 from svmviz.core.data.dataset import label_text
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.predictor import Predictor
+from svmviz.core.svm.settings import REGRESSORS
 from svmviz.io.columns.matching import Matched, rows_like
 from svmviz.io.model_file import load_model
 
@@ -54,5 +55,8 @@ def _score(model: Predictor, values: Floats, rows: Matched) -> Score | None:
     if rows.label is None or not (labelled := rows.label.present[rows.complete]).any():
         return None
     y = rows.label.values[rows.complete][labelled]
-    is_comparable = model.svm == "one-class" or y.dtype.kind == model.outcome(values[:, :1]).dtype.kind
+    if model.svm in REGRESSORS:
+        is_comparable = rows.label.is_numeric
+    else:
+        is_comparable = model.svm == "one-class" or not set(y.tolist()).isdisjoint(model.classes.tolist())
     return Score.of(model, values[:, labelled], y) if is_comparable else None

@@ -20,6 +20,13 @@ def test_rows_keep_their_places_and_only_labelled_ones_are_scored(cli, header):
     assert (result["predictions"], result["accuracy"]) == (EXPECTED, 0.5)
 
 
+def test_a_first_or_last_row_without_any_number_is_a_row(cli):
+    Path("train.csv").write_text(TRAINING)
+    Path("new.csv").write_text("a,b,class\nlost,lost,low\n0,0,low\n5,5,high\n,,unseen\n")
+    cli("train train.csv --kernel linear --model m")
+    assert cli("predict m new.csv").out.split() == ["?", "low", "high", "?"]
+
+
 def test_probabilities_keep_their_places(cli):
     Path("new.csv").write_text("x1,x2\n0,1\n,1\n1,-0.5\n")
     cli("train moons --probability --model m")

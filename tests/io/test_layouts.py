@@ -20,7 +20,9 @@ def lines(*columns, separator=","):
 
 @pytest.mark.parametrize("labels", [WORDS, SIGNS])
 @pytest.mark.parametrize("points", [X, (500 + 50 * X).astype(int)])
-@pytest.mark.parametrize("header", ["450,550,class", "2019,2020,kind", "Spectra, lab 3\n450.5,550.5,label"])
+@pytest.mark.parametrize(
+    "header", ["450,550,class", "2019,2020,kind", "9500.5,9400,kind", "Spectra, lab 3\n450.5,550.5,label"]
+)
 def test_numbers_as_headings(file, header, points, labels):
     data = load(file(f"{header}\n" + lines(*points.T, labels)))
     assert (data.X.tolist(), data.y.tolist()) == (points.tolist(), labels)
@@ -88,6 +90,18 @@ def test_a_row_of_x_and_a_row_of_targets(file, names):
     x = np.sort(X[:, 0]) + np.arange(20)
     data = load(file("\n".join(name + ",".join(map(str, row)) for name, row in zip(names, (x, X[:, 1]), strict=True))))
     assert (data.task, data.X[:, 0].tolist(), data.y.tolist()) == ("regression", x.tolist(), X[:, 1].tolist())
+
+
+def test_two_long_rows_in_any_order(file):
+    assert load(file(lines(*np.column_stack([X[:, 0], np.sin(X[:, 0])])))).task == "regression"
+    assert load(file(lines(*X))).X.tolist() == X.tolist()
+
+
+def test_a_tabbed_table_under_a_title_with_numbers(file):
+    data = load(
+        file("Lab 3 results\nOn 3 May 2024\nside 0 (cm)\tb\tclass\n" + lines(*X[:3].T, WORDS[:3], separator="\t"))
+    )
+    assert (data.X.tolist(), data.feature_names) == (X[:3].tolist(), ("side 0 (cm)", "b"))
 
 
 def test_a_few_points_of_many_features_stay_rows(file):

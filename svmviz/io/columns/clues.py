@@ -89,9 +89,17 @@ def is_remark(column: Column) -> bool:
 
 
 def labels_the_rows(first: Column, last: Column) -> bool:
-    """Whether a table with these outer columns has a label in each row. A first column of 0 and 1 may be chance."""
-    is_telling = first.is_numeric and (len(first.values) > 2 or -1 in first.distinct)
+    """Whether a table with these outer columns has a label in each row. A first column may name the rows instead."""
+    is_telling = len(first.distinct) < len(first.values) or first.distinct.tolist() == [-1, 1]
     return has_usual_labels(last) or (is_telling and has_usual_labels(first))
+
+
+def is_curve(x: Column, y: Column) -> bool:
+    """Whether x increases, or neighbours in x have values of y that are half as far apart, in square, as any two."""
+    if not (x.is_numeric and y.is_numeric and (both := x.present & y.present).any()):
+        return False
+    ordered = y.values[both][np.argsort(x.values[both])]
+    return bool(np.all(np.diff(x.values[both]) > 0) or np.sum(np.diff(ordered) ** 2) < len(ordered) * ordered.var())
 
 
 def has_usual_labels(column: Column) -> bool:

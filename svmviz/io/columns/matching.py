@@ -52,7 +52,7 @@ def rows_like(table: Table, names: Sequence[str]) -> Matched:
 def _match(table: Table, names: Sequence[str], task: Task, label_name: str | None) -> tuple[Table, Choice]:
     if table.sparse:
         table = _padded(table, names)
-    elif table.turned and len(table.columns) - len(names) not in (0, 1) and len(table) - len(names) in (0, 1):
+    elif table.turned and len(table.columns) - len(names) not in (0, 1) and len(table) - len(names) in (0, 1, 2):
         table = _turned_back(table)
     headers = {plain(column.header): k for k, column in enumerate(table.columns) if column.header}
     label = headers.get(plain(label_name or ""))

@@ -72,14 +72,16 @@ def _separator(lines: list[str]) -> str:
     """The first separator that cuts about as many lines into an even table of numbers as any other does."""
     filled = [line for line in lines if line]
     sample = [line[:2_000] for line in filled[:: max(1, len(filled) // 40)]]
-    scores = {}
-    for separator in _SEPARATORS:
-        rows = [row.cells for line in sample for row in _split([line], separator)]
-        widths = Counter(len(cells) for cells in rows if _is_cut_well(cells))
-        scores[separator] = max(widths.values(), default=0)
-    if scores[" "] > scores["\t"]:  # Tabs that only align the columns.
+    scores = {separator: _even_rows(sample, separator) for separator in _SEPARATORS}
+    tabbed = [line for line in sample if "\t" in line]
+    if _even_rows(tabbed, " ") > scores["\t"]:  # Tabs that only align the columns.
         del scores["\t"]
     return next(separator for separator, score in scores.items() if score >= 0.6 * max(scores.values()))
+
+
+def _even_rows(lines: list[str], separator: str) -> int:
+    rows = [row.cells for line in lines for row in _split([line], separator)]
+    return max(Counter(len(cells) for cells in rows if _is_cut_well(cells)).values(), default=0)
 
 
 def _is_cut_well(cells: list[str]) -> bool:

@@ -6,17 +6,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
 
 from svmviz.core.errors import InputError
 from svmviz.core.notation import listed
-from svmviz.io.columns.clues import has_usual_labels, labels_the_rows
+from svmviz.io.columns.clues import has_usual_labels, is_curve, labels_the_rows
 from svmviz.io.columns.table import Table, check_shape
 from svmviz.io.formats import declarations, header
 from svmviz.io.formats.numerals import decimal_mark, is_gap, is_number, parse_column
-from svmviz.io.formats.rows import Row, spread
+from svmviz.io.formats.rows import Row, shares_words, spread
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum(me)?|mean|average|合计|总计|平均值?):?", re.I)
 _USUAL_REMARKS = 6
@@ -46,6 +47,11 @@ class _Pattern:
         numeric = [k for k, cells in columns.items() if 2 * sum(map(is_number, cells)) > len(cells)]
         return _Pattern(sample, width, numeric)
 
+    @cached_property
+    def clean(self) -> list[Row]:
+        """The sample without titles and slips."""
+        return [row for row in self.sample if not self.words(row)] or self.sample
+
     def numbers(self, row: Row) -> int:
         return sum(is_number(row.cell(k)) for k in self.numeric)
 
@@ -56,7 +62,7 @@ class _Pattern:
     def is_point(self, row: Row) -> bool:
         """Most of a row, with only numbers where they belong; or a whole one, with no more slips than numbers."""
         if slips := self.words(row):
-            return self.numbers(row) >= slips and row.width >= self.width
+            return self.numbers(row) >= slips and row.width == self.width
         return self.numbers(row) > 0 and 2 * row.width > self.width
 
     def has_gaps(self, row: Row) -> bool:
@@ -65,10 +71,11 @@ class _Pattern:
             return False
         if self.numbers(row):
             return len(row.cells) >= self.width >= row.width
-        return all(is_gap(cell) or self.is_usual(cell, k) for k, cell in enumerate(row.cells))
+        return all(map(is_gap, row.cells)) or shares_words(row, self.clean)
 
-    def is_usual(self, cell: str, column: int) -> bool:
-        return any(cell == row.cell(column) for row in self.sample)
+    def may_be_point(self, row: Row) -> bool:
+        """For a row among the points or next to them: it has no stray words, or it has a label."""
+        return not declarations.describes_columns(row) and (not self.words(row) or shares_words(row, self.clean))
 
     @property
     def is_ragged(self) -> bool:
@@ -121,26 +128,25 @@ def _parts(rows: list[Row], pattern: _Pattern) -> tuple[list[Row], Row | None, l
     if start is None:
         raise InputError(f"This is text, not a table: no line is a row of numbers. {_ADVICE}")
     stop = len(rows)
-    while stop > start + 1 and _is_footer(rows[stop - 1], pattern):
+    while stop > start + 1 and _is_footer(rows[stop - 1], rows[stop - 2], pattern):
         stop -= 1
     while start > places.start and (pattern.is_point(rows[start - 1]) or pattern.has_gaps(rows[start - 1])):
         start -= 1
 
-    heading = header.among(rows[places.start : start], pattern.sample, pattern.width)
+    heading = header.among(rows[places.start : start], pattern.clean, pattern.width)
     if header.is_numbered(rows[start], rows[start + 1 : stop], is_needed=heading is None):
         heading, start = rows[start], start + 1
-    elif heading is not None:  # Under a header, whatever does not describe the columns is a point.
-        while rows[start - 1] is not heading and not pattern.words(rows[start - 1]):
-            if declarations.describes_columns(rows[start - 1]):
-                break
-            start -= 1
+    while heading is not None and rows[start - 1] is not heading and pattern.may_be_point(rows[start - 1]):
+        start -= 1
     repeated = heading.cells if heading else None  # As where two files were joined.
     return rows[:start], heading, [row for row in rows[start:stop] if row.cells != repeated], rows[stop:]
 
 
-def _is_footer(row: Row, pattern: _Pattern) -> bool:
+def _is_footer(row: Row, previous: Row, pattern: _Pattern) -> bool:
     if _SUMMARY.fullmatch(row.cell(0).strip()):  # Unless it is a class.
         return sum(other.cell(0) == row.cell(0) for other in pattern.sample) < 2
+    if row.line == previous.line + 1 and len(row.cells) >= pattern.width and pattern.may_be_point(row):
+        return False
     return pattern.numbers(row) < max(pattern.words(row), 1) and not pattern.has_gaps(row)
 
 
@@ -176,6 +182,6 @@ def _turned(name: str, rows: list[Row], point: str | None) -> Table | None:
     if not (is_turned and are_values and any(len(row.distinct) > 4 for row in along)):
         return None
     table = parse_grid(name, [Row(k + 1, [row.cells[k] for row in lines]) for k in range(longest)], point)
-    is_curve = len(lines) == 2 and along[0].is_numeric and bool(np.all(np.diff(along[0].values) > 0))
-    note = f"Took each of the {len(table):,} columns as a point."
-    return replace(table, label=1 if is_curve else None, lines=None, notes=(note,), turned=True)
+    label = 1 if len(lines) == 2 and is_curve(*along) else None
+    notes = (f"Took each of the {len(table):,} columns as a point.",)
+    return replace(table, label=label, lines=None, notes=notes, turned=True)

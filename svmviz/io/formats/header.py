@@ -6,7 +6,7 @@ from itertools import pairwise
 from svmviz.io.columns.clues import names_label
 from svmviz.io.formats.declarations import describes_columns
 from svmviz.io.formats.numerals import bare, is_gap, is_number, parse_cell, tidy
-from svmviz.io.formats.rows import Row, spread
+from svmviz.io.formats.rows import Row, shares_words, spread
 
 
 def gives_the_size(rows: list[Row]) -> bool:
@@ -26,35 +26,35 @@ def among(above: list[Row], sample: list[Row], width: int) -> Row | None:
     for k, row in enumerate(above):
         titles = [cell.strip() for cell in row.cells if cell.strip()]
         if (len(titles) >= max(filled - 1, min(2, filled)) or row.width == width) and len(titles) <= most:
-            ranks[k] = (not describes_columns(row), min(len(set(titles)), filled), k)
+            ranks[k] = (not describes_columns(row), min(len(set(titles)), filled), not shares_words(row, sample), k)
     return above[max(ranks, key=ranks.__getitem__)] if ranks else None
 
 
 def is_numbered(row: Row, below: list[Row], is_needed: bool) -> bool:
-    """Whether a row of numbers names the columns, as years, wavelengths and pandas' 0, 1, 2 do.
+    """Whether a row with numbers names the columns, as years, wavelengths and pandas' 0, 1, 2 do.
 
-    Such numbers are in order, and something sets the row apart from the points below it.
+    A name such as "class" settles it. Otherwise it takes two signs, since a point may show one by chance.
+    `is_needed` says that no row above can be the header.
     """
     sample = spread(below)
     numbers = {k: value for k, cell in enumerate(row.cells) if (value := _value(cell)) is not None}
     words = [k for k, cell in enumerate(row.cells) if k not in numbers and not is_gap(cell)]
-    if not sample or any(names_label(bare(row.cells[k])) and _is_new(row, k, below) for k in words):
-        return bool(sample)
-    if (not is_needed and not _counts(row)) or not all(a < b for a, b in pairwise(numbers.values())):
+    if not sample:
+        return False
+    if any(names_label(bare(row.cells[k])) and _is_new(row, k, below) for k in words):
+        return True
+    if _counts(row):
+        has_fractions = len(sample) > 5 and not any(bare(other.cell(0)).lstrip("-").isdecimal() for other in sample)
+        return not row.cells[0].strip() or has_fractions or _is_odd_class(row, row.width - 1, below)
+    if not is_needed or len(sample) <= 5:
         return False
     are_whole = all(bare(row.cells[k]).isdecimal() for k in numbers)
-    if _counts(row) and not row.cells[0].strip():
-        return True
-    # A class that no other row has, where the other classes have many rows each.
-    for k in [row.width - 1] if _counts(row) else words:
-        if are_whole and 5 * len({other.cell(k) for other in sample}) <= len(sample) and _is_new(row, k, below):
-            return True
-    if len(sample) <= 5 or len(numbers) < 2:
-        return False
-    columns = {k: [value for other in sample if (value := _value(other.cell(k))) is not None] for k in numbers}
-    if _counts(row):
-        return all("." in other.cell(0) or "," in other.cell(0) for other in sample[:20])
-    return are_whole and all(values and numbers[k] > 20 * max(map(abs, values)) for k, values in columns.items())
+    signs = (
+        are_whole and all(a < b for a, b in pairwise(numbers.values())),
+        all(_is_far(value, [_value(other.cell(k)) for other in sample]) for k, value in numbers.items()),
+        any(_is_odd_class(row, k, below) for k in words),
+    )
+    return sum(signs) >= 2 and (len(numbers) > 1 or signs[2])
 
 
 def names(heading: Row | None, columns: Sequence[Sequence[str]], span: slice) -> list[str]:
@@ -84,6 +84,17 @@ def _counts(row: Row) -> bool:
 
 def _is_new(row: Row, k: int, below: list[Row]) -> bool:
     return row.cell(k).strip() not in {other.cell(k).strip() for other in below}
+
+
+def _is_odd_class(row: Row, k: int, below: list[Row]) -> bool:
+    """Whether no other row has this label, though each of the other labels has many."""
+    sample = spread(below)
+    return 5 * len({other.cell(k) for other in sample}) <= len(sample) and _is_new(row, k, below)
+
+
+def _is_far(value: float, column: list[float | None]) -> bool:
+    values = [each for each in column if each is not None] or [value]
+    return min(abs(value - each) for each in values) > 3 * (max(values) - min(values))
 
 
 def _are_row_names(cells: Sequence[str]) -> bool:

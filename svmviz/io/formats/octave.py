@@ -49,6 +49,8 @@ def _variables(name: str, block: str, following: Iterator[tuple[str, str]]) -> d
         return {name: np.array([line.strip() for line in body.split("\n")[: int(keys.get("elements", 0))]])[:, None]}
     if "range" in kind:
         base, limit, step = map(float, body.split()[-3:])
+        if not math.isfinite(base + limit + step):
+            return {}
         # Octave reaches a limit that only rounding puts too far. With a step of 0, the limit is the length.
         slack = 3 * np.finfo(float).eps * max(abs(base), abs(limit))
         count = math.floor((limit - base) / step + slack / abs(step)) + 1 if step else int(limit)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from svmviz.io.formats.numerals import is_number
+from svmviz.io.formats.numerals import is_gap, is_number
 
 
 class Row(NamedTuple):
@@ -25,3 +25,9 @@ class Row(NamedTuple):
 def spread(rows: list[Row]) -> list[Row]:
     """Some sixty rows from all parts of a long table."""
     return rows[:: max(1, len(rows) // 60)]
+
+
+def shares_words(row: Row, others: list[Row]) -> bool:
+    """Whether the row has a word that another has in the same column, as points share their labels."""
+    words = [(k, cell) for k, cell in enumerate(row.cells) if not is_gap(cell) and not is_number(cell)]
+    return any(cell == other.cell(k) for k, cell in words for other in others if other is not row)
