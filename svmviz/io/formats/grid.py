@@ -71,7 +71,7 @@ class _Pattern:
             return False
         if self.numbers(row):
             return len(row.cells) >= self.width >= row.width
-        return all(map(is_gap, row.cells)) or shares_words(row, self.clean)
+        return any(row.cell(k).strip() for k in self.numeric) or shares_words(row, self.clean)
 
     def may_be_point(self, row: Row) -> bool:
         """For a row among the points or next to them: it has no stray words, or it has a label."""
