@@ -117,6 +117,8 @@ class Texts:
     scale: float = 1.0
     halo: bool = False
     """Whether a patch of the background colour keeps it readable over other parts."""
+    in_cell: bool = False
+    """Whether each stands in a cell one unit wide and tall. The screen shrinks it to fit, or leaves it out."""
 
 
 Part = Image | Lines | Areas | Bars | Marks | Texts

@@ -28,7 +28,7 @@ def _cells(strength: Floats, texts: list[str], palette: Palette) -> list[Part]:
     if strength.size <= _MOST_WRITTEN_CELLS:
         places, strong = np.array(list(np.ndindex(rows, columns)))[:, ::-1].astype(float), strength.ravel() > 0.6
         for which, colour in (strong, palette.paper), (~strong, palette.ink):
-            parts.append(Texts(places[which], np.array(texts)[which].tolist(), colour, scale=0.9))
+            parts.append(Texts(places[which], np.array(texts)[which].tolist(), colour, scale=0.9, in_cell=True))
     return parts
 
 
@@ -45,7 +45,7 @@ def confusion_scene(score: Score, palette: Palette, title: str) -> Scene:
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     parts, edge = _cells(shares, [f"{count:,}" for count in counts.ravel()], palette), len(names) - 0.5
     axes = Axis("predicted", _named_ticks(names)), Axis("true", _named_ticks(names[::-1]))
-    return Scene(parts, (-0.5, edge, -0.5, edge), *axes, title)
+    return Scene(parts, (-0.5, edge, -0.5, edge), *axes, title, equal=True)
 
 
 def roc_scene(rates: Floats, area: float, palette: Palette) -> Scene:
@@ -56,7 +56,7 @@ def roc_scene(rates: Floats, area: float, palette: Palette) -> Scene:
     ]
     ticks = ((0, "0"), (0.5, "0.5"), (1, "1"))
     axes = Axis("false positive rate", ticks), Axis("true positive rate", ticks)
-    return Scene(parts, (-0.04, 1.04, -0.04, 1.04), *axes, f"ROC, area {area:.3f}")
+    return Scene(parts, (-0.04, 1.04, -0.04, 1.04), *axes, f"ROC, area {area:.3f}", equal=True)
 
 
 def best_text(found: Search) -> str:
@@ -120,4 +120,4 @@ def _predicted_against_true(score: Score, palette: Palette, title: str) -> Scene
         Lines([np.array([[low, low], [high, high]])], palette.muted, 1, "dashed"),
         Marks(pairs, size=5, fill=palette.colour(0)),
     ]
-    return Scene(parts, (low, high, low, high), Axis("true"), Axis("predicted"), title)  # type: ignore[arg-type]
+    return Scene(parts, (low, high, low, high), Axis("true"), Axis("predicted"), title, equal=True)  # type: ignore[arg-type]

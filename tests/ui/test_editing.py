@@ -102,8 +102,8 @@ def test_an_option_line_sets_the_model(app):
     app.type(panel.options, "-t 1 -d 2 -c 8 -w1 3 -v 4")
     settings = app.frame.model.settings
     assert (settings.kernel, settings.degree, settings.C, settings.gamma, settings.coef0) == ("poly", 2, 8, 0.5, 0)
-    assert [field.text() for field in panel.weights.values()] == ["1", "3"]
-    app.type(panel.weights[-1], "0.5")
+    assert [field.text() for field in panel.weights.fields.values()] == ["1", "3"]
+    app.type(panel.weights.fields[-1], "0.5")
     assert app.frame.model.alpha[app.experiment.points.codes == 0].max() == 4
     assert app.window.workspace.panel("evaluation").folds.value() == 4
     app.type(panel.options, "-t 4")

@@ -1,6 +1,8 @@
 """What the window shows of the settings, and the buttons that mend them."""
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from svmviz.scene.parts import Lines
 from svmviz.scene.summary import caption
@@ -24,10 +26,13 @@ def test_boxes_and_titles_show_a_setting_in_full(app):
     assert caption(app.frame).endswith("γ = 0.3, C = 32768")
     field, sigma, settings = rows["sigma"].field, rows["sigma"].field.text(), app.experiment.settings
     assert field.fontMetrics().horizontalAdvance(sigma) < field.width() - 8
+    assert sigma == "≈ 1.291"
+    field.selectAll()
+    field.insert(sigma)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    assert app.experiment.settings == settings
     app.type(field, "2^-1")
     assert rows["gamma"].field.text() == "2"
-    app.type(field, sigma)
-    assert app.experiment.settings == settings
 
 
 def test_no_margins_where_w_is_zero_and_a_button_that_helps(app, tmp_path):

@@ -246,7 +246,9 @@ class Settings:
 
     @property
     def width_name(self) -> str:
-        """Which of sigma and gamma to show: σ, unless it takes many more digits to say exactly."""
+        """Which of sigma and gamma to show: σ where the kernel is one of distance, unless σ takes many more digits."""
+        if not self.kernel_type.uses_distance:
+            return "gamma"
         sigma, gamma = self.sigma or 1.0, self.gamma or 1.0
         if self.is_approximate("sigma"):
             return "sigma" if self.is_approximate("gamma") else "gamma"

@@ -5,10 +5,11 @@ from functools import cache
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.io.bundled import bundled
 from svmviz.scene.palette import DARK, LIGHT, Palette
+from svmviz.ui.controls.widgets import HANDLE
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -29,10 +30,9 @@ QToolButton[role="tab"]:checked {{ color: {ink}; background: transparent; border
 QToolButton[role="pill"] {{ color: {muted}; border-radius: 10px; padding: 2px 5px; }}
 QToolButton[role="pill"]:checked {{ color: {ink}; }}
 QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {edge}; border-radius: 2px; }}
-QSlider {{ min-height: 18px; }}
-QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {faint}; }}
+QSlider::groove:horizontal {{ border-radius: 2px; background: {faint}; }}
 QSlider::sub-page:horizontal {{ border-radius: 2px; background: {blue}; }}
-QSlider::handle:horizontal {{ width: 14px; margin: -5px 0; border-radius: 7px; background: {blue}; }}
+QSlider::handle:horizontal {{ background: {blue}; }}
 QSlider::handle:horizontal:focus, QSlider::handle:horizontal:hover {{ background: {accent}; }}
 QSlider::handle:horizontal:disabled {{ background: {faint}; }}
 QStatusBar {{ border-top: 1px solid {faint}; }}
@@ -41,6 +41,7 @@ QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="error"] {{ color: {warning}; }}
 QLabel[role="formula"] {{ background: {paper}; border: 1px solid {faint}; border-radius: 5px; padding: 6px 2px; }}
 QFrame[role="bubble"] {{ background: {paper}; border: 1px solid {faint}; border-radius: 6px; }}
+QFrame[role="advice"] {{ background: {amber}; }}
 QFrame[role="note"] {{ background: {chosen}; }}
 QFrame[role="refusal"] {{ background: {blush}; }}
 QToolButton[role="live"], QToolButton[role="stepping"] {{ font-weight: bold; border-radius: 9px; padding: 2px 6px; }}
@@ -72,7 +73,27 @@ def apply_theme(palette: Palette) -> str:
         colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(tinted(palette.muted, 0.6)))
     QApplication.setPalette(colours)
     shades = {"hover": tinted(palette.muted, 0.2), "chosen": tinted(blue, 0.2), "blush": tinted(palette.warning, 0.15)}
-    return _STYLE.format(panel=panel, blue=blue, edge=tinted(palette.muted, 0.7), **shades, **vars(palette))
+    shades |= {"edge": tinted(palette.muted, 0.7), "amber": tinted(palette.colour(1), 0.17)}
+    return _STYLE.format(panel=panel, blue=blue, **shades, **vars(palette)) + _slider_sizes(1)
+
+
+def set_zoom(widget: QWidget, zoom: float) -> None:
+    """Enlarge all that it holds. Under a style sheet, only another style sheet hands a font down."""
+    usual = QApplication.font().pointSizeF()
+    points = usual + round(2 * (zoom - 1) * usual) / 2
+    sheet = f"* {{ font-size: {points}pt; }}{_slider_sizes(points / usual)}"
+    if sheet != widget.styleSheet() and (points != usual or widget.styleSheet()):
+        widget.setStyleSheet(sheet)
+
+
+def _slider_sizes(zoom: float) -> str:
+    radius, half_groove = round(HANDLE * zoom / 2), round(2 * zoom)
+    return f"""
+        QSlider {{ min-height: {2 * radius + 4}px; }}
+        QSlider::groove:horizontal {{ height: {2 * half_groove}px; }}
+        QSlider::handle:horizontal {{
+            width: {2 * radius}px; margin: {half_groove - radius}px 0; border-radius: {radius}px;
+        }}"""
 
 
 @cache

@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSettings, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
+    QApplication,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -27,7 +28,6 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QStyle,
-    QTableView,
     QTableWidget,
     QTableWidgetItem,
     QTextBrowser,
@@ -36,32 +36,22 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.core.notation import read_number
+from svmviz.ui.controls.keys import SharesKeys
 
 Widget = TypeVar("Widget", bound=QWidget)
 Action = Callable[..., object]
 
-_HANDLE = 14
-_COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-_SHARED_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
-
-
-class _KeepsKeys(QObject):
-    """Playback's keys go to a control instead while it has the focus, and so does whatever is typed into a table."""
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            typed = isinstance(watched, QTableView) and event.text().isalnum() and not event.modifiers() & _COMMAND
-            if typed or event.key() in _SHARED_KEYS:
-                event.accept()
-        return False
+HANDLE = 14
+"""A slider's, in pixels at the usual size of text."""
 
 
 class _Slider(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on the groove puts the handle there, ready to drag, where Qt would move it by a page."""
-        travel, low, high = self.width() - _HANDLE, self.minimum(), self.maximum()
-        x = round(event.position().x()) - _HANDLE // 2
-        jumps = abs(x - QStyle.sliderPositionFromValue(low, high, self.value(), travel)) > _HANDLE // 2
+        handle = round(HANDLE * zoom_of(self))
+        travel, low, high = self.width() - handle, self.minimum(), self.maximum()
+        x = round(event.position().x()) - handle // 2
+        jumps = abs(x - QStyle.sliderPositionFromValue(low, high, self.value(), travel)) > handle // 2
         if jumps:
             self.setValue(QStyle.sliderValueFromPosition(low, high, x, travel))
         super().mousePressEvent(event)
@@ -77,11 +67,27 @@ def made(kind: type[Widget], *arguments: Any, **properties: Any) -> Widget:
 def control(widget: Widget, name: str, tip: str) -> Widget:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(f"<p>{html.escape(tip)}</p>")  # As a paragraph, it wraps.
+    widget.setToolTip(tip_text(tip))
     if isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox):
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keys with playback.
-    widget.installEventFilter(_KeepsKeys(widget))
+    widget.installEventFilter(SharesKeys(widget))
     return widget
+
+
+def tip_text(tip: str, heading: str = "") -> str:
+    """As a paragraph, it wraps."""
+    return f"<b>{html.escape(heading)}</b>" * bool(heading) + f"<p style='margin:2px 0'>{html.escape(tip)}</p>"
+
+
+def zoom_of(widget: QWidget) -> float:
+    """How much larger than usual its text is. Marks and lines follow it."""
+    return widget.font().pointSizeF() / QApplication.font().pointSizeF()
+
+
+def elided(widget: QWidget, text: str, digits: int) -> str:
+    """Cut to the width of this many digits, whatever its script."""
+    metrics = widget.fontMetrics()
+    return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, metrics.horizontalAdvance("0" * digits))
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -177,6 +183,13 @@ def line_edit(name: str, tip: str, act: Action, text: str = "") -> QLineEdit:
     return widget
 
 
+def number_edit(name: str, tip: str, act: Action) -> QLineEdit:
+    """It leaves letters and Space to the window's shortcuts."""
+    widget = line_edit(name, tip, act)
+    widget.setProperty("numeric", True)
+    return widget
+
+
 def show_text(field: QLineEdit, text: str) -> None:
     """Without disturbing what the user is typing."""
     if not field.isModified() and field.text() != text:
@@ -236,9 +249,13 @@ class TextTable(QTableWidget):
         self.setHorizontalHeaderLabels(headings)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.setWordWrap(False)
+        self.setSizeAdjustPolicy(QTableWidget.SizeAdjustPolicy.AdjustToContents)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
 
     def show_rows(self, rows: Sequence[Sequence[str]]) -> None:
@@ -246,7 +263,7 @@ class TextTable(QTableWidget):
         for place, cells in enumerate(rows):
             for kind, text in enumerate(cells):
                 self.setItem(place, kind, QTableWidgetItem(text))
-        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + 2)
+        self.updateGeometry()
         self.setVisible(bool(rows))
 
 

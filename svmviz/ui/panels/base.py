@@ -78,13 +78,17 @@ class Panel(QWidget):
 class Study(Panel):
     """A panel with training of its own, which it repeats in the background when the problem has changed."""
 
+    draws_frame = False
+    """Whether its picture needs only the current frame, and none of that training."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.message = Message()
         self._studied: Experiment | None = None
-        self._working, self._palette = False, session.palette
+        self._working = self._asked = False
+        self._palette = session.palette
         self._lull = QTimer(self, singleShot=True, interval=150)
-        self._lull.timeout.connect(self.restart)
+        self._lull.timeout.connect(lambda: self.restart(asked=False))
 
     def set_active(self, active: bool) -> None:
         """Unfinished work is dropped when the panel goes out of sight. A result is kept."""
@@ -92,17 +96,21 @@ class Study(Panel):
             self.session.jobs.cancel(self)
             self._lull.stop()
             self._studied, self._working = None, False
-        elif active and not self.up_to_date:
+        elif active and not self._result_holds:
             self._studied = None
         super().set_active(active)
 
     @property
     def up_to_date(self) -> bool:
+        return self.draws_frame or self._result_holds
+
+    @property
+    def _result_holds(self) -> bool:
         return self._studied is not None and not self.outdated(self._studied, self.session.experiment)
 
     def show_frame(self, frame: Frame) -> None:
         if self._studied is None:
-            self.restart()
+            self.restart(asked=False)
         elif self.outdated(self._studied, self.session.experiment):
             self.say("Updating…")
             self._lull.start()
@@ -113,9 +121,9 @@ class Study(Panel):
     def outdated(self, old: Experiment, new: Experiment) -> bool:
         return not same_problem(old, new) or old.pair != new.pair or old.test is not new.test
 
-    def restart(self) -> None:
+    def restart(self, *, asked: bool = True) -> None:
         self._lull.stop()
-        self._studied = self.session.experiment
+        self._studied, self._asked = self.session.experiment, asked
         self.session.jobs.cancel(self)
         self.study(self._studied)
 
@@ -139,8 +147,9 @@ class Study(Panel):
         self.message.say(text, role)
 
     def fail(self, text: str) -> None:
+        """It is an error only where the user asked for the work. Otherwise it just says what the panel waits for."""
         self._working = False
-        self.say(text, "error")
+        self.say(text, "error" if self._asked else "muted")
         self.clear()
 
     def clear(self) -> None:

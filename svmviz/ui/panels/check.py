@@ -25,11 +25,11 @@ class CheckPanel(Study):
         self.sheet = SheetView("Your boundary over svmviz's")
         self.open = button("Open my answer…", "Choose your trace, or your final α and b.", self._choose)
         self.again = button("Check again", "Read the file again, after you have changed your program.", self.restart)
-        texts = column(self.settings, self.message, self.diagnosis, self.table, None)
-        body = row(texts, self.sheet)
-        body.setStretch(0, 2)
-        body.setStretch(1, 3)
-        self.setLayout(column(body, row(self.open, self.again, None, self.export_button()), margin=9))
+        self.sheet.setMinimumHeight(14 * self.fontMetrics().height())
+        buttons = row(self.open, self.again, None, self.export_button())
+        layout = column(self.settings, buttons, self.message, self.diagnosis, self.table, self.sheet, None, margin=9)
+        layout.setStretchFactor(self.sheet, 1)
+        self.setLayout(layout)
 
     def _choose(self) -> None:
         if path := ask_path(self, "Open your answer", {"All files (*)": ""}):
@@ -41,7 +41,8 @@ class CheckPanel(Study):
         settings = experiment.settings.resolved(experiment.dataset().X)
         self.settings.setText(f"Your program must use the canvas's points and settings: {settings.caption()}.")
         self.diagnosis.setText("")
-        self.sheet.clear()
+        self.sheet.hide()
+        self.again.setEnabled(path is not None)
         self.table.show_rows([])
         if path is None:
             self.say("Open a CSV file with the columns step, i, j, alpha_i, alpha_j and b, or with your final α and b.")
@@ -64,6 +65,7 @@ class CheckPanel(Study):
 
     def redraw(self) -> None:
         if draw := self.drawing():
+            self.sheet.show()
             self.sheet.show_sheet(draw(self.session.palette), self.session.palette)
 
     def drawing(self) -> Drawing | None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QGridLayout
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
@@ -12,14 +13,15 @@ from svmviz.core.errors import InputError
 from svmviz.core.notation import exact, significant
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.studies import Comparison, compare, parse_values
+from svmviz.core.svm.settings import gamma_of
 from svmviz.scene.multiples import comparison_sheet
 from svmviz.scene.parts import Sheet
 from svmviz.ui.controls import widgets
-from svmviz.ui.controls.widgets import check_box, column, combo, footer, line_edit, row
+from svmviz.ui.controls.widgets import check_box, column, combo, footer, label, line_edit
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView, is_click
 
-_NAMES = {"sigma": "σ", "C": "C", "kernel": "Kernel", "degree": "Degree", "nu": "ν", "epsilon": "ε"}
+_NAMES = {"sigma": "σ", "degree": "Degree", "C": "C", "kernel": "Kernel", "gamma": "γ", "nu": "ν", "epsilon": "ε"}
 _USUAL = {
     "": "",
     "C": "0.1, 1, 10, 1000",
@@ -35,34 +37,43 @@ class ComparePanel(Study):
         super().__init__(session)
         self.comparison: Comparison | None = None
         self.names, self.values = [], []
-        layout = column(margin=9)
+        self._chosen_for: object = None
+        """The experiment for which the values were chosen. For any other, the panel suggests its own."""
+        form = QGridLayout()
         for axis, (word, choices) in enumerate((("Across", _NAMES), ("Down", {"": "Nothing"} | _NAMES))):
             self.names.append(combo(word, "The setting to vary.", choices, partial(self._vary, axis)))
             self.values.append(
-                line_edit(f"Values {word}", "Its values, with commas between.", lambda _: self.restart())
+                line_edit(f"Values {word}", "Its values, with commas between.", lambda _: self._choose())
             )
-            line = row(word, self.names[axis], self.values[axis])
-            line.itemAt(0).widget().setMinimumWidth(self.fontMetrics().horizontalAdvance("Across "))  # type: ignore[union-attr]
-            layout.addLayout(line)
-        self.curve = check_box("Plot the support vector count", "Add a chart of it.", lambda _: self.restart())
+            for place, widget in enumerate((label(word), self.names[axis], self.values[axis])):
+                form.addWidget(widget, axis, place)
+        self.curve = check_box("Chart", "Add a chart of the number of support vectors.", lambda _: self.restart())
         self.sheet = SheetView("The same points under each setting")
         self.sheet.pointed.connect(self._on_mouse)
-        layout.addWidget(self.sheet, 1)
-        layout.addLayout(footer(self.message, self.curve, self.export_button()))
-        self.setLayout(layout)
+        self.sheet.setMinimumHeight(16 * self.fontMetrics().height())
+        self.setLayout(column(form, self.sheet, footer(self.message, self.curve, self.export_button()), margin=9))
 
     def set_up(self, **options: Any) -> None:
         for axis, (name, values) in enumerate(((options["vary"], options["values"]), ("", ""))):
             widgets.choose(self.names[axis], name)
             self.values[axis].setText(values)
         self.curve.setChecked(options.get("curve", False))
-        self.restart()
+        self._choose()
 
     def _vary(self, axis: int, name: str) -> None:
-        sigma = self.session.experiment.default_sigma
-        usual = _USUAL | {"sigma": ", ".join(exact(significant(sigma * factor, 1)) for factor in (0.12, 0.4, 1.2, 4))}
-        self.values[axis].setText(usual[name])
+        self._suggest(axis, name)
+        self._choose()
+
+    def _choose(self) -> None:
+        self._chosen_for = self.session.document.origin
         self.restart()
+
+    def _suggest(self, axis: int, name: str) -> None:
+        sigma = self.session.experiment.default_sigma
+        around = {"sigma": sigma, "gamma": gamma_of(sigma)}
+        values = (exact(significant(around[name] * factor, 1)) for factor in (0.12, 0.4, 1.2, 4))
+        widgets.choose(self.names[axis], name)
+        self.values[axis].setText(", ".join(values) if name in around else _USUAL[name])
 
     def outdated(self, old: Experiment, new: Experiment) -> bool:
         """Adopting a panel's settings changes none of the panels."""
@@ -73,11 +84,11 @@ class ComparePanel(Study):
         )
 
     def study(self, experiment: Experiment) -> None:
-        if not self.values[0].text():
-            name = next(name for name in _NAMES if experiment.settings.uses(name))
-            widgets.choose(self.names[0], name)
-            self._vary(0, name)
-            return
+        settings = experiment.settings
+        if self._chosen_for is not self.session.document.origin:
+            suitable = (name for name in _NAMES if name != "sigma" or settings.kernel_type.uses_distance)
+            self._suggest(0, next(filter(settings.uses, suitable)))
+            self._suggest(1, "")
         self.values[1].setEnabled(bool(self.names[1].currentData()))
         typed = [
             (box.currentData(), field.text())
@@ -95,7 +106,7 @@ class ComparePanel(Study):
         self.work(work, lambda result: self._show(*result))
 
     def _show(self, comparison: Comparison, sheet: Sheet) -> None:
-        self.comparison = comparison
+        self.comparison, self.sheet.reflows = comparison, len(comparison.changes[0]) == 1
         self.sheet.show_sheet(sheet, self.session.palette)
         self.say("Click a panel to adopt its settings.")
 
@@ -104,7 +115,7 @@ class ComparePanel(Study):
         self.sheet.clear()
 
     def redraw(self) -> None:
-        self.restart()
+        self.restart(asked=False)
 
     def drawing(self) -> Drawing | None:
         return partial(comparison_sheet, self.comparison, curve=self.curve.isChecked()) if self.comparison else None

@@ -10,6 +10,7 @@ from svmviz.core.study.frame import Frame, validation_of
 from svmviz.io import read
 from svmviz.io.opening import load_test_set
 from svmviz.scene.scores import evaluation_sheet
+from svmviz.ui.controls.folds import FoldsBox
 from svmviz.ui.controls.widgets import ask_path, button, column, label, row, spin
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
@@ -17,6 +18,7 @@ from svmviz.ui.render.scene_view import SheetView
 
 class EvaluationPanel(Study):
     rest_ms = 60
+    draws_frame = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -25,18 +27,14 @@ class EvaluationPanel(Study):
         self.share.setSuffix(" %")
         self.share.setSingleStep(10)
         self.file = button("Test file…", "Test on the points of another file, or stop doing so.", self._toggle_file)
-        tip = "Train this many times, each time testing on a different part of the training points."
-        self.folds = spin("Folds", tip, 2, 1000, 5, lambda _: self.restart())
-        self.scores, self.validation = label(wrap=True), label()
-        self.sheet = SheetView("Confusion matrix and ROC curve")
-        controls = column(
-            row("Hold out", self.share, None, self.file),
-            self.scores,
-            row(self.folds, self.validation, None),
-            self.message,
-            margin=9,
-        )
-        self.setLayout(column(controls, self.sheet))
+        self.folds = FoldsBox(self.restart)
+        self.scores, self.validation = label(wrap=True), label(wrap=True)
+        self.sheet = SheetView("Confusion matrix and ROC curve", reflows=True)
+        self.sheet.setMinimumHeight(13 * self.fontMetrics().height())
+        folds = row(self.folds, self.validation)
+        folds.setStretch(1, 1)
+        holding_out = row("Hold out", self.share, self.file, None, self.export_button())
+        self.setLayout(column(holding_out, self.scores, folds, self.message, self.sheet, margin=9))
         self._gesture = object()
 
     def show_frame(self, frame: Frame) -> None:
@@ -55,7 +53,7 @@ class EvaluationPanel(Study):
         return partial(evaluation_sheet, self.session.frame) if self.session.frame else None
 
     def study(self, experiment: Experiment) -> None:
-        folds, svm = self.folds.value(), experiment.settings.svm
+        folds, svm = self.folds.suited_to(experiment), experiment.settings.svm
         self.validation.setText("-fold score")
         self.work(
             lambda job: validation_of(experiment, folds).score(job.checkpoint),
@@ -63,10 +61,15 @@ class EvaluationPanel(Study):
         )
 
     def say(self, text: str, role: str = "muted") -> None:
+        """Progress takes no line of its own, so that the pictures stay put."""
         super().say(text, role)
-        self.message.setVisible(role == "error")
+        self.message.hide()
         if text:
-            self.validation.setText("-fold score" if role == "error" else "-fold score …")
+            self.validation.setText("-fold score …")
+
+    def clear(self) -> None:
+        self.validation.setText("-fold score: none yet")
+        self.message.show()
 
     def _hold_out(self, percent: int) -> None:
         self.session.document.edit("Hold out points", self.session.experiment.but(holdout=percent / 100), self._gesture)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtWidgets import QGridLayout
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
@@ -40,11 +41,13 @@ class RacePanel(Study):
         self.caption = label()
         self.caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Step 000,000"))
         self.table = TextTable("Results", "What each rule needed, and where it ended.", _HEADINGS)
-        self.sheet = SheetView("Each rule's boundary, and its progress")
+        self.sheet = SheetView("Each rule's boundary, and its progress", reflows=True)
+        self.sheet.setMinimumHeight(16 * self.fontMetrics().height())
+        rules = QGridLayout()
+        for place, widget in enumerate((*self.rules.values(), self.message)):
+            rules.addWidget(widget, *divmod(place, 3))
         controls = row(self.caption, self.moment, self.cost, self.export_button())
-        self.setLayout(
-            column(row(*self.rules.values(), None, self.message), self.sheet, controls, self.table, margin=9)
-        )
+        self.setLayout(column(rules, self.sheet, controls, self.table, margin=9))
 
     def set_up(self, **options: Any) -> None:
         for rule, box in self.rules.items():

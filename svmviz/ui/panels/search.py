@@ -14,7 +14,8 @@ from svmviz.core.study.frame import Frame, validation_of
 from svmviz.core.study.search import LOG2_C, NUS, Search, default_log2_gammas, steps
 from svmviz.scene.parts import Sheet, notice
 from svmviz.scene.scores import heat_map
-from svmviz.ui.controls.widgets import button, column, decimal_spin, footer, holding, label, made, row, spin
+from svmviz.ui.controls.folds import FoldsBox
+from svmviz.ui.controls.widgets import button, column, decimal_spin, footer, holding, label, made, row
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView, is_click
 
@@ -24,14 +25,13 @@ class _Range:
 
     def __init__(self, name: str) -> None:
         self.caption = label()
-        self.caption.setMinimumWidth(self.caption.fontMetrics().horizontalAdvance("log₂ C  "))
         parts = {"from": "first value", "to": "last value", "step": "step between values"}
         self.boxes = [
             decimal_spin(f"{name} {word}", f"The grid's {what}.", -300, 300, 0, lambda _: None)
             for word, what in parts.items()
         ]
         self.widget = holding(
-            row(self.caption, *(item for pair in zip(parts, self.boxes, strict=True) for item in pair))
+            row(self.caption, None, *(item for pair in zip(parts, self.boxes, strict=True) for item in pair))
         )
 
     def reset(self, caption: str, values: tuple[float, float, float]) -> None:
@@ -51,13 +51,18 @@ class SearchPanel(Study):
         self._running, self._ranged = False, object()
         self._marked: tuple[int, int] | None = None
         self.penalties, self.sigmas = _Range("Penalty"), _Range("σ")
-        self.folds = spin("Folds", "Each cell is trained this many times, and tested on the rest.", 2, 1000, 5)
+        self.folds = FoldsBox()
         self.start = button("Search", "Cross-validate every cell on all cores, or stop doing so.", self._toggle)
         self.adopt = button("Use the best", "Give the canvas the best cell's settings.", self._adopt_best)
         self.progress = made(QProgressBar, accessibleName="Cells done")
         self.sheet = SheetView("Heat map of cross-validation scores")
+        self.sheet.setMinimumHeight(16 * self.fontMetrics().height())
         self.sheet.pointed.connect(self._on_mouse)
-        ranges = row(column(self.penalties.widget, self.sigmas.widget), None, "Folds", self.folds, self.start)
+        ranges = row(
+            column(self.penalties.widget, self.sigmas.widget),
+            None,
+            column(row("Folds", self.folds), row(None, self.start)),
+        )
         self.setLayout(
             column(ranges, self.sheet, footer(self.message, self.progress, self.adopt, self.export_button()), margin=9)
         )
@@ -81,13 +86,15 @@ class SearchPanel(Study):
             self._ranged = ranged
             self.penalties.reset(*(("log₂ C", LOG2_C) if settings.uses("C") else ("ν", NUS)))
             first, last, step = default_log2_gammas(experiment.dataset().X, settings)
-            self.sigmas.reset("log₂ σ", (-(last + 1) / 2, -(first + 1) / 2, step / 2))
+            in_sigma = "log₂ σ", (-(last + 1) / 2, -(first + 1) / 2, step / 2)
+            self.sigmas.reset(*(in_sigma if settings.kernel_type.uses_distance else ("log₂ γ", (first, last, step))))
             self.sigmas.widget.setVisible(settings.uses("sigma"))
-        penalties, sigmas, folds = self.penalties.values, self.sigmas.values, self.folds.value()
+        penalties, sigmas, folds = self.penalties.values, self.sigmas.values, self.folds.suited_to(experiment)
 
         def work(job: Job) -> None:
             rows = 2 ** steps(*penalties) if settings.uses("C") else steps(*penalties)
-            gammas = 2 ** (-2 * steps(*sigmas)[::-1] - 1) if settings.uses("sigma") else None
+            powers = -2 * steps(*sigmas)[::-1] - 1 if settings.kernel_type.uses_distance else steps(*sigmas)
+            gammas = 2**powers if settings.uses("gamma") else None
             for found in paced(validation_of(experiment, folds).search(rows, gammas, job.checkpoint)):
                 job.report(found)
 

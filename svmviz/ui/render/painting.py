@@ -14,13 +14,15 @@ import numpy as np
 from pyqtgraph import functions
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF
 
 from svmviz.core.arrays import Floats
 from svmviz.core.lazy import lazy
 from svmviz.core.study.projection import View
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Colour, Dash, Image, Lines, Marks, Part, Texts
+
+_SMALLEST_POINTS = 5.5
 
 
 @dataclass(frozen=True)
@@ -176,16 +178,26 @@ def sprite(
 
 
 def _write(painter: QPainter, part: Texts, viewport: Viewport, palette: Palette, zoom: float) -> None:
-    painter.save()
     font = QFont(painter.font())
     font.setPointSizeF(font.pointSizeF() * part.scale)
+    if part.in_cell and part.texts:
+        metrics, (across, down) = QFontMetricsF(font), np.abs(viewport.scale)
+        fit = min((across - 3) / max(1, *map(metrics.horizontalAdvance, part.texts)), down / metrics.height(), 1)
+        if fit * font.pointSizeF() < _SMALLEST_POINTS:
+            return
+        font.setPointSizeF(fit * font.pointSizeF())
+    painter.save()
     painter.setFont(font)
     painter.setPen(colour_of(part.colour))
-    metrics = painter.fontMetrics()
-    height, ascent = metrics.height(), metrics.ascent()
+    metrics = QFontMetricsF(font)
+    height, ascent = round(metrics.height()), round(metrics.ascent())
     places = viewport.to_pixels(part.xy) + np.array([zoom * part.offset[0], -zoom * part.offset[1]])
     for (x, y), text in zip(places.tolist(), part.texts, strict=True):
-        width = metrics.horizontalAdvance(text) + 6
+        width = round(metrics.horizontalAdvance(text)) + 6
+        if width > viewport.width and len(part.texts) == 1:  # A notice in a narrow pane.
+            box = QRectF(0, 0, viewport.width, viewport.height)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+            continue
         left, top = round(x - part.anchor[0] * width), round(y - (1 - part.anchor[1]) * height)
         if part.halo:
             painter.fillRect(left, top, width, height, colour_of(faded(palette.paper, 0.8)))

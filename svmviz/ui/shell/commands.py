@@ -23,7 +23,7 @@ COMMANDS = {
     "save": Command("&Save", "Save the points, settings, view and step.", (_Key.Save,)),
     "save_as": Command("Save &as…", "Save the experiment under another name.", ("Ctrl+Shift+S",)),
     "save_points": Command("Save &points…", "Save the points alone, as CSV, .mat or LIBSVM text."),
-    "save_model": Command("Save &model…", "Save the optimum in LIBSVM's model format."),
+    "save_model": Command("Save &model…", "Save the trained model in LIBSVM's model format."),
     "export": Command("&Export figure…", "Save a picture as PNG, SVG or PDF.", ("Ctrl+E",), "export"),
     "animation": Command("Export an&imation…", "Save the run or a sweep as a GIF or as frames."),
     "steps": Command("Export s&teps…", "Save a worked solution, or the whole run as CSV."),
@@ -54,7 +54,7 @@ COMMANDS = {
     "pick": Command(
         "Pick pair", "Click two points to optimise them. The run branches from there.", ("P",), "pick", True
     ),
-    "live": Command("Back to &live", "Leave the run, and edit with the optimum following.", ("Esc",)),
+    "live": Command("Back to &live", "Leave the run, and edit with the model following.", ("Esc",)),
     "shortcuts": Command("&Keys and mouse", "List every shortcut.", ("F1",)),
     "about": Command("&About svmviz", "The version and the licence."),
 }

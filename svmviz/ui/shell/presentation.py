@@ -1,10 +1,10 @@
 """Presentation mode: the canvas and the transport alone, large enough for the back row."""
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QToolBar
 
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.controls.theme import set_zoom
 from svmviz.ui.shell.workspace import Workspace
 
 _ZOOM = 1.7
@@ -20,12 +20,8 @@ class Presentation:
         window, zoom = self._window, _ZOOM if on else 1.0
         if on == (self._before is not None):
             return
-        font = QFont(window.font())
-        font.setPointSizeF(font.pointSizeF() * zoom)
         for part in self._canvas, self._transport:
-            for widget in part, *part.findChildren(QWidget):  # Under a style sheet, children do not inherit a font.
-                widget.setFont(font)
-        self._canvas.zoom = zoom
+            set_zoom(part, zoom)
         self._transport.set_zoom(zoom)
         window.menuBar().setVisible(not on)
         window.statusBar().setVisible(not on)

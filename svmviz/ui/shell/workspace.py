@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from svmviz.app.session import Session
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.controls.widgets import column, made
+from svmviz.ui.controls.widgets import column, made, scrolling
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.panels.lesson import LessonStrip
 from svmviz.ui.panels.model import ModelPanel
@@ -31,7 +31,7 @@ class Workspace(QWidget):
         self._panels: dict[str, Panel] = {"model": self.model}
         self.stage, self.pane = Stage(session, canvas, actions, self.panel), Pane(self.panel)
         self._splitter = made(QSplitter, childrenCollapsible=False, handleWidth=1)
-        for part in self.model, self.stage, self.pane:
+        for part in scrolling(self.model), self.stage, self.pane:
             self._splitter.addWidget(part)
         layout = column(self._splitter, self.lesson)
         layout.setStretch(0, 1)
@@ -79,7 +79,10 @@ class Workspace(QWidget):
         self._share_out()
 
     def _share_out(self) -> None:
-        model, pane = self.model.minimumWidth(), round(self.width() * self._shares[PLACES[self.pane.key].wide])
+        model, pane = (
+            29 * self.fontMetrics().horizontalAdvance("0"),
+            round(self.width() * self._shares[PLACES[self.pane.key].wide]),
+        )
         self._splitter.setSizes([model, self.width() - model - pane - 2, pane])
 
     def _keep_share(self) -> None:
