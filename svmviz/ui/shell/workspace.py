@@ -17,7 +17,7 @@ from svmviz.ui.shell.pane import Pane
 from svmviz.ui.shell.places import PLACES
 from svmviz.ui.shell.stage import Stage
 
-_SHARES = {False: 0.33, True: 0.48}
+_SHARES = {False: 0.32, True: 0.48}
 """How much of the width a usual and a wide pane take."""
 
 
