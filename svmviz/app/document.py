@@ -22,6 +22,10 @@ def same_work(a: Experiment, b: Experiment) -> bool:
     return same_problem(a, b) and a.test is b.test and (a.picks, a.line, a.pins) == (b.picks, b.line, b.pins)
 
 
+def _other_settings(saved: Experiment, now: Experiment) -> bool:
+    return same_work(saved, now.but(settings=saved.settings, holdout=saved.holdout))
+
+
 class Document(QObject):
     changed = Signal(bool)
     """True when the change carries on from the last one, as in a drag or playback."""
@@ -37,6 +41,8 @@ class Document(QObject):
         """The files that the work was read from, which no export may replace."""
         self.may_replace: Callable[[], bool] = lambda: True
         """The window puts its question about unsaved work here, so that nothing can open without it."""
+        self.only_tried: Callable[[Experiment, Experiment], bool] = _other_settings
+        """Whether the changes to an experiment that has no file are too slight to ask about."""
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_LIMIT)
 
@@ -47,6 +53,7 @@ class Document(QObject):
         self.experiment = opened.experiment
         self.origin = opened if saved else replace(opened, experiment=Experiment())
         self.inputs = {opened.path} if opened.path else set()
+        self.only_tried = _other_settings
         self.replaced.emit()
         self.changed.emit(False)
         self.history.clear()
@@ -78,11 +85,9 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         now, saved = self.experiment, self.origin.experiment
-        return not same_work(now, saved) and (len(now.points) > 0 or len(saved.points) > 0)
-
-    def let_go(self) -> None:
-        """Count the changes so far as nothing to save."""
-        self.origin = replace(self.origin, experiment=self.experiment)
+        if same_work(now, saved) or not (len(now.points) or len(saved.points)):
+            return False
+        return self.origin.path is not None or not self.only_tried(saved, now)
 
 
 class _Change(QUndoCommand):

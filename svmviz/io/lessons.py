@@ -24,7 +24,7 @@ from svmviz.io.bundled import bundled
 from svmviz.io.experiment import is_experiment
 from svmviz.io.opening import read_file, sample_experiment
 from svmviz.io.pins import line_from
-from svmviz.io.text import decode, read_bytes
+from svmviz.io.text import read_bytes
 
 SUFFIX = ".toml"
 PANES: dict[str, dict[str, Any]] = {
@@ -120,7 +120,7 @@ def is_lesson(path: str | Path) -> bool:
 def lessons() -> list[Lesson]:
     """Our own, in the order of their files' names. Each makes its experiment when it is first opened."""
     files = sorted((bundled("resources") / "lessons").glob(f"*{SUFFIX}"))
-    return [_lesson(file.read_text(encoding="utf-8"), file) for file in files]
+    return [_lesson(file.read_bytes(), file) for file in files]
 
 
 def load_lesson(path: str | Path) -> Lesson:
@@ -128,7 +128,7 @@ def load_lesson(path: str | Path) -> Lesson:
     content = read_bytes(path)
     if len(content) > _MOST_BYTES:
         raise InputError(f"A lesson may take {_MOST_BYTES // 10**6} MB. Keep its points in a file of their own.")
-    lesson = _lesson(decode(content), Path(path).absolute())
+    lesson = _lesson(content, Path(path).absolute())
     count = len(lesson.experiment.points)
     for place, task in enumerate(lesson.tasks, 1):
         if task.point >= count and any(condition.quantity == "moved" for condition in task.done):
@@ -136,9 +136,11 @@ def load_lesson(path: str | Path) -> Lesson:
     return lesson
 
 
-def _lesson(text: str, path: Path) -> Lesson:
+def _lesson(content: bytes, path: Path) -> Lesson:
     try:
-        table = tomllib.loads(text)
+        table = tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise InputError("A lesson is text in UTF-8, and this is not. Save it again with that encoding.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"A lesson is written in TOML, and this is not valid TOML: {error}.") from error
     if not table.keys() & {"experiment", "task"}:

@@ -3,14 +3,12 @@ import pytest
 from sklearn.svm import SVC
 
 from svmviz import fit
-from svmviz.core.data.samples import generate
-from svmviz.core.study.experiment import Experiment
+from svmviz.core.data.samples import SHAPES, generate
 from svmviz.core.study.frame import Trainer
 from svmviz.core.study.own_line import Attempt, Line
 from svmviz.core.study.pins import Pin
-from svmviz.core.svm.settings import Settings
 from svmviz.io.experiment import load_experiment, save_experiment
-from svmviz.io.opening import open_sample
+from svmviz.io.opening import open_arrays, open_sample
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.palette import LIGHT
 
@@ -18,7 +16,12 @@ from svmviz.scene.palette import LIGHT
 @pytest.mark.parametrize("seed", range(6))
 def test_no_line_costs_less_than_libsvms_and_settling_only_lowers_the_cost(seed):
     rng, data = np.random.default_rng(seed), generate("clouds", 60, seed=seed)
-    X, scale, C, weights = data.X * [1, 30 ** (seed % 2)] + 1e4 * (seed > 3), bool(seed % 2), 10 ** rng.uniform(-1, 1), {1: 3}
+    X, scale, C, weights = (
+        data.X * [1, 30 ** (seed % 2)] + 1e4 * (seed > 3),
+        bool(seed % 2),
+        10 ** rng.uniform(-1, 1),
+        {1: 3},
+    )
     model = fit(X, data.y, kernel="linear", C=C, scale=scale, class_weight=weights, tol=1e-8)
     seen = (X - X.mean(axis=0)) / (X.std(axis=0) if scale else 1)
     theirs = SVC(kernel="linear", C=C, class_weight=weights, tol=1e-8).fit(seen, data.y)
@@ -39,7 +42,7 @@ def test_no_line_costs_less_than_libsvms_and_settling_only_lowers_the_cost(seed)
     ("sample", "changes"),
     [
         ("moons", {"kernel": "poly", "probability": True}),
-        ("three-classes", {"svm": "nu-svc", "scale": True}),
+        ("three classes", {"svm": "nu-svc", "scale": True}),
         ("ten-features", {"kernel": "sigmoid"}),
         ("sinc", {"scale": True}),
         ("sinc", {"epsilon": 9}),
@@ -47,10 +50,18 @@ def test_no_line_costs_less_than_libsvms_and_settling_only_lowers_the_cost(seed)
     ],
 )
 def test_any_pin_is_saved_exactly_and_drawn(tmp_path, sample, changes, view):
-    experiment = open_sample(sample).experiment.projected(kind=view)
+    points = generate("xor").X
+    opened = (
+        open_sample(sample)
+        if sample in SHAPES
+        else open_arrays(points, np.array(list("abc"))[(points > 0).sum(axis=1)], {})
+    )
+    experiment = opened.experiment.projected(kind=view)
     model = Trainer().frame(experiment.but(settings=experiment.settings.but(**changes))).model
     save_experiment(experiment.but(pins=(Pin.of(model, "before"),)), tmp_path / "pinned.svmviz")
     again, X = load_experiment(tmp_path / "pinned.svmviz"), model.training.X
     assert again.pins[0].predictor.values(X) == pytest.approx(model.values(X), abs=1e-12)
-    assert again.pins[0].predictor.predict(X) == pytest.approx(model.predict(X))
-    assert any(part.label.startswith("pin 1") for part in canvas_figure(Trainer().frame(again), LIGHT, detail=20).entries)
+    assert again.pins[0].predictor.predict(X).tolist() == pytest.approx(model.predict(X).tolist())
+    assert any(
+        part.label.startswith("pin 1") for part in canvas_figure(Trainer().frame(again), LIGHT, detail=20).entries
+    )

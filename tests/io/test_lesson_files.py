@@ -26,12 +26,18 @@ def ticks(lesson, **settings):
     return [task.is_done(Seen(frame, lesson.experiment, {})) for task in lesson.tasks]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_the_documented_example_opens_as_editors_save_it(tmp_path, encoding):
     text = EXAMPLE.replace("Week 3", "第三周：支持向量机与软间隔").replace("\n", "\r\n")
     lesson = loaded(tmp_path, text, encoding)
     assert lesson.title.startswith("第三周")
     assert (ticks(lesson), ticks(lesson, C=0.1)) == ([False, False], [True, False])
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "gb18030"])
+def test_another_encoding_is_refused_and_not_misread(tmp_path, encoding):
+    with pytest.raises(InputError, match="UTF-8"):
+        loaded(tmp_path, EXAMPLE.replace("Week 3", "第三周"), encoding)
 
 
 def test_the_doc_names_every_quantity_and_pane():
@@ -77,7 +83,22 @@ def test_a_bad_lesson_is_refused_with_the_cause(tmp_path, old, new, cause):
 def test_a_mutated_lesson_opens_or_is_refused(tmp_path, lesson):
     rng, text = random.Random(0), lesson.path.read_text(encoding="utf-8")
     values = list(re.finditer(r"(?<== |, )(-?[\d.]+|inf|true|\"[\w -]+\"|\[[^][]*\]|\{[^{}]*\})", text))
-    others = ["-1", "0", "2.5", "nan", "inf", '"a"', '""', "[]", "[[]]", "[1, [2]]", "{}", "1" * 400, "true", "2026-01-01"]
+    others = [
+        "-1",
+        "0",
+        "2.5",
+        "nan",
+        "inf",
+        '"a"',
+        '""',
+        "[]",
+        "[[]]",
+        "[1, [2]]",
+        "{}",
+        "1" * 400,
+        "true",
+        "2026-01-01",
+    ]
     for value in rng.choices(values, k=15):
         with suppress(InputError):
             mutated = loaded(tmp_path, text[: value.start()] + rng.choice(others) + text[value.end() :])

@@ -172,6 +172,7 @@ def test_each_task_is_ticked_when_it_is_done_and_not_before(app, number):
         do(app)
         app.settle()
         assert (place in strip.done, strip.result.isVisible(), strip.height()) == (True, True, height), task.text
+        assert not app.window.isWindowModified()
         app.push(strip.next)
     assert strip.lesson is [*lessons(), None][number + 1]
 
@@ -193,13 +194,20 @@ def test_moving_on_asks_only_about_work_of_the_users_own(make_app):
     app, asked = make_app(asks=True), []
     strip = app.window.workspace.lesson
     app.run(app.window.lessons[1])
-    app.drag((8, 3), (7, 4))
+    app.drag((8, 3), (7, 4), (7, 5))
     app.push(strip.previous)
     assert strip.lesson is lessons()[0]
     app.click((7, 0))
     app.on_next(QMessageBox, lambda box: (asked.append(box.text()), box.reject()))
     app.run(app.window.lessons[3])
     assert (len(asked), strip.lesson, len(app.xy)) == (1, lessons()[0], 11)
+
+
+def test_settings_alone_are_no_work_on_a_sample(app):
+    typed(app, C=7)
+    assert not app.window.isWindowModified()
+    app.click((0, 1.2))
+    assert app.window.isWindowModified()
 
 
 def test_opening_something_else_ends_the_lesson(app):

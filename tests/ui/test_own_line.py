@@ -45,7 +45,7 @@ def test_the_optimum_is_hidden_until_the_line_has_settled_on_it(game):
     game.push(bar.settle)
     game.wait(lambda: not game.window.canvas.comparing.settling)
     game.settle()
-    assert (np.diff(costs) < 1e-9).all()
+    assert (np.diff(costs) < game.experiment.settings.tol).all()  # Slack below the tolerance is not charged.
     assert [cell.text() for cell in bar.mine] == [cell.text() for cell in bar.best]
     assert "boundary" in drawn(game.window.canvas.scene)
     game.press("Ctrl+Z")

@@ -95,8 +95,14 @@ def test_a_wide_table_shows_the_numbers_and_the_results_first(app):
     app.session.document.open(open_arrays(rng.normal(size=(40, 1000)), np.resize([1, -1], 40), {}))
     table = app.panel("points").table
     first = [table.horizontalHeader().logicalIndex(place) for place in range(5)]
-    assert [table.model().headerData(k, Qt.Orientation.Horizontal) for k in first] == ["class", "α", "y f(x)", "slack", "KKT"]
+    assert [table.model().headerData(k, Qt.Orientation.Horizontal) for k in first] == [
+        "class",
+        "α",
+        "y f(x)",
+        "slack",
+        "KKT",
+    ]
     assert table.verticalHeader().isVisible()
     app.run(app.window.samples["moons"])
-    assert not (table.horizontalScrollBar().isVisible() or table.verticalHeader().isVisible())
+    assert (table.horizontalScrollBar().isVisible(), table.verticalHeader().isVisible()) == (False, False)
     assert [table.horizontalHeader().logicalIndex(place) for place in range(8)] == list(range(8))

@@ -1,5 +1,6 @@
 """The strip that takes the user through a lesson, one task at a time."""
 
+import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton
 
@@ -7,6 +8,7 @@ from svmviz.app.session import Session
 from svmviz.core.notation import shortened
 from svmviz.core.study.conditions import Seen
 from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.points import Points
 from svmviz.io.lessons import Lesson, LessonTask, lessons
 from svmviz.io.opening import Opened
 from svmviz.scene.identities import identities
@@ -16,7 +18,7 @@ from svmviz.ui.controls.theme import icon
 from svmviz.ui.controls.widgets import Page, button, column, control, holding, label, row
 
 _WHY_LINES = 6
-_EXERCISED_POINTS = 2  # No task of ours changes more, so a change to more is the user's own work.
+_FEW_POINTS = 3  # Edits to more, in the course of one task, are the user's own work whatever the task asked for.
 
 
 class LessonStrip(QFrame):
@@ -31,6 +33,8 @@ class LessonStrip(QFrame):
         self.done: set[int] = set()
         """The places of the tasks that are ticked off."""
         self._task: LessonTask | None = None
+        self._asked_for: set[int] = set()
+        """The points that were edited to get a tick."""
         self.title, self.progress = label(role="heading"), _rich()
         self.text, self.result = _rich(wrap=True), _rich(wrap=True)
         policy = self.result.sizePolicy()
@@ -63,11 +67,10 @@ class LessonStrip(QFrame):
 
     def start(self, lesson: Lesson) -> None:
         document = self._session.document
-        if self.lesson and document.origin.path is None and _only_exercised(self.lesson, document.experiment):
-            document.let_go()
         if document.open(Opened(lesson.experiment)):
             document.inputs |= lesson.inputs
-            self.lesson, self.done = lesson, set()
+            document.only_tried = self._only_did_the_tasks
+            self.lesson, self.done, self._asked_for = lesson, set(), set()
             self._go_to(0)
             self.show()
 
@@ -110,9 +113,18 @@ class LessonStrip(QFrame):
 
     def _watch(self) -> None:
         frame, task = self._session.frame, self._task
-        if self.lesson and task and frame and task.is_done(Seen(frame, self.lesson.experiment, self._session.readings)):
-            self.done.add(self.place)
+        if self.lesson and task and frame and self.place not in self.done:
+            start = self.lesson.experiment
+            if task.is_done(Seen(frame, start, self._session.readings)):
+                self.done.add(self.place)
+                if 0 < len(edited := _edited(start.points, frame.experiment.points) - self._asked_for) <= _FEW_POINTS:
+                    self._asked_for |= edited
+                    self._session.document.look()  # The title loses its star.
         self._refresh()
+
+    def _only_did_the_tasks(self, start: Experiment, now: Experiment) -> bool:
+        """Settings, the line and pins are a lesson's playthings. Points that no task asked for are the user's work."""
+        return _edited(start.points, now.points) <= self._asked_for
 
     def _refresh(self) -> None:
         lesson, task, palette, frame = self.lesson, self._task, self._session.palette, self._session.frame
@@ -153,10 +165,12 @@ def _rich(*, wrap: bool = False) -> QLabel:
     return widget
 
 
-def _only_exercised(lesson: Lesson, experiment: Experiment) -> bool:
-    """Whether the changes are no more than the tasks ask for, and so not worth a question before the next lesson."""
-    now, before = experiment.points, lesson.experiment.points
-    if now.coordinates.shape != before.coordinates.shape or experiment.test is not lesson.experiment.test:
-        return False
-    changed = (now.coordinates != before.coordinates).any(axis=1) | (now.codes != before.codes)
-    return lesson in lessons() and bool(changed.sum() <= _EXERCISED_POINTS)
+def _edited(before: Points, now: Points) -> set[int]:
+    """The numbers under which the two have different points, or only one has a point."""
+    shared, most = sorted((len(before), len(now)))
+    old, new = before.coordinates[:shared], now.coordinates[:shared]
+    if old.shape == new.shape:
+        moved = (old != new).any(axis=1)
+    else:  # Dropping features edits no point.
+        moved = ~(old[:, :, None] == new[:, None, :]).any(axis=1).all(axis=1)
+    return {*np.flatnonzero(moved | (before.codes[:shared] != now.codes[:shared])).tolist(), *range(shared, most)}

@@ -132,9 +132,8 @@ class PointsPanel(Panel):
         self.table.selectionModel().selectionChanged.connect(self._select)
         self.table.itemDelegate().closeEditor.connect(self.refresh)
         self._mirrored, self._mirroring = session.selection, False
-        self._before: View | None = None
-        self._followed: View | None = None
-        """The user's own view, and the wider one that took in a typed point."""
+        self._views_before: dict[int, View] = {}
+        """The point that the view last followed, with the view as it was until then."""
         session.marked.connect(self._show_marks)
         session.renumbered.connect(self._renumber)
         self.model.modelReset.connect(self._mirror)
@@ -150,6 +149,7 @@ class PointsPanel(Panel):
 
     def _renumber(self) -> None:
         """Show the points as they are now, without the solver's numbers, so that a row is always the point it shows."""
+        self._views_before = {}
         if self.active:
             self.table.reset()  # An open editor's point may be gone.
             self.model.show_points(None)
@@ -204,12 +204,8 @@ class PointsPanel(Panel):
         if experiment.view is None or experiment.projection.kind == "margin":
             look(view=None)
             return
-        following, (left, right, bottom, top) = experiment.view == self._followed, experiment.view
-        x, y = experiment.places.points[point]
-        if (
-            following
-            or max(abs(x - (left + right) / 2) / (right - left), abs(y - (bottom + top) / 2) / (top - bottom)) > 0.48
-        ):
-            self._before = self._before if following and self._before else experiment.view
-            look(view=view_of_both(self._before, experiment.fitted_view()))
-            self._followed = self.session.experiment.view
+        before = self._views_before.pop(point, None)
+        low, high = np.reshape(experiment.view, (2, 2)).T
+        if before or (np.abs(experiment.places.points[point] - (low + high) / 2) > 0.48 * (high - low)).any():
+            self._views_before = {point: before or experiment.view}
+            look(view=view_of_both(self._views_before[point], experiment.fitted_view()))
