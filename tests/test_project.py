@@ -11,6 +11,8 @@ from pathlib import Path
 import grimp
 from hatchling.builders.wheel import WheelBuilder
 
+from svmviz.io.lessons import lessons
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -25,7 +27,7 @@ def test_the_wheel_runs_outside_the_checkout_with_its_resources(tmp_path):
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "site", text=True)
     resources, *counts = printed.rsplit(maxsplit=2)
-    assert (Path(resources), counts) == (tmp_path / "site" / "svmviz" / "resources", ["9", "200"])
+    assert (Path(resources), counts) == (tmp_path / "site" / "svmviz" / "resources", [str(len(lessons())), "200"])
     assert (Path(resources) / "icons" / "svmviz.svg").is_file()
 
 

@@ -17,7 +17,7 @@ from svmviz.scene.prose import inline, paragraphs
 from svmviz.ui.controls.theme import icon
 from svmviz.ui.controls.widgets import Page, button, column, control, holding, label, row
 
-_WHY_LINES = 6
+_WHY_LINES = 5
 _FEW_POINTS = 3  # Edits to more, in the course of one task, are the user's own work whatever the task asked for.
 
 
@@ -150,11 +150,18 @@ class LessonStrip(QFrame):
         self.next.setDefault(ticked)
         self.why.setEnabled(bool(task.why or task.live_numbers))
         self._pages.setVisible(self.why.isChecked() and self.why.isEnabled())
-        self._pages.setFixedHeight(_WHY_LINES * self.fontMetrics().height())
         self.numbers.setVisible(task.live_numbers)
         if self.why.isChecked():
             self.reason.show_html(paragraphs(task.why))
             self.numbers.show_html(identities(frame) if frame and task.live_numbers else "")
+            self._fit_pages()
+
+    def _fit_pages(self) -> None:
+        """As tall as the text, up to a limit. Live numbers change, so they get all the room at once."""
+        page, most = self.reason.document().clone(), _WHY_LINES * self.fontMetrics().height() + 14
+        page.setTextWidth(self.width() - 24)
+        fits = self._task is not None and not self._task.live_numbers
+        self._pages.setFixedHeight(min(round(page.size().height()) + 2, most) if fits else most)
 
 
 def _rich(*, wrap: bool = False) -> QLabel:

@@ -21,6 +21,9 @@ _SMALLER = 0.9
 
 
 class _Typing(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
+        return QLineEdit(parent, frame=False, alignment=RIGHT)
+
     def setEditorData(self, editor: QWidget, index: Any) -> None:
         """The solver's answers go on arriving, and must not disturb what is being typed."""
         if (
@@ -129,6 +132,7 @@ class PointsPanel(Panel):
         )
         self.model = self.table.cells
         self.table.entered.connect(self._hover)
+        self.table.clicked.connect(lambda index: self._add() if index.row() == self.model.blank_row else None)
         self.table.selectionModel().selectionChanged.connect(self._select)
         self.table.itemDelegate().closeEditor.connect(self.refresh)
         self._mirrored, self._mirroring = session.selection, False
