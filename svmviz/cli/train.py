@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from svmviz.cli.answer import answer_fields, answer_text
 from svmviz.cli.report import print_json, print_notes, score_fields
 from svmviz.cli.task import folds_of, opened_by, pictured, style_of
-from svmviz.core.data.dataset import label_text
+from svmviz.core.answer.answer import Answer
+from svmviz.core.data.dataset import Dataset, label_text
 from svmviz.core.errors import InputError
 from svmviz.core.models.evaluation import score_text
 from svmviz.core.models.model import Model
@@ -46,16 +48,18 @@ def run(arguments: Namespace) -> int:
     )
     if (model := frame.model) is None:
         raise InputError(frame.problem)
+    data = experiment.dataset()
     if trainer.run is not None:
-        _save_steps(trainer.run, arguments)
+        _save_steps(trainer.run, data, arguments)
     elif arguments.max_steps or arguments.passes:
         notes.append("--max-steps and --passes only limit a recorded run. Add --rule to record one.")
     if arguments.model:
-        notes += save_model(model, arguments.model, experiment.dataset().feature_names)
+        notes += save_model(model, arguments.model, data.feature_names)
     _save_pictures(experiment.but(step=frame.position) if experiment.step is None else experiment, trainer, arguments)
 
+    answers = [Answer.of(model, data.feature_names, data.label_name, pair) for pair in range(len(model.solutions))]
     if arguments.json:
-        print_json(_fields(frame, model, validation) | {"notes": notes})
+        print_json(_fields(frame, model, validation) | answer_fields(answers) | {"notes": notes})
     else:
         print_notes(notes)
         _print(frame, model)
@@ -63,6 +67,8 @@ def run(arguments: Namespace) -> int:
             print(f"{folds}-fold {score_text(model.svm, validation)}")
         if model.advice:
             print(model.advice)
+        if model.status != "not separable" and frame.training_score:
+            print(f"\n{answer_text(answers, frame.training_score, experiment.pair)}")
     return 0 if model.status == "converged" else 1
 
 
@@ -92,12 +98,13 @@ def _with_pair(experiment: Experiment, arguments: Namespace, *, records: bool) -
     return experiment
 
 
-def _save_steps(recorded: Run, arguments: Namespace) -> None:
+def _save_steps(recorded: Run, data: Dataset, arguments: Namespace) -> None:
     if arguments.trace:
         write_atomically(arguments.trace, trace_csv(recorded))
     if arguments.worked:
         first, last = map(int, np.nan_to_num(arguments.steps))
-        text = worked_solution(recorded, first, min(last, len(recorded)), arguments.worked.lower().endswith(".tex"))
+        latex = arguments.worked.lower().endswith(".tex")
+        text = worked_solution(recorded, first, min(last, len(recorded)), latex, data.feature_names, data.label_name)
         write_atomically(arguments.worked, text.encode())
 
 
@@ -128,11 +135,6 @@ def _fields(frame: Frame, model: Model, validation: float | None) -> dict[str, A
         "status": model.status,
         "advice": model.advice,
         "steps": model.steps,
-        "b": model.b if len(model.solutions) == 1 else [-function.b for function in model.functions],
-        "n_support": len(model.support),
-        "n_bound": int(model.at_bound.sum()),
-        "margin": model.margin,
-        "objective": model.objective,
         "duality_gap": model.duality_gap,
     }
     fields |= score_fields(score) | (score_fields(tested, "test_") if tested else {})

@@ -10,3 +10,7 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Labels = NDArray[Any]
 """Numbers as float64, or text as str."""
+Number = Any
+"""A float, or an exact `Fraction`. numpy's types have no place for the second."""
+Numbers = NDArray[Any]
+"""All floats, or all fractions as objects."""

@@ -6,6 +6,10 @@ A result is rounded by `number`. A setting is written by `exact`, so that typing
 import math
 import re
 from collections.abc import Iterable
+from fractions import Fraction
+
+SIMPLE_DENOMINATOR = 1000
+"""The largest that still counts as simple."""
 
 _PLAIN, _RAISED = "-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _POWER = re.compile(rf"(\d+)(?:\^(.+)|([{_RAISED}]+))")
@@ -28,6 +32,31 @@ def numeral(value: float, digits: int) -> str:
         return _signed(f"{rounded:.15g}")
     mantissa, exponent = f"{rounded:.{digits - 1}e}".split("e")
     return _signed(f"{float(mantissa):.15g}×10^{int(exponent)}")
+
+
+def is_simple(value: Fraction | float) -> bool:
+    """Whether it is known exactly, and is short to write. A float is taken to be rounded."""
+    return not isinstance(value, float) and value.denominator <= SIMPLE_DENOMINATOR and abs(value.numerator) < 10**6
+
+
+def quantity(value: Fraction | float, digits: int = 4) -> str:
+    """A `numeral`, or a simple fraction such as 1/8."""
+    return quantities([value], digits, fractions=True)[0]
+
+
+def quantities(values: Iterable[Fraction | float], digits: int = 4, *, fractions: bool = False) -> list[str]:
+    """Numbers that stand together, all in one style. A simple one is never rounded.
+
+    They are fractions if one of them needs that, or if `fractions` are preferred and none is in tenths or finer.
+    """
+    values = list(values)
+    denominators = [value.denominator if is_simple(value) else None for value in values]  # type: ignore[union-attr]
+    needed = any(each and 1000 % each for each in denominators)
+    as_fractions = needed or (fractions and all(each and each < 10 for each in denominators))
+    return [
+        _signed(str(value)) if simple and as_fractions else numeral(float(value), 15 if simple else digits)
+        for value, simple in zip(values, denominators, strict=True)
+    ]
 
 
 def exact(value: float) -> str:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from svmviz.scene.formulas import TEX_SYMBOLS, tex
+from svmviz.scene.blocks import Block, Display, Grid, Heading, Paragraph
+from svmviz.scene.formulas import SEALED, TEX_SYMBOLS, tex, unsealed
 
 _PROSE = str.maketrans(
     {sign: rf"\ensuremath{{{maths}}}" for sign, maths in (TEX_SYMBOLS | {"−": "-", "*": "^*"}).items()}
@@ -14,7 +15,7 @@ _PROSE = str.maketrans(
 
 
 class Markdown:
-    """Every method but `text` and `prose` takes text that is marked up already."""
+    """Every method but `text`, `prose` and `blocks` takes text that is marked up already."""
 
     def text(self, plain: str) -> str:
         """Any text, such as a user's label, shown as it is."""
@@ -23,8 +24,38 @@ class Markdown:
     def prose(self, words: str) -> str:
         """Words in which formulas stand between $ signs."""
         return "".join(
-            f"${tex(part).strip()}$" if k % 2 else self.text(part) for k, part in enumerate(words.split("$"))
+            self._maths(part) if k % 2 else self.text(unsealed(part)) for k, part in enumerate(words.split("$"))
         )
+
+    def _maths(self, formula: str) -> str:
+        """A user's words interrupt it as text, since every renderer of maths has its own idea of escaping."""
+        parts = [part.strip() for part in SEALED.split(formula)]
+        return " ".join(
+            self.text(unsealed(part)) if k % 2 else f"${'{}' * (k > 0)}{tex(part).strip()}$"
+            for k, part in enumerate(parts)
+            if part
+        )
+
+    def blocks(self, blocks: Iterable[Block]) -> list[str]:
+        return list(map(self._block, blocks))
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Heading(title):
+                return self.heading(self.prose(title))
+            case Paragraph(text, strong):
+                return self.strong(self.prose(text)) if strong else self.prose(text)
+            case Display(lines):
+                return self.display([self.prose(line) for line in lines])
+            case Grid(header, rows):
+                return self.table(list(map(self.prose, header)), [list(map(self.prose, row)) for row in rows])
+
+    def strong(self, text: str) -> str:
+        return f"**{text}**"
+
+    def display(self, lines: Sequence[str]) -> str:
+        """Its formulas stay inline, because only those wrap."""
+        return "\n>\n".join(f"> {line}" for line in lines)
 
     def heading(self, title: str) -> str:
         return f"## {title}"
@@ -42,6 +73,12 @@ class Markdown:
 class Latex(Markdown):
     def text(self, plain: str) -> str:
         return _one_line(plain).translate(_PROSE)
+
+    def strong(self, text: str) -> str:
+        return rf"\textbf{{{text}}}"
+
+    def display(self, lines: Sequence[str]) -> str:
+        return "\\begin{quote}\\raggedright\n" + "\n\n".join(lines) + "\n\\end{quote}"
 
     def heading(self, title: str) -> str:
         return rf"\subsection*{{{title}}}"

@@ -5,24 +5,30 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from svmviz.core.answer.answer import Answer
 from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import label_text
 from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.models.model import solved
 from svmviz.core.models.run import Run
 from svmviz.core.notation import numeral
 from svmviz.core.smo import log as column
 from svmviz.core.smo.working import Working
 from svmviz.core.svm.settings import RULES
 from svmviz.export.markup import Latex, Markdown
+from svmviz.scene.answer.equation import WEIGHTS, kernel_statement, variable
+from svmviz.scene.answer.programme import programme
+from svmviz.scene.answer.words import conclusion
+from svmviz.scene.blocks import Heading, Paragraph
 from svmviz.scene.derivation import Line, derivation, reason
 from svmviz.scene.formulas import tex
 
 MAX_WORKED_STEPS = 200
 _DIGITS = 6
 _LISTED_POINTS, _LISTED_FEATURES, _LISTED_TERMS = 40, 5, 8
+_LISTED_SUPPORT = 500
 _ROWS_PER_CHUNK = 4096
 
-_WEIGHTS = {"classification": "α_ky_k", "unlabelled": "α_k", "regression": "(α_k − α*_k)"}
 _PROGRAMMES = {
     "c-svc": "$W = Σ_k α_k − ½‖w‖^2$ subject to $0 ≤ α_k ≤ C$ and $Σ_k α_ky_k = 0$",
     "nu-svc": "$W = −½‖w‖^2$ subject to $0 ≤ α_k ≤ 1$ and $Σ_k α_k = νn/2$ in each class",
@@ -33,8 +39,16 @@ _PROGRAMMES = {
 }
 
 
-def worked_solution(run: Run, first: int, last: int, latex: bool) -> str:
-    """Steps `first` to `last`, numbered from 1, as a complete LaTeX or Markdown document."""
+def worked_solution(
+    run: Run,
+    first: int,
+    last: int,
+    latex: bool,
+    names: tuple[str, ...] = (),
+    target_name: str = "y",
+    checkpoint: Checkpoint = carry_on,
+) -> str:
+    """The problem, steps `first` to `last` counted from 1, and the answer, as a LaTeX or Markdown document."""
     if not len(run):
         raise InputError("This run has no steps to write out. Take a step first.")
     if not 1 <= first <= last <= len(run):
@@ -45,10 +59,18 @@ def worked_solution(run: Run, first: int, last: int, latex: bool) -> str:
             "Choose fewer, or export the whole run as CSV."
         )
     markup, indices = Latex() if latex else Markdown(), range(first - 1, last)
-    blocks = [*_problem(run, markup), *_points(run, indices, markup)]
+    model = solved(run.training, checkpoint) if run.status == "running" else run.model
+    answer = Answer.of(model, names, target_name)
+    blocks = [*_problem(run, markup), *_points(run, indices, answer.names, markup), *markup.blocks(programme(answer))]
     for index in indices:
         blocks += _step(run, index, markup)
+    blocks += markup.blocks([Heading("The answer"), *_left_out(run, last), *conclusion(answer, _LISTED_SUPPORT)])
     return markup.document(f"SMO, step {first}" if first == last else f"SMO, steps {first} to {last}", blocks)
+
+
+def _left_out(run: Run, last: int) -> Iterator[Paragraph]:
+    if last < len(run) or run.status == "running":
+        yield Paragraph(f"Training goes on after step {last:,}. This is where it ends.")
 
 
 def _number(value: float) -> str:
@@ -64,10 +86,10 @@ def _problem(run: Run, markup: Markdown) -> Iterator[str]:
         facts += f" Class {positive} has y = +1, and class {negative} has y = −1."
     yield markup.text(facts)
 
-    formula = settings.kernel_type.formula.format(gamma="γ", coef0="c", degree=settings.degree)
-    sentences = [f"The kernel is $K(x, z) = φ(x)·φ(z) = {formula}$, and $w = Σ_k {_WEIGHTS[settings.task]} φ(x_k)$."]
-    if used := [f"${settings.stated(*each)}$" for each in (("gamma", "γ"), ("coef0", "c")) if settings.uses(each[0])]:
-        sentences.append(f"Here {' and '.join(used)}.")
+    sentences = [
+        f"The kernel is {kernel_statement(settings)}.",
+        f"It equals $φ(x)·φ(z)$, and $w = Σ_k {WEIGHTS[settings.task]} φ(x_k)$.",
+    ]
     sentences.append(f"SMO maximises {_PROGRAMMES[settings.svm]}.")
     if np.any(dual.bound != dual.bound[0]) or (settings.uses("C") and dual.bound[0] != settings.C):
         above, below = (_number(dual.bound[side[0]]) for side in dual.sides)
@@ -79,7 +101,7 @@ def _problem(run: Run, markup: Markdown) -> Iterator[str]:
     yield markup.prose(" ".join([*sentences, "$Δ$ is a new value less the old one."]))
 
 
-def _points(run: Run, indices: range, markup: Markdown) -> Iterator[str]:
+def _points(run: Run, indices: range, names: tuple[str, ...], markup: Markdown) -> Iterator[str]:
     """A table of the points, or in a large set of those that the steps move, as they stand before the first."""
     training, dual, task = run.training, run.dual, run.training.settings.task
     points, variables = np.unique(dual.rows, return_index=True)
@@ -93,17 +115,18 @@ def _points(run: Run, indices: range, markup: Markdown) -> Iterator[str]:
     yield markup.text(" ".join(sentences))
 
     features = list(dual.points[variables].T) if dual.points.shape[1] <= _LISTED_FEATURES else []
-    columns = {f"Feature {k}": values for k, values in enumerate(features, 1)}
+    columns = [(f"${variable(name)}$", values) for name, values in zip(names, features, strict=False)]
     weights = training.per_point(dual, run.beta(indices[0]))[points]
     if task == "regression":
-        columns |= {"$y$": training.per_point(dual, dual.target)[points] / 2, "$α − α*$": weights}
+        columns += [("$y$", training.per_point(dual, dual.target)[points] / 2), ("$α − α*$", weights)]
     else:
-        columns |= ({"$y$": dual.sign[variables]} if task == "classification" else {}) | {"$α$": np.abs(weights)}
+        columns += [("$y$", dual.sign[variables])] * (task == "classification") + [("$α$", np.abs(weights))]
+    headings, numbers = zip(*columns, strict=True)
     rows = [
         [str(point + 1), *(markup.prose(f"${_number(value)}$") for value in values)]
-        for point, *values in zip(points, *columns.values(), strict=True)
+        for point, *values in zip(points, *numbers, strict=True)
     ]
-    yield markup.table([markup.prose(name) for name in ("Point", *columns)], rows)
+    yield markup.table([markup.prose(name) for name in ("Point", *headings)], rows)
 
 
 def _step(run: Run, index: int, markup: Markdown) -> Iterator[str]:
@@ -126,7 +149,7 @@ def _kernel_sums(run: Run, index: int, working: Working) -> Iterator[Line]:
         values = dual.kernel.matrix(dual.points[dual.rows == point][:1], dual.points[support])[0]
         terms = tuple(np.column_stack([beta[support], values]).ravel())
         template = "".join(("" if not k else " + " if k % 3 else "\n+ ") + "{}×{}" for k in range(len(support)))
-        formula = f"Σ_k {_WEIGHTS[run.training.settings.task]} K(x_k, x_{name})"
+        formula = f"Σ_k {WEIGHTS[run.training.settings.task]} K(x_k, x_{name})"
         yield Line(f"w·φ(x_{name})", formula, template, terms, round(error + target - working.old_b, 12), rows=2)
 
 

@@ -5,16 +5,23 @@ A formula is plain text with its own letters and signs, in which _ starts a subs
 
 import html
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
-_SUBSCRIPT = re.compile(r"_([ij]+|.)")
+_SUBSCRIPT = re.compile(r"_([ij]+|\d+|.)")
 _SUPERSCRIPT = re.compile(r"\^(new|unc|degree|−?\d+)")
 _UPRIGHT = "max|min|clip|exp|log|sin|cos|tanh|new|unc|degree|coef0"
 _VARIABLE = re.compile(rf"<.+?>|&#?\w+;|{_UPRIGHT}|([A-Za-z]+)")
 
-_NAMES = "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot approx le ne infty pm Vert"
-TEX_SYMBOLS = {sign: f"\\{name} " for sign, name in zip("αγεηνσφΔΣ×·≈≤≠∞±‖", _NAMES.split(), strict=True)}
+_NAMES = (
+    "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot approx le ne infty pm Vert beta xi rho ge dots"
+)
+TEX_SYMBOLS = {sign: f"\\{name} " for sign, name in zip("αγεηνσφΔΣ×·≈≤≠∞±‖βξρ≥…", _NAMES.split(), strict=True)}
 _TEX = str.maketrans(TEX_SYMBOLS | {"−": "-", "½": r"\tfrac12 ", "*": r"^{\ast}"})
+
+_LOWERED, _RAISED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ"), str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SEAL = 0xE000  # The first of Unicode's private characters.
+SEALED = re.compile(f"([{chr(_SEAL)}-{chr(_SEAL + 255)}]+)")
 
 SERIF = "font-family:'Times New Roman','Liberation Serif','Nimbus Roman',serif"
 """Times is narrow, and every system has it or a stand-in of the same widths."""
@@ -34,4 +41,23 @@ def scripted(formula: str) -> str:
 def tex(formula: str) -> str:
     formula = _SUPERSCRIPT.sub(r"^{\1}", _SUBSCRIPT.sub(r"_{\1}", formula))
     formula = re.sub(r"\*(_\{.\})\^\{", r"\1^{\\ast ", formula)  # TeX allows one superscript only.
+    formula = re.sub(r"√(\d+)", r"\\sqrt{\1}", formula)
     return re.sub(_UPRIGHT, r"\\mathrm{\g<0>}", formula).translate(_TEX)
+
+
+def plain(formula: str) -> str:
+    """For a terminal or a table's cell."""
+    formula = _SUBSCRIPT.sub(lambda found: found[1].translate(_LOWERED), formula)
+    return re.sub(r"\^(−?\d+)", lambda found: found[1].translate(_RAISED), formula)
+
+
+def verbatim(text: str) -> str:
+    """A user's words, sealed as private characters so that no $, _ or * in them is read as notation."""
+    return "".join(chr(_SEAL + byte) for byte in " ".join(text.split()).encode(errors="replace"))
+
+
+def unsealed(text: str, escape: Callable[[str], str] = str) -> str:
+    """With the `verbatim` words back in place, once the notation around them has been set."""
+    return SEALED.sub(
+        lambda found: escape(bytes(ord(sign) - _SEAL for sign in found[1]).decode(errors="replace")), text
+    )

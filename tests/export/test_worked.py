@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmviz.core.errors import Cancelled, InputError
-from svmviz.core.models.run import trace
+from svmviz.core.models.run import Run, trace
 from svmviz.export.worked import trace_csv, worked_solution
 
 RANDOM = np.random.default_rng(2)
@@ -23,6 +23,26 @@ def test_markdown_states_the_problem_and_the_arithmetic():
     assert "| 2 | $4$ | $3$ | $1$ | $0$ |" in text
     assert r"\eta  &= K_{ii} + K_{jj} - 2K_{ij} = 18 + 2 - 2\times 6 = 8" in text
     assert "$W = 0.25$" in text
+    problem, answer = text.split("## Step 1")[0], text.split("## The answer")[1]
+    assert r"$3w_{1} + 3w_{2} + b \ge  1 - \xi _{1}$" in problem
+    assert "| 2 | $21$ | $25$ | $7$ |" in problem
+    assert "$0.5x_{1} + 0.5x_{2} - 2 = 0$" in answer
+
+
+def test_it_ends_with_the_answer_even_where_steps_are_left_out():
+    run = trace(X, Y, kernel="linear")
+    unfinished = Run(run.training)
+    unfinished.limit = 2
+    unfinished.record().limit = 100
+    for each in run, unfinished:
+        answer = worked_solution(each, 1, 2, latex=False).split("## The answer")[1]
+        assert "Training goes on after step 2." in answer
+        assert f"rests on just {len(run.model.support)} of the points" in answer
+
+
+def test_names_stay_text_in_formulas():
+    text = worked_solution(textbook(), 1, 1, True, ("cost_$", "a b"))
+    assert r"$0.5\cdot$ [cost\texttt{\char95}\$] ${}+ 0.5\cdot$ a b ${}- 2 = 0$" in text
 
 
 def test_the_range_is_inclusive_and_starts_from_the_state_before_it():

@@ -45,6 +45,10 @@ class WorkedDialog(Dialog):
             if kind == "csv":
                 write_atomically(path, trace_csv(run, job.checkpoint))
             else:
-                write_atomically(path, worked_solution(run, first, min(last, len(run)), kind == "tex").encode())
+                data, end = experiment.dataset(), min(last, len(run))
+                text = worked_solution(
+                    run, first, end, kind == "tex", data.feature_names, data.label_name, job.checkpoint
+                )
+                write_atomically(path, text.encode())
 
         self.save(path, work)

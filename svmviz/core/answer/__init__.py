@@ -1,0 +1,1 @@
+"""What a model found, in the numbers and units of the user."""

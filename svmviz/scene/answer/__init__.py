@@ -1,0 +1,1 @@
+"""An `Answer` in words, formulas and marks."""

@@ -1,0 +1,88 @@
+"""A piece of writing as data, from which rich text, plain text, Markdown and LaTeX are all made.
+
+Its texts are in the notation of `prose`, with formulas between $ signs. Users' words go into them through `verbatim`.
+"""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from svmviz.scene.formulas import SERIF, plain, rich, unsealed
+from svmviz.scene.prose import inline
+
+_SIGN = re.compile("([+−=]) ")
+_LONGEST_LARGE = 90
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Display:
+    """Lines that are set apart from the text. A long one wraps."""
+
+    lines: Sequence[str]
+    large: bool = False
+    """Whether they are a result to catch the eye. Each is then nothing but a formula."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+Block = Heading | Paragraph | Display | Grid
+
+
+def as_html(blocks: Iterable[Block]) -> str:
+    """For Qt's rich text, and for a notebook."""
+    return unsealed("".join(map(_html, blocks)), html.escape)
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    return "\n".join(map(_text, blocks))
+
+
+def plain_text(text: str) -> str:
+    return unsealed("".join(plain(part) if k % 2 else part for k, part in enumerate(text.split("$"))))
+
+
+def _html(block: Block) -> str:
+    match block:
+        case Heading(title):
+            return f"<p style='margin:10px 0 2px 0'><b>{inline(title)}</b></p>"
+        case Paragraph(text, strong):
+            return f"<p style='margin:5px 0'>{f'<b>{inline(text)}</b>' if strong else inline(text)}</p>"
+        case Display(lines, True):
+            formulas = "<br>".join(rich(_SIGN.sub("\\1\N{NO-BREAK SPACE}", line.strip("$"))) for line in lines)
+            size = "x-large" if sum(map(len, map(plain_text, lines))) <= _LONGEST_LARGE else "large"
+            return f'<p align=center style="margin:9px 0;{SERIF};font-size:{size}">{formulas}</p>'
+        case Display(lines):
+            return "".join(f"<p style='margin:2px 0 2px 28px;text-indent:-14px'>{inline(line)}</p>" for line in lines)
+        case Grid(header, rows):
+            cells = ("".join(f"<td align=right>&nbsp;{inline(cell)}</td>" for cell in row) for row in (header, *rows))
+            return f"<table cellpadding=2 style='margin-left:14px'><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+
+
+def _text(block: Block) -> str:
+    match block:
+        case Heading(title):
+            return f"\n{plain_text(title)}"
+        case Paragraph(text):
+            return plain_text(text)
+        case Display(lines):
+            return "\n".join(f"    {plain_text(line)}" for line in lines)
+        case Grid(header, rows):
+            table = [list(map(plain_text, row)) for row in (header, *rows)]
+            widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+            return "\n".join("    " + "  ".join(map(str.rjust, row, widths)) for row in table)
