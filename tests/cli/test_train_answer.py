@@ -5,7 +5,6 @@ import pytest
 
 from svmviz import fit, load
 from svmviz.cli.main import main
-from svmviz.io.bundled import sample_path
 
 
 def printed(capsys, *words):
@@ -22,10 +21,13 @@ def test_the_textbook_exercise(tmp_path, capsys):
     assert "w" not in json.loads(printed(capsys, file, "--json"))
 
 
-@pytest.mark.parametrize("sample", ["ten-features", "blobs"])
-def test_w_and_b_are_in_the_units_of_the_data(sample, capsys):
+@pytest.mark.parametrize("classes", [2, 3])
+def test_w_and_b_are_in_the_units_of_the_data(classes, tmp_path, capsys):
+    random, sample = np.random.default_rng(0), tmp_path / "points.csv"
+    y = np.arange(60) % classes
+    np.savetxt(sample, np.column_stack([(random.normal(size=(60, 3)) + y[:, None]) * [1, 20, 300], y]), delimiter=",")
     fields = json.loads(printed(capsys, sample, "--kernel", "linear", "-C", 1, "--scale", "--json"))
-    data = load(sample_path(sample))
+    data = load(sample)
     model = fit(data.X, data.y, kernel="linear", scale=True)
     assert data.X @ np.transpose(fields["w"]) + fields["b"] == pytest.approx(model.decision_function(data.X))
     assert fields["support"] == (model.support + 1).tolist()
