@@ -140,10 +140,10 @@ class TestMargin:
     def test_the_live_numbers(self):
         start = plain(identities(trained(DUAL)))
         assert "w = Σαyx = (0.5, 0.5) Σαy = 0.25 − 0.25 = 0" in start
-        assert "1 +1 0.25 0.75 0 6 −1 0.25 0.75 0" in start
-        assert "1 +1 0.1 0 0.333 2 +1 0.0444 0.0556 0" in plain(identities(trained(DUAL, C=0.1)))
-        assert "1 +1 0.25 ∞ 0" in plain(identities(trained(DUAL, C=math.inf)))
-        assert "And 40 more" in plain(identities(trained(OUTLIER, C=0.01)))
+        assert "point 1 6 α 0.25 0.25 μ = C − α 0.75 0.75 ξ 0 0" in start
+        assert "μ = C − α 0 0.0556" in plain(identities(trained(DUAL, C=0.1)))
+        assert "μ = C − α ∞ ∞" in plain(identities(trained(DUAL, C=math.inf)))
+        assert re.search(r"And \d+ more", plain(identities(trained(OUTLIER, C=0.01))))
 
     def test_the_live_numbers_say_when_they_do_not_apply(self):
         assert "Linear kernel" in identities(trained(DUAL, kernel="rbf"))

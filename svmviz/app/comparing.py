@@ -10,7 +10,6 @@ from svmviz.core.study.frame import Frame, same_problem, training_of
 from svmviz.core.study.looking import looked_at, with_settings
 from svmviz.core.study.own_line import Attempt, Line
 from svmviz.core.study.pins import MAX_PINS, Pin
-from svmviz.scene.summary import caption
 
 _SETTLING_MS = 1400
 
@@ -102,7 +101,7 @@ class Comparing(QObject):
         if frame and experiment.line and experiment.hides_optimum and (mine := frame.attempt(experiment.line)):
             pin = Pin.of_attempt(mine, "your line")
         elif frame and frame.model and not frame.model.empty:
-            pin = Pin.of(frame.model, caption(frame))
+            pin = Pin.of(frame.model, "" if frame.position is None else f"step {frame.position:,}")
         else:
             self._session.refused.emit("There is no boundary to pin just now.")
             return

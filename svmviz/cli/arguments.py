@@ -84,7 +84,7 @@ def _window_parser() -> argparse.ArgumentParser:
         epilog="commands:\n" + "\n".join(f"  {name:9}{text}" for name, text in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", metavar="FILE", nargs="?", help=f"{_FILE}, or a lesson")
+    parser.add_argument("file", metavar="FILE", nargs="?", help=f"a .toml lesson, {_FILE}")
     parser.add_argument("--version", action="store_true", help="print the version")
     return parser
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from svmviz.core.models.model import Model
-from svmviz.core.notation import number
+from svmviz.core.notation import listed, number
 from svmviz.core.study.frame import Frame
 from svmviz.scene.prose import inline, maths, paragraphs
 
-_MOST_ROWS = 6
+_MOST_POINTS = 5
 
 
 def identities(frame: Frame) -> str:
@@ -17,25 +17,27 @@ def identities(frame: Frame) -> str:
         return paragraphs("These numbers need C-SVC with the Linear kernel, and Standardise off.")
     if model is None or len(model.solutions) > 1 or model.empty:
         return paragraphs("These numbers need two classes with a margin between them.")
-    w = model.coef @ model.training.X
+    w, hidden = model.coef @ model.training.X, len(model.support) - _MOST_POINTS
+    pushes = model.coef.clip(min=0).sum(), -model.coef.clip(max=0).sum()
     sums = (
-        f"w = Σαyx = ({_rounded(w[0])}, {_rounded(w[1])})",
-        f"Σαy = {_rounded(model.coef.clip(min=0).sum())} − {_rounded(-model.coef.clip(max=0).sum())}"
-        f" = {_rounded(model.coef.sum())}",
+        maths(f"w = Σαyx = ({listed(map(_rounded, w), 4)})"),
+        maths(f"Σαy = {_rounded(pushes[0])} − {_rounded(pushes[1])} = {_rounded(model.coef.sum())}"),
+        inline(f"And {hidden:,} more. " * (hidden > 0) + "Every other point has $α = 0$."),
     )
-    return paragraphs("\n".join(f"${line}$" for line in sums)) + _support_table(model)
+    return f"<table width='100%' cellspacing=0><tr><td>{'<br>'.join(sums)}</td><td>{_support_table(model)}</td></tr></table>"
 
 
 def _support_table(model: Model) -> str:
-    rows = [list(map(maths, ("i", "y", "α", "μ = C − α", "ξ")))]
+    """A column for each support vector, since the lesson's strip is wide and low."""
+    shown = model.support[:_MOST_POINTS]
     bounds = model.training.per_point(model.solution.dual, model.solution.dual.bound)
-    for point in model.support[:_MOST_ROWS]:
-        values = model.alpha[point], bounds[point] - model.alpha[point], model.slack[point]
-        rows.append([str(point + 1), "+1" if model.coef[point] > 0 else "−1", *map(_rounded, values)])
-    cells = "".join("<tr>" + "".join(f"<td align=center>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    hidden = len(model.support) - _MOST_ROWS
-    rest = f"And {hidden:,} more. " * (hidden > 0) + "Every other point has $α = 0$."
-    return f"<table width='100%' cellspacing=0>{cells}</table><div align=center>{inline(rest)}</div>"
+    values = {"α": model.alpha, "μ = C − α": bounds - model.alpha, "ξ": model.slack}
+    rows = [
+        ["point", *map(str, shown + 1)],
+        *([maths(name), *map(_rounded, each[shown])] for name, each in values.items()),
+    ]
+    cells = "".join("<tr>" + "".join(f"<td align=right>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    return f"<table width='100%' cellspacing=0>{cells}</table>"
 
 
 def _rounded(value: float) -> str:

@@ -12,7 +12,7 @@ from svmviz.core.arrays import Floats
 from svmviz.core.errors import Checkpoint
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.slices import slice_values
-from svmviz.core.notation import counted
+from svmviz.core.notation import counted, shortened
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.pins import MAX_PINS, Pin
 from svmviz.core.study.projection import View
@@ -36,9 +36,14 @@ def pin_parts(frame: Frame, palette: Palette, detail: int, checkpoint: Checkpoin
             continue
         origin, directions = experiment.in_slice(np.zeros(2)), experiment.plane.directions
         paths = _paths(pin, origin.tobytes(), directions.tobytes(), frame.view, detail, checkpoint)
-        parts.append(Lines(paths, colour, 2.2, "dotted", f"pin {k + 1}: {pin.name}"))
+        parts.append(Lines(paths, colour, 2.2, "dotted", _label(frame, pin, k)))
         parts.append(Texts(_place_on(paths, frame.view, k), [str(k + 1)], colour, halo=True))
     return [part for part in parts if not isinstance(part, Texts) or len(part.xy)]
+
+
+def _label(frame: Frame, pin: Pin, k: int) -> str:
+    differences = ", ".join(pin.differences((frame.model or frame.experiment).settings))
+    return f"pin {k + 1}: {shortened(differences, 60)}" if differences else f"pin {k + 1}"
 
 
 @lru_cache(2 * MAX_PINS)
@@ -67,7 +72,7 @@ def _changes(frame: Frame, pin: Pin, k: int, colour: Colour, checkpoint: Checkpo
     xy, pinned = frame.places.points[rows], _outcomes(pin.predictor, frame, checkpoint)[rows]
     if frame.experiment.regression:
         own = np.column_stack([pinned, xy[:, 1]])
-        return [Marks(own, _SYMBOLS[k], size - 2, edge=colour, label=f"pin {k + 1}: {pin.name}")]
+        return [Marks(own, _SYMBOLS[k], size - 2, edge=colour, label=_label(frame, pin, k))]
     differs = pinned.astype(object) != model.outcome(model.fitted[:, rows]).astype(object)
     label = f"pin {k + 1} disagrees on {counted(int(differs.sum()), 'point')}"
     return [Marks(xy[differs], _SYMBOLS[k], size + 9 + 3 * k, edge=colour, width=1.8, label=label)]

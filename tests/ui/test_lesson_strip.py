@@ -1,11 +1,13 @@
 """Every task of every lesson, done with the mouse and the keys, and a lecturer's own lesson."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QTextDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMessageBox
 
 from svmviz.io.lessons import PANES, lessons
 from svmviz.ui.shell.places import PLACES
@@ -155,6 +157,13 @@ DOINGS = {
 }
 
 
+def names_of_controls(app):
+    """So that a task cannot go on naming a control that has been renamed."""
+    labels = [each.text() for each in app.window.findChildren(QLabel) if each.textFormat() == Qt.TextFormat.PlainText]
+    choices = [box.itemText(k) for box in app.window.findChildren(QComboBox) for k in range(box.count())]
+    return [*labels, *choices, *(each.text() for each in app.window.findChildren(QAbstractButton))]
+
+
 def shown_text(label):
     document = QTextDocument()
     document.setHtml(label.text())
@@ -168,6 +177,8 @@ def test_each_task_is_ticked_when_it_is_done_and_not_before(app, number):
     for place, (task, do) in enumerate(zip(lesson.tasks, DOINGS[lesson.path.stem[3:]], strict=True)):
         assert (strip.place, strip.done, strip.result.isVisible()) == (place, set(range(place)), False)
         assert app.window.workspace.panel(task.pane).isVisible()
+        for name in re.findall(r"\*\*([A-Z].*?)\*\*", task.text):
+            assert name in ("End", "Right", "Play") or any(name in text for text in names_of_controls(app)), name
         height = strip.height()
         do(app)
         app.settle()

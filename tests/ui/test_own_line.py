@@ -84,6 +84,7 @@ def test_a_pin_keeps_its_boundary_and_marks_its_disagreements_edge_on(app):
     before = app.frame.model
     app.press("K")
     app.type(app.panel("model").numbers["sigma"].field, "5")
+    assert pin_part(app).label == "pin 1: σ = 0.7"
     assert before.decision_function(np.vstack(pin_part(app).paths)) == pytest.approx(0, abs=0.01)
     app.push(app.window.views.buttons["margin"])
     differs = before.predict(app.xy) != app.frame.model.predict(app.xy)
@@ -105,7 +106,7 @@ def test_a_pin_is_cut_by_the_slice_that_is_shown(make_app):
 
 def test_a_step_of_a_run_can_be_pinned_without_leaving_it(app):
     app.press("Right", "Right", "Right", "K")
-    assert (app.frame.position, app.experiment.pins[0].name.endswith("step 2")) == (2, True)
+    assert (app.frame.position, app.experiment.pins[0].name) == (2, "step 2")
 
 
 def test_the_line_and_pins_are_saved_and_exported(game, tmp_path):
@@ -116,5 +117,5 @@ def test_the_line_and_pins_are_saved_and_exported(game, tmp_path):
     game.will_name(tmp_path / "game.svmviz")
     game.run("save")
     (scene,) = experiment_sheet(load_experiment(tmp_path / "game.svmviz"), LIGHT).scenes
-    assert {"your line", "pin 1: your line", "pin 2: C-SVC, Linear kernel, C = 1", "boundary"} <= set(drawn(scene))
+    assert {"your line", "pin 1: your line", "pin 2", "boundary"} <= set(drawn(scene))
     assert "Optimum: width 2.83, slack 0, cost 0.25" in scene.title

@@ -10,7 +10,7 @@ from svmviz.core.models.model import Model
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.study.own_line import Attempt
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.settings import SVMS, Settings
 
 MAX_PINS = 4
 
@@ -20,6 +20,7 @@ class Pin:
     """A pin is the function itself and not its picture, so it can be drawn in any view."""
 
     name: str
+    """What its settings do not tell, such as "step 3". It may be empty."""
     settings: Settings
     """They are resolved, and so give its kernel."""
     predictor: Predictor
@@ -35,6 +36,22 @@ class Pin:
         function = Expansion(training.duals[0].kernel, attempt.w[None], np.ones(1), attempt.b)
         return Pin(name, training.settings, Predictor("c-svc", training.units, training.classes, (function,), None))
 
+    def differences(self, now: Settings) -> list[str]:
+        """What tells it from today's model, such as "σ = 0.7"."""
+        own, today = _phrases(self.settings), _phrases(now)
+        return [phrase for phrase in (self.name, *own) if phrase and phrase not in today]
+
     def suits(self, settings: Settings) -> bool:
         """A regression reads the last coordinate as its target, and the other types read it as a feature."""
         return (self.settings.task == "regression") == (settings.task == "regression")
+
+
+def _phrases(settings: Settings) -> list[str]:
+    names = (settings.width_name, "degree", "coef0", "C", "nu", "epsilon")
+    stated = [settings.stated(name) for name in names if settings.uses(name) and getattr(settings, name) is not None]
+    return [
+        SVMS[settings.svm],
+        settings.kernel_type.title,
+        *stated,
+        "standardised" if settings.scale else "not standardised",
+    ]
