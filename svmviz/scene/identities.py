@@ -24,7 +24,8 @@ def identities(frame: Frame) -> str:
         maths(f"Σαy = {_rounded(pushes[0])} − {_rounded(pushes[1])} = {_rounded(model.coef.sum())}"),
         inline(f"And {hidden:,} more. " * (hidden > 0) + "Every other point has $α = 0$."),
     )
-    return f"<table width='100%' cellspacing=0><tr><td>{'<br>'.join(sums)}</td><td>{_support_table(model)}</td></tr></table>"
+    cells = f"<td>{'<br>'.join(sums)}</td><td>{_support_table(model)}</td>"
+    return f"<table width='100%' cellspacing=0><tr>{cells}</tr></table>"
 
 
 def _support_table(model: Model) -> str:

@@ -83,6 +83,7 @@ def test_a_line_is_refused_where_it_has_no_meaning(make_app, sample, cause):
 def test_a_pin_keeps_its_boundary_and_marks_its_disagreements_edge_on(app):
     before = app.frame.model
     app.press("K")
+    assert app.session.document.modified
     app.type(app.panel("model").numbers["sigma"].field, "5")
     assert pin_part(app).label == "pin 1: σ = 0.7"
     assert before.decision_function(np.vstack(pin_part(app).paths)) == pytest.approx(0, abs=0.01)
@@ -113,7 +114,6 @@ def test_the_line_and_pins_are_saved_and_exported(game, tmp_path):
     game.press("K")
     game.push(game.window.canvas.line_bar.reveal)
     game.press("K")
-    assert game.session.document.modified
     game.will_name(tmp_path / "game.svmviz")
     game.run("save")
     (scene,) = experiment_sheet(load_experiment(tmp_path / "game.svmviz"), LIGHT).scenes
