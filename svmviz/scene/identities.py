@@ -35,7 +35,7 @@ def _support_table(model: Model) -> str:
     values = {"α": model.alpha, "μ = C − α": bounds - model.alpha, "ξ": model.slack}
     rows = [
         ["point", *map(str, shown + 1)],
-        *([maths(name), *map(_rounded, each[shown])] for name, each in values.items()),
+        *([name, *map(_rounded, each[shown])] for name, each in values.items()),
     ]
     cells = "".join("<tr>" + "".join(f"<td align=right>{cell}</td>" for cell in row) + "</tr>" for row in rows)
     return f"<table width='100%' cellspacing=0>{cells}</table>"
