@@ -106,10 +106,15 @@ def save_animation(
     path, file_format = Path(path), animation_format(path)
 
     def sheets() -> Iterator[Sheet]:
-        for done, frame in enumerate(frames):
-            progress(done, count)
-            title = f"{caption(frame)}\n{short_result(frame)}"
-            yield Sheet([canvas_figure(frame.unrivalled, style.palette, title, SCREEN_DETAIL)])
+        """They share one legend, of all that any of them draws, so that the plot keeps its size."""
+        scenes = []
+        for frame in frames:
+            progress(len(scenes) // 2, count)
+            scenes.append(canvas_figure(frame, style.palette, f"{caption(frame)}\n{short_result(frame)}", SCREEN_DETAIL))
+        legend = Sheet(scenes).entries
+        for done, scene in enumerate(scenes):
+            progress((count + done) // 2, count)
+            yield Sheet([scene], legend=legend)
 
     if file_format == "gif":
         write_atomically(path, _gif(bitmaps(sheets(), style), style.palette, per_second))

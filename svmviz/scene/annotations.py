@@ -1,4 +1,4 @@
-"""What a model says about each point: rings, crosses, slack, the active pair, and the vector w."""
+"""What a model says about each point: rings, shadows, strokes, slack, the active pair, and the vector w."""
 
 from collections.abc import Sequence
 
@@ -10,16 +10,25 @@ from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
+from svmviz.scene import labels
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, Texts, segments
 
 _MOST_SEGMENTS = 1000
+_SIZES = ((40, 11), (120, 9), (400, 8), (1200, 6), (3000, 5), (8000, 4), (np.inf, 3))
 
 
 def point_size(experiment: Experiment) -> int:
     """Marks shrink as they get more crowded."""
-    count = len(experiment.points) + len(experiment.test or ())
-    return next(size for most, size in ((40, 11), (300, 9), (1200, 7), (5000, 5), (np.inf, 3)) if count <= most)
+    count = float(len(experiment.points) + len(experiment.test or ()))
+    if experiment.projection.kind == "margin" and experiment.settings.task == "classification":
+        count *= 2 / max(len(experiment.classes), 2)  # It shows one pair of classes.
+    return next(size for most, size in _SIZES if count <= most)
+
+
+def crowding(count: int) -> float:
+    """From 0 for a dozen marks of one kind to 1 for a thousand. Marks grow smaller and fainter with it."""
+    return round(float(np.interp(np.log10(max(count, 1)), (1.1, 3), (0, 1))) * 8) / 8
 
 
 def visible(xy: Floats) -> Floats:
@@ -41,20 +50,27 @@ def fault_parts(frame: Frame, model: Model, view: View, palette: Palette) -> lis
     if frame.edge_on is not None and frame.previous is not None:
         rows, before = _some(model.trained), frame.edge_on.places(frame.previous).points
         trails = segments(before[rows], frame.places.points[rows])
-        parts.append(Lines(trails, faded(palette.ink, 0.28), label="one step before"))
-    if ("slack" in experiment.layers or (regression and "errors" in experiment.layers)) and len(model.solutions) == 1:
+        parts.append(Lines(trails, faded(palette.ink, 0.28), label=labels.BEFORE))
+    if "support" in experiment.layers:
+        parts.append(_shadows(model, frame.places.points, point_size(experiment), palette))
+    # Slack is a regression's error, except in a slice, where it does not lead to the tube that is drawn.
+    is_error = regression and "errors" in experiment.layers and (frame.edge_on is not None or not experiment.sliced)
+    if ("slack" in experiment.layers or is_error) and len(model.solutions) == 1:
         paths = _slack_segments(frame, model, view)
-        parts.append(Lines(paths, faded(palette.warning, 0.8), 1, label="slack ξ"))
-    if "errors" in experiment.layers and not regression:
-        parts.append(_errors(frame, model, point_size(experiment), palette))
+        colour = faded(palette.warning, 0.8 * 0.1 ** crowding(len(paths)))
+        parts.append(Lines(paths, colour, 1, label=labels.SLACK))
     return parts
 
 
 def annotation_parts(frame: Frame, model: Model, view: View, palette: Palette) -> list[Part]:
     layers, xy, size = frame.experiment.layers, frame.places.points, point_size(frame.experiment)
-    parts = _rings(model, xy, size, palette) if "support" in layers else []
+    parts: list[Part] = [_rings(model, xy, size, palette)] if "support" in layers else []
+    if "errors" in layers and not frame.experiment.regression:
+        parts.append(_errors(frame, model, size, palette))
     if "violators" in layers or model.status == "stalled":
-        parts.append(Marks(xy[model.violates], "diamond", size + 8, edge=palette.warning, label="KKT violator"))
+        crowd = crowding(int(model.violates.sum()))
+        edge = faded(palette.warning, 1 - 0.6 * crowd)
+        parts.append(Marks(xy[model.violates], "diamond", size + round(8 - 5 * crowd), edge=edge, label=labels.VIOLATOR))
     if "w" in layers and len(model.classes) == 2 and model.margin > 0:
         if frame.edge_on is not None:
             parts += _margin_ruler(model, view, palette)
@@ -62,7 +78,7 @@ def annotation_parts(frame: Frame, model: Model, view: View, palette: Palette) -
             parts += _weight_vector(model, view, palette)
     if frame.position is not None:
         points = list(frame.working.points) if frame.working else []
-        parts.append(Marks(xy[points], size=size + 18, edge=palette.accent, width=2.4, label="active pair"))
+        parts.append(Marks(xy[points], size=size + 18, edge=palette.accent, width=2.4, label=labels.ACTIVE_PAIR))
         names = [f"{name} = {point + 1}" for name, point in zip("ij", points, strict=False)]
         # The upper point's name goes above it and the lower one's below, so that neither covers the other point.
         for way, k in zip((-1, 1), np.argsort(xy[points, 1]).tolist(), strict=False):
@@ -71,14 +87,21 @@ def annotation_parts(frame: Frame, model: Model, view: View, palette: Palette) -
     return parts
 
 
-def _rings(model: Model, xy: Floats, size: int, palette: Palette) -> list[Part]:
-    support = model.support
-    alpha, bound = model.alpha[support], model.at_bound[support]
-    sizes = (1.45 * size + 0.8 * size * np.sqrt(alpha / alpha.max(initial=1e-300))).round().astype(np.int64)
-    crowded = faded(palette.ink, 0.8 if len(support) < 300 else 0.45 if len(support) < 2000 else 0.15)
-    at_limit = Marks(xy[support[bound]], size=sizes[bound], edge=crowded, dash="dashed", label="bound SV")
-    free = Marks(xy[support[~bound]], size=sizes[~bound], edge=palette.ink, width=1.5, label="free SV (size: α)")
-    return [free] if model.solutions[0].dual.hard else [at_limit, free]
+def _rings(model: Model, xy: Floats, size: int, palette: Palette) -> Marks:
+    """Free support vectors."""
+    free = model.support[~model.at_bound[model.support]]
+    crowd, share = crowding(len(free)), np.sqrt(model.alpha[free] / model.alpha.max(initial=1e-300))
+    sizes = (size * (1.4 - 0.3 * crowd + 0.7 * (1 - crowd) ** 2 * share) + 1).round().astype(np.int64)
+    edge = faded(palette.ink, 0.95 - 0.6 * crowd)
+    return Marks(xy[free], size=sizes, edge=edge, width=1.4 - 0.7 * crowd, label=labels.FREE)
+
+
+def _shadows(model: Model, xy: Floats, size: int, palette: Palette) -> Marks:
+    """Bound support vectors. Where they are many, their shadows merge into one quiet band and add no lines."""
+    bound = model.support[model.at_bound[model.support]]
+    crowd = crowding(len(bound))
+    fill = faded(palette.ink, 0.2 - 0.1 * crowd)
+    return Marks(xy[bound], size=round(size * (2 - 0.4 * crowd)), fill=fill, label=labels.BOUND)
 
 
 def _errors(frame: Frame, model: Model, size: int, palette: Palette) -> Marks:
@@ -88,10 +111,10 @@ def _errors(frame: Frame, model: Model, size: int, palette: Palette) -> Marks:
     wrong = places.points[model.trained][training.predicted < 0 if one_class else training.wrong]
     if test is not None:
         wrong = np.vstack([wrong, places.test[frame.tested][test.wrong]])
-    label = "outside" if one_class and test is None else "misclassified"
-    return Marks(
-        wrong if model.support.size else wrong[:0], "cross", round(1.6 * size), fill=palette.warning, label=label
-    )
+    label = labels.OUTSIDE if one_class and test is None else labels.MISCLASSIFIED
+    crowd = crowding(len(wrong))
+    size, fill = round(size * (1.9 - 0.7 * crowd)), faded(palette.warning, 1 - 0.35 * crowd)
+    return Marks(wrong if model.support.size else wrong[:0], "stroke", size, fill, label=label)
 
 
 def _is_whole(frame: Frame) -> bool:

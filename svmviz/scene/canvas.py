@@ -15,8 +15,9 @@ from svmviz.scene.field import PRINT_DETAIL, SCREEN_DETAIL, field_parts
 from svmviz.scene.grid import grid_parts
 from svmviz.scene.off_slice import off_slice
 from svmviz.scene.own_line import line_caption, line_parts
+from svmviz.scene import labels
 from svmviz.scene.palette import Palette, faded
-from svmviz.scene.parts import Axis, Marks, Part, Scene, Sheet, Texts
+from svmviz.scene.parts import Areas, Axis, Lines, Marks, Part, Scene, Sheet, Texts
 from svmviz.scene.pins import pin_parts
 from svmviz.scene.summary import caption
 
@@ -42,8 +43,19 @@ class Picture:
         field, patches, note = field_parts(drawn, model, view, palette, detail, checkpoint), list[Part](), ""
         if frame.experiment.sliced and frame.edge_on is None:
             patches, note = off_slice(frame, model, palette, checkpoint)
-        below = [*field, *patches, *pins, *fault_parts(drawn, model, view, palette)]
-        return Picture(frame, below, annotation_parts(drawn, model, view, palette), note)
+        below = _drawn([*field, *patches, *pins, *fault_parts(drawn, model, view, palette)])
+        if model.sigmoids is not None and "field" in frame.experiment.layers:
+            below.append(Areas([], faded(palette.muted, 0.4), label=labels.LIKELIER))
+        return Picture(frame, below, _drawn(annotation_parts(drawn, model, view, palette)), note)
+
+
+def _drawn(parts: list[Part]) -> list[Part]:
+    """Without the empty ones, so that the legend lists only what is there."""
+    return [
+        part
+        for part in parts
+        if not (isinstance(part, Marks) and not len(part.xy)) and not (isinstance(part, Lines) and not len(part.paths))
+    ]
 
 
 def canvas_scene(picture: Picture, palette: Palette, title: str = "", ahead: Frame | None = None) -> Scene:
@@ -96,10 +108,10 @@ def _point_parts(experiment: Experiment, places: Places, frame: Frame, palette: 
     if experiment.settings.task != "classification":
         colour = palette.colour(0)
         parts: list[Part] = [
-            Marks(_where(places.points, trained), size=size, fill=colour, edge=outline, label="points")
+            Marks(_where(places.points, trained), size=size, fill=colour, edge=outline, label=labels.POINTS)
         ]
-        hollow = Marks(visible(places.test), size=size - 1, fill=palette.paper, edge=colour, width=1.3, label="test")
-        return [*parts, hollow] if len(test) else parts
+        hollow = Marks(visible(places.test), size=size - 1, fill=palette.paper, edge=colour, width=1.3, label=labels.TEST)
+        return _drawn([*parts, hollow])
 
     model, parts = frame.drawn.model, []
     playing = model.classes.tolist() if model and (model.recorded or frame.edge_on) else experiment.classes
@@ -114,8 +126,9 @@ def _point_parts(experiment: Experiment, places: Places, frame: Frame, palette: 
         parts.append(Marks(own, symbol, size, colour, outline, 0.8, label=name))
         if len(test):
             parts.append(Marks(_where(places.test, test.codes == code), symbol, size - 1, palette.paper, colour, 1.3))
+    parts = _drawn(parts)
     if len(test):
-        parts.append(Marks(places.test[:0], size=size - 1, edge=palette.muted, width=1.3, label="hollow: test"))
+        parts.append(Marks(places.test[:0], size=size - 1, edge=palette.muted, width=1.3, label=labels.HOLLOW_TEST))
     return parts
 
 

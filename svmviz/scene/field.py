@@ -15,37 +15,13 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
 from svmviz.core.svm.svm_types import pairs
+from svmviz.scene.borders import Grid, boundary_paths, likeliest_borders
+from svmviz.scene import labels
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Image, Lines, Part
 
 SCREEN_DETAIL, PRINT_DETAIL = 208, 600
-BOUNDARY_WIDTH, MARGIN_WIDTH = 2.0, 1.2
-
-
-@dataclass(frozen=True, eq=False)
-class Grid:
-    xs: Floats
-    ys: Floats
-
-    @staticmethod
-    def over(view: View, detail: int) -> "Grid":
-        return Grid(np.linspace(view[0], view[1], detail), np.linspace(view[2], view[3], detail))
-
-    @property
-    def extent(self) -> View:
-        dx, dy = (self.xs[1] - self.xs[0]) / 2, (self.ys[1] - self.ys[0]) / 2
-        return (self.xs[0] - dx, self.xs[-1] + dx, self.ys[0] - dy, self.ys[-1] + dy)
-
-    def values(self, model: Predictor, experiment: Experiment, checkpoint: Checkpoint = carry_on) -> Floats:
-        """Each of the model's functions on this part of the experiment's slice."""
-        origin = experiment.in_slice(np.zeros(2))
-        return slice_values(model, origin, experiment.plane.directions, self.xs, self.ys, checkpoint)
-
-    def contours(self, values: Floats, *levels: float) -> list[Floats]:
-        return [path for paths in self.level_sets(values, *levels) for path in paths]
-
-    def level_sets(self, values: Floats, *levels: float) -> list[list[Floats]]:
-        return contour_generator(self.xs, self.ys, values, line_type="Separate").multi_lines(levels)  # type: ignore[return-value]
+BOUNDARY_WIDTH, MARGIN_WIDTH = 2.0, 1.1
 
 
 def field_parts(
@@ -64,25 +40,14 @@ def field_parts(
     draw = _many_classes if len(values) > 1 else _two_sides
     shading, boundary, margins = draw(model, experiment, grid, values, palette)
     parts: list[Part] = [shading] if "field" in experiment.layers else []
-    if model.sigmoids is not None and parts:
-        parts.append(Areas([], faded(palette.muted, 0.4), label="deeper shade: likelier"))
     if frame.previous is not None and frame.edge_on is None:
         coarse = Grid.over(view, len(grid.xs) // 2)
         before = coarse.contours(coarse.values(frame.previous, experiment, checkpoint)[0], 0)
         parts.append(_ghost(before, palette))
-    if all(model.flat) and model.status != "running":  # There are no lines, so the legend names none.
-        return parts
     if "margins" in experiment.layers and model.svm != "one-class":
-        parts.append(Lines(margins, faded(palette.ink, 0.7), MARGIN_WIDTH, "dashed", "margins ±1"))
-    return [*parts, Lines(boundary, palette.ink, BOUNDARY_WIDTH, label="boundary")]
-
-
-def boundary_paths(model: Predictor, grid: Grid, values: Floats) -> list[Floats]:
-    """Where the prediction changes."""
-    if len(values) == 1:
-        return grid.contours(values[0], model.threshold)
-    winners, nearness = model.winners(values), np.abs(values).min(axis=0)
-    return [path for k in np.unique(winners)[1:] for path in grid.contours(np.where(winners == k, 1, -1) * nearness, 0)]
+        parts.append(Lines(margins, faded(palette.ink, 0.6), MARGIN_WIDTH, "dashed", labels.MARGINS))
+    width = BOUNDARY_WIDTH if len(values) == 1 else 0.7 * BOUNDARY_WIDTH
+    return [*parts, Lines(boundary, palette.ink, width, label=labels.BOUNDARY)]
 
 
 def _affordable(model: Model, detail: int) -> int:
@@ -95,7 +60,7 @@ def _affordable(model: Model, detail: int) -> int:
 
 
 def _ghost(paths: list[Floats], palette: Palette) -> Lines:
-    return Lines(paths, faded(palette.ink, 0.28), BOUNDARY_WIDTH, label="one step before")
+    return Lines(paths, faded(palette.ink, 0.28), BOUNDARY_WIDTH, label=labels.BEFORE)
 
 
 def _depth(distance: Floats) -> Floats:
@@ -104,7 +69,7 @@ def _depth(distance: Floats) -> Floats:
 
 
 def _colours(model: Model, experiment: Experiment, palette: Palette) -> list[str]:
-    return [palette.colour(experiment.classes.index(label)) for label in model.classes.tolist()]
+    return [palette.field(experiment.classes.index(label)) for label in model.classes.tolist()]
 
 
 def _two_sides(
@@ -117,7 +82,7 @@ def _two_sides(
         signed, depth = f / (np.abs(model.fitted).max() or 1.0), np.where(levels > 0, 0.5, 0.0) + np.abs(levels) / 2
     else:
         signed, depth = f / 2, _depth(2 * np.abs(levels))
-    negative, positive = _colours(model, experiment, palette) or (palette.faint, palette.colour(0))
+    negative, positive = _colours(model, experiment, palette) or (palette.faint, palette.field(0))
     depth *= palette.tint
     colours = np.vstack([palette.mix(negative, depth[:128]), palette.mix(positive, depth[128:])])
     indices = np.clip(128 * signed + 128, 0, 255).astype(np.uint8)
@@ -147,16 +112,14 @@ def _many_classes(
         np.minimum(leads[second], f, out=leads[second])
     lead, shades = leads.max(axis=0), 256 // count
     if model.sigmoids is None:
-        # A vote changes only where some f is 0, so |f| places a border between grid lines. Mostly that f is the lead.
-        nearness = np.where(lead > 0, lead, np.abs(values).min(axis=0))
-        winners, depth = model.winners(values), _depth(lead.clip(0))
+        # A slice far from the points may never reach a margin. Its regions still get their colours.
+        winners, depth = model.winners(values), _depth(lead.clip(0) / np.clip(lead.max(), 1e-9, 1))
+        borders = boundary_paths(model, grid, values)
     else:
         probabilities = model.probabilities(values)
-        ranked = np.sort(probabilities)
-        winners, nearness = probabilities.argmax(axis=-1), ranked[..., -1] - ranked[..., -2]
-        depth = (count * ranked[..., -1] - 1) / (count - 1)
-    borders = [path for k in range(count) for path in grid.contours(np.where(winners == k, nearness, -nearness), 0)]
-    amounts = palette.tint * np.linspace(0, 1, shades)
+        winners, depth = probabilities.argmax(axis=-1), (count * probabilities.max(axis=-1) - 1) / (count - 1)
+        borders = likeliest_borders(grid, probabilities)
+    amounts = palette.tint * np.linspace(0.3, 1, shades)
     colours = np.vstack([palette.mix(colour, amounts) for colour in _colours(model, experiment, palette)])
     indices = (winners * shades + np.round(depth * (shades - 1))).astype(np.uint8)
     return Image(indices, colours.astype(np.uint8), grid.extent), borders, grid.contours(lead, 1)
@@ -172,6 +135,6 @@ def _regression(frame: Frame, model: Model, xs: Floats, palette: Palette) -> lis
     if frame.previous is not None and frame.edge_on is None:
         parts.append(_ghost([np.column_stack([xs, frame.previous.predict(X)])], palette))
     if "margins" in layers:
-        parts.append(Lines([above, below], faded(palette.ink, 0.7), MARGIN_WIDTH, "dashed", "tube f ± ε"))
-    name = "exact prediction" if frame.edge_on else "prediction f(x)"
+        parts.append(Lines([above, below], faded(palette.ink, 0.6), MARGIN_WIDTH, "dashed", labels.TUBE))
+    name = labels.EXACT_PREDICTION if frame.edge_on else labels.PREDICTION
     return [*parts, Lines([curve], palette.ink, BOUNDARY_WIDTH, label=name)]

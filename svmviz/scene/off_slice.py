@@ -6,8 +6,9 @@ from svmviz.core.errors import Checkpoint
 from svmviz.core.models.model import Model
 from svmviz.core.notation import percent
 from svmviz.core.study.frame import Frame
-from svmviz.scene.annotations import point_size
-from svmviz.scene.palette import Palette
+from svmviz.scene.annotations import crowding, point_size
+from svmviz.scene import labels
+from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Marks, Part
 
 _MOST = 5000  # Past this many points the share is that of an even sample, so that the picture keeps up.
@@ -25,16 +26,16 @@ def off_slice(frame: Frame, model: Model, palette: Palette, checkpoint: Checkpoi
     if experiment.regression:
         wrong = (xy[:, 1] > true) != (xy[:, 1] > shown)
         own = np.column_stack([xy[:, 0], true])
-        parts: list[Part] = [Marks(own, "diamond", size - 2, edge=palette.colour(1), label="true prediction")]
+        parts: list[Part] = [Marks(own, "diamond", max(size - 2, 3), faded(palette.colour(1), 0.7), label=labels.TRUE_PREDICTION)]
     else:
         # Such a point stands on a patch of the side that it is really on.
         wrong, parts = true != shown, []
+        crowd = crowding(int(wrong.sum()))
         for label in np.unique(true[wrong]).tolist():
             if len(model.classes):
                 colour = palette.colour(experiment.classes.index(label))
             else:
                 colour = palette.colour(0) if label > 0 else palette.muted
-            parts.append(Marks(xy[wrong & (true == label)], "square", size + 7, palette.tinted(colour, 0.45)))
-        if parts:
-            parts.append(Marks(xy[:0], "square", size, palette.tinted(palette.muted, 0.45), label="true prediction"))
+            patches, fill = xy[wrong & (true == label)], palette.tinted(colour, 0.4 - 0.15 * crowd)
+            parts.append(Marks(patches, "square", size + round(7 - 4 * crowd), fill, label=labels.TRUE_PREDICTION))
     return parts, f"This slice shows the wrong side for {percent(float(wrong.mean()))} of the points."

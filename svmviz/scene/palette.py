@@ -22,9 +22,14 @@ class Palette:
     classes: tuple[Colour, ...]
     tint: float
     """How much of a class's colour its side of the field takes."""
+    fields: tuple[Colour, ...] = ()
+    """The classes' colours as fields, where they differ. Darkened, orange and yellow would turn to mud."""
 
     def colour(self, code: int) -> Colour:
         return self.classes[code % len(self.classes)]
+
+    def field(self, code: int) -> Colour:
+        return (self.fields or self.classes)[code % len(self.classes)]
 
     @staticmethod
     def symbol(code: int) -> str:
@@ -54,7 +59,7 @@ LIGHT = Palette(
     accent="#8e24c9",
     warning="#c8102e",
     classes=("#0072b2", "#e07b00", "#009e73", "#cc79a7", "#56b4e9", "#8c6d31", "#b5a800", "#5b4bb7", "#7f8c8d"),
-    tint=0.24,
+    tint=0.21,
 )
 DARK = Palette(
     paper="#171b21",
@@ -62,9 +67,10 @@ DARK = Palette(
     muted="#98a2ae",
     faint="#39414b",
     accent="#d69bff",
-    warning="#ff6b7d",
+    warning="#ff8fa3",
     classes=("#4fb0f0", "#f5a238", "#35c9a0", "#e896c4", "#a8dcf7", "#c2a266", "#e8dc4a", "#9b8cf2", "#a9b4b5"),
-    tint=0.27,
+    tint=0.24,
+    fields=("#2b8cff", "#ff4f4a", "#10c9a4", "#f060d0", "#60d8ff", "#d9aeb4", "#9fe870", "#8870ff", "#a0b4cc"),
 )
 GREY = Palette(
     paper="#ffffff",
@@ -73,7 +79,7 @@ GREY = Palette(
     faint="#d0d0d0",
     accent="#000000",
     warning="#000000",
-    classes=("#101010", "#808080", "#484848", "#989898", "#303030", "#686868"),
-    tint=0.2,
+    classes=("#383838", "#909090", "#585858", "#a0a0a0", "#484848", "#787878"),
+    tint=0.17,
 )
 PALETTES = {"light": LIGHT, "dark": DARK, "greyscale": GREY}

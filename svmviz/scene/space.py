@@ -16,7 +16,7 @@ from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.scene.annotations import highlight, point_size
-from svmviz.scene.field import Grid
+from svmviz.scene.borders import Grid
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, Scene, Texts
 

@@ -1,0 +1,26 @@
+"""What the canvas's legend calls its marks."""
+
+POINTS = "points"
+TEST = "test"
+HOLLOW_TEST = "hollow: test"
+BOUNDARY = "boundary"
+PREDICTION = "prediction f(x)"
+EXACT_PREDICTION = "exact prediction"
+MARGINS = "margins ±1"
+TUBE = "tube f ± ε"
+LIKELIER = "deeper shade: likelier"
+FREE = "free SV (size: α)"
+BOUND = "bound SV"
+MISCLASSIFIED = "misclassified"
+OUTSIDE = "outside"
+SLACK = "slack ξ"
+VIOLATOR = "KKT violator"
+TRUE_PREDICTION = "true prediction"
+BEFORE = "one step before"
+ACTIVE_PAIR = "active pair"
+
+AFTER_THE_POINTS = (
+    *(BOUNDARY, PREDICTION, EXACT_PREDICTION, MARGINS, TUBE, LIKELIER),
+    *(FREE, BOUND, MISCLASSIFIED, OUTSIDE, SLACK, VIOLATOR, TRUE_PREDICTION, BEFORE, ACTIVE_PAIR),
+)
+"""In the legend's order."""
