@@ -19,7 +19,7 @@ from svmviz.core.study.search import Search, steps
 from svmviz.core.svm.settings import SETTINGS, SPECS, SVMS, Settings
 from svmviz.export.saving import figure_format, save_figure
 from svmviz.scene.parts import Sheet
-from svmviz.scene.scores import best_text, heat_map
+from svmviz.scene.scores import best_text, edge_warning, heat_map
 
 
 def run(arguments: Namespace) -> int:
@@ -56,6 +56,7 @@ def run(arguments: Namespace) -> int:
             "best": best,
             "score": found.best_score,
             "folds": found.folds,
+            "on_edge": bool(edge_warning(found)),
             **axes,
             "scores": found.scores.tolist(),
         }
@@ -63,6 +64,8 @@ def run(arguments: Namespace) -> int:
     else:
         print_notes(opened.notes)
         print(f"{settings.but(**best).caption()}\n{best_text(found)}")
+        if warning := edge_warning(found):
+            print(warning)
         if tested:
             print(f"On the {counted(len(tested.truth), 'test point')}, which the search did not see: {tested}")
         print(f"To train it:\n{command}")

@@ -110,7 +110,9 @@ def save_animation(
         scenes = []
         for frame in frames:
             progress(len(scenes) // 2, count)
-            scenes.append(canvas_figure(frame, style.palette, f"{caption(frame)}\n{short_result(frame)}", SCREEN_DETAIL))
+            scenes.append(
+                canvas_figure(frame, style.palette, f"{caption(frame)}\n{short_result(frame)}", SCREEN_DETAIL)
+            )
         legend = Sheet(scenes).entries
         for done, scene in enumerate(scenes):
             progress((count + done) // 2, count)

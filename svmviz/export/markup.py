@@ -57,6 +57,9 @@ class Markdown:
         """Its formulas stay inline, because only those wrap."""
         return "\n>\n".join(f"> {line}" for line in lines)
 
+    def bold(self, words: str) -> str:
+        return f"**{words}**"
+
     def heading(self, title: str) -> str:
         return f"## {title}"
 
@@ -79,6 +82,9 @@ class Latex(Markdown):
 
     def display(self, lines: Sequence[str]) -> str:
         return "\\begin{quote}\\raggedright\n" + "\n\n".join(lines) + "\n\\end{quote}"
+
+    def bold(self, words: str) -> str:
+        return rf"\textbf{{{words}}}"
 
     def heading(self, title: str) -> str:
         return rf"\subsection*{{{title}}}"

@@ -20,8 +20,9 @@ from svmviz.scene.answer.equation import WEIGHTS, kernel_statement, variable
 from svmviz.scene.answer.programme import programme
 from svmviz.scene.answer.words import conclusion
 from svmviz.scene.blocks import Heading, Paragraph
-from svmviz.scene.derivation import Line, derivation, reason
+from svmviz.scene.derivation import Line
 from svmviz.scene.formulas import tex
+from svmviz.scene.story import story
 
 MAX_WORKED_STEPS = 200
 _DIGITS = 6
@@ -132,10 +133,14 @@ def _points(run: Run, indices: range, names: tuple[str, ...], markup: Markdown) 
 def _step(run: Run, index: int, markup: Markdown) -> Iterator[str]:
     working = run.working(index)
     yield markup.heading(f"Step {index + 1}")
-    pair = "So $i = {}$ and $j = {}$.".format(*(point + 1 for point in working.points))
-    yield f"{markup.text(reason(working))} {markup.prose(pair)}"
-    lines = [*_kernel_sums(run, index, working), *derivation(working)]
-    yield markup.equations([row for line in lines for row in _rows(line)])
+    yield markup.prose("The pair is $i = {}$ and $j = {}$.".format(*(point + 1 for point in working.points)))
+    ended = index == len(run) - 1 and run.status != "running"
+    for number, chapter in enumerate(story(working, run.model if ended else None), 1):
+        yield f"{markup.bold(markup.prose(f'{number}. {chapter.heading}.'))} {markup.prose(chapter.sentence)}"
+        lines = [*(_kernel_sums(run, index, working) if number == 1 else ()), *chapter.lines]
+        yield markup.equations([row for line in lines for row in _rows(line)])
+        if chapter.note:
+            yield markup.prose(chapter.note)
     yield markup.prose(f"The objective is now $W = {_number(run[index].objective)}$.")
 
 
@@ -150,7 +155,7 @@ def _kernel_sums(run: Run, index: int, working: Working) -> Iterator[Line]:
         terms = tuple(np.column_stack([beta[support], values]).ravel())
         template = "".join(("" if not k else " + " if k % 3 else "\n+ ") + "{}×{}" for k in range(len(support)))
         formula = f"Σ_k {WEIGHTS[run.training.settings.task]} K(x_k, x_{name})"
-        yield Line(f"w·φ(x_{name})", formula, template, terms, round(error + target - working.old_b, 12), rows=2)
+        yield Line(f"w·φ(x_{name})", formula, template, terms, round(error + target - working.old_b, 12))
 
 
 def _rows(line: Line) -> list[str]:

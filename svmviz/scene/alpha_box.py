@@ -13,19 +13,35 @@ from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Lines, Marks, Part, Scene, Sheet, Texts, notice, rectangle
 
 
-def alpha_box(step: Working | None, palette: Palette, *, square: bool = False) -> Sheet:
+def alpha_box(step: Working | None, palette: Palette) -> Sheet:
     if step is None:
         return Sheet([notice("Take a step to see its two α move", palette.muted)])
+    view, sides = _extent(step)
+    box = replace(_box(step, view, sides, palette), equal=sides[0] == sides[1])
+    return Sheet([box, _parabola(step, view, sides, palette)], columns=2)
+
+
+def bare_box(step: Working, palette: Palette) -> Scene:
+    """The box alone, labelled along its own sides, so that it fills a square."""
+    view, sides = _extent(step)
+    box, (top, right) = _box(step, view, sides, palette), sides
+    below = Texts(
+        np.array([[0, 0], [right / 2, 0], [right, 0]]), ["0", *_names(step, 1, sides)], palette.muted, (0.5, 1)
+    )
+    beside = Texts(np.array([[0, top / 2], [0, top]]), _names(step, 0, sides), palette.muted, (1, 0.5))
+    return Scene([below, beside, *box.parts], view, framed=False)
+
+
+def _extent(step: Working) -> tuple[View, list[float]]:
+    """The view, and how much of αᵢ's and αⱼ's ranges is shown."""
     # Show the whole box, unless it is so large that the move would be a dot.
     largest = max(*step.old, *step.new)
     sides = [bound if bound <= 12 * largest else 2 * largest for bound in step.bound]
     # Both axes stretch to take in the unclipped optimum, unless it is so far out that the box would be lost.
     reach = np.nan_to_num(np.array([step.partner(step.unclipped), step.unclipped]) / sides)
     reach *= np.abs(reach - 0.5).max() < 1.3
-    first, last = min(0, *reach) - 0.2, max(1, *reach) + 0.2
-    view = (first * sides[1], last * sides[1], first * sides[0], last * sides[0])
-    box = replace(_box(step, view, sides, palette), equal=square and sides[0] == sides[1])
-    return Sheet([box, _parabola(step, view, sides, palette)], columns=2)
+    first, last = min(0, *reach) - 0.17, max(1, *reach) + 0.17
+    return (first * sides[1], last * sides[1], first * sides[0], last * sides[0]), sides
 
 
 def _limits(step: Working, high: float) -> dict[str, float]:
@@ -43,11 +59,18 @@ def _moves(step: Working, heights: Floats, palette: Palette) -> list[Part]:
     ]
 
 
-def _axis(step: Working, which: int, sides: list[float]) -> Axis:
+def _names(step: Working, which: int, sides: list[float]) -> list[str]:
+    """Of an axis, and of its far end."""
     star = "*" if step.svm.endswith("svr") and step.y[which] < 0 else ""
-    is_c = sides[which] == step.bound[which] and step.svm not in ("nu-svc", "one-class")
-    ticks = (0, "0"), (sides[which], "C" if is_c else number(sides[which], 2))
-    return Axis(f"α{star}{'ᵢⱼ'[which]}", ticks)
+    is_c = (
+        sides[which] == step.bound[which] and step.svm not in ("nu-svc", "one-class") and step.bound[0] == step.bound[1]
+    )
+    return [f"α{star}{'ᵢⱼ'[which]}", "C" if is_c else number(sides[which], 2)]
+
+
+def _axis(step: Working, which: int, sides: list[float]) -> Axis:
+    name, end = _names(step, which, sides)
+    return Axis(name, ((0, "0"), (sides[which], end)))
 
 
 def _box(step: Working, view: View, sides: list[float], palette: Palette) -> Scene:
@@ -63,7 +86,7 @@ def _box(step: Working, view: View, sides: list[float], palette: Palette) -> Sce
     limits = _limits(step, high)
     parts: list[Part] = [
         Areas([box], faded(palette.colour(0), 0.1), palette.muted),
-        Lines(contours, faded(palette.muted, 0.45), 1),
+        Lines(contours, faded(palette.muted, 0.3), 1),
         Lines([on_line(low, high)], palette.muted, 1, "dashed"),
         Lines([on_line(step.low, min(step.high, high))], palette.ink, 1.6),
         Lines([on_line(step.old[1], step.new[1])], palette.accent, 3),
@@ -72,7 +95,7 @@ def _box(step: Working, view: View, sides: list[float], palette: Palette) -> Sce
     lean = 1 if step.y[0] == step.y[1] else -1
     for name, end in limits.items():  # Outwards along the line, so that the two never meet.
         way = -1 if name == "L" else 1
-        parts.append(Texts(on_line(end), [name], palette.ink, offset=(way * 7 + 4, -way * lean * 7 + 4 * lean)))
+        parts.append(Texts(on_line(end), [name], palette.ink, offset=(way * 4 + 8 * lean, 11)))
     return Scene(parts, view, _axis(step, 1, sides), _axis(step, 0, sides), "The box")
 
 

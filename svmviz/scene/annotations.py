@@ -70,7 +70,9 @@ def annotation_parts(frame: Frame, model: Model, view: View, palette: Palette) -
     if "violators" in layers or model.status == "stalled":
         crowd = crowding(int(model.violates.sum()))
         edge = faded(palette.warning, 1 - 0.6 * crowd)
-        parts.append(Marks(xy[model.violates], "diamond", size + round(8 - 5 * crowd), edge=edge, label=labels.VIOLATOR))
+        parts.append(
+            Marks(xy[model.violates], "diamond", size + round(8 - 5 * crowd), edge=edge, label=labels.VIOLATOR)
+        )
     if "w" in layers and len(model.classes) == 2 and model.margin > 0:
         if frame.edge_on is not None:
             parts += _margin_ruler(model, view, palette)

@@ -6,8 +6,8 @@ import numpy as np
 from contourpy import contour_generator
 
 from svmviz.core.arrays import Floats
-from svmviz.core.models.predictor import Predictor
 from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.slices import slice_values
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.projection import View

@@ -10,12 +10,12 @@ from svmviz.core.notation import listed
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.study.projection import Places, View
+from svmviz.scene import labels
 from svmviz.scene.annotations import annotation_parts, fault_parts, point_size, visible
 from svmviz.scene.field import PRINT_DETAIL, SCREEN_DETAIL, field_parts
 from svmviz.scene.grid import grid_parts
 from svmviz.scene.off_slice import off_slice
 from svmviz.scene.own_line import line_caption, line_parts
-from svmviz.scene import labels
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Lines, Marks, Part, Scene, Sheet, Texts
 from svmviz.scene.pins import pin_parts
@@ -110,7 +110,9 @@ def _point_parts(experiment: Experiment, places: Places, frame: Frame, palette: 
         parts: list[Part] = [
             Marks(_where(places.points, trained), size=size, fill=colour, edge=outline, label=labels.POINTS)
         ]
-        hollow = Marks(visible(places.test), size=size - 1, fill=palette.paper, edge=colour, width=1.3, label=labels.TEST)
+        hollow = Marks(
+            visible(places.test), size=size - 1, fill=palette.paper, edge=colour, width=1.3, label=labels.TEST
+        )
         return _drawn([*parts, hollow])
 
     model, parts = frame.drawn.model, []

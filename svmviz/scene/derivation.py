@@ -1,18 +1,12 @@
-"""One SMO step in words and `formulas`, for the inspector and the worked solution."""
+"""The arithmetic of one SMO step in `formulas`, and why its pair was chosen."""
 
 import math
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from svmviz.core.notation import numeral
 from svmviz.core.smo.rules import Why
 from svmviz.core.smo.working import Working
 from svmviz.core.svm.settings import CLASSIFIERS, REGRESSORS
-from svmviz.scene.formulas import SERIF, rich, scripted
-
-_FONT = f"{SERIF};font-size:13px"
-_ROW = "white-space:pre;line-height:16px;-qt-line-height-type:fixed"
-_ROOM = 40
 
 _FIRST = {
     Why.NEXT_VIOLATOR: "{i} is the sweep's next KKT violator.",
@@ -48,8 +42,8 @@ class Line:
     result: float
     remark: str = ""
     """Plain words, in which maths stands between $ signs."""
-    rows: int = 1
-    """How many rows it gets in the inspector."""
+    quantity: str = ""
+    """What it works out, by the name that `check` gives to a fault in it."""
 
     def numbers(self, digits: int) -> str:
         """The formula with its numbers filled in. A negative one is bracketed after an operator."""
@@ -74,32 +68,30 @@ def reason(working: Working) -> str:
     return f"{opening} {_SECOND[working.why[1]]}".format(i=first, j=second, beta=beta)
 
 
-def derivation(working: Working) -> list[Line]:
+def derivation(w: Working) -> list[Line]:
     """The step from the two errors to the new threshold."""
-    return [line for stage in _stages(working) for line in stage]
-
-
-def _stages(w: Working) -> list[list[Line]]:
     k_ii, k_ij, k_jj = w.k
-    eta = Line("η", "K_ii + K_jj − 2K_ij", "{} + {} − 2×{}", (k_ii, k_jj, k_ij), w.eta)
-    optimum = [_unclipped(w)] if w.eta > 0 else [_gain(w, "L", w.low), _gain(w, "H", w.high)]
-    return [
-        [_error(w, 0), _error(w, 1), eta],
-        _limits(w),
-        [*optimum, _new_j(w), _new_i(w)],
-        [_candidate(w, 0), _candidate(w, 1), _new_b(w)],
-    ]
+    quantities = {
+        "error": [_error(w, 0), _error(w, 1)],
+        "eta": [Line("η", "K_ii + K_jj − 2K_ij", "{} + {} − 2×{}", (k_ii, k_jj, k_ij), w.eta)],
+        "unclipped": [_unclipped(w)] if w.eta > 0 else [],
+        "limits": _limits(w),
+        "alpha_j": [_new_j(w)] if w.eta > 0 else [_gain(w, "L", w.low), _gain(w, "H", w.high), _new_j(w)],
+        "alpha_i": [_new_i(w)],
+        "b": [_candidate(w, 0), _candidate(w, 1), _new_b(w)],
+    }
+    return [replace(line, quantity=quantity) for quantity, lines in quantities.items() for line in lines]
 
 
 def _alpha(w: Working, which: int) -> str:
     return "α*" if w.svm in REGRESSORS and w.y[which] < 0 else "α"
 
 
-def _names(w: Working) -> tuple[str, str]:
+def alpha_names(w: Working) -> tuple[str, str]:
     return f"{_alpha(w, 0)}_i", f"{_alpha(w, 1)}_j"
 
 
-def _threshold(w: Working) -> str:
+def threshold_name(w: Working) -> str:
     """The ν types keep a threshold for each sign."""
     return "b" if not w.svm.startswith("nu-") else "b_+" if w.y[0] > 0 else "b_−"
 
@@ -120,45 +112,45 @@ def _error(w: Working, which: int) -> Line:
         "c-svc": (f"f(x_{k}) − y_{k}", "{} − {}", (f, target)),
         "one-class": (f"f(x_{k})", "", ()),
         "epsilon-svr": (f"f(x_{k}) − (y_{k} {_sign(-w.y[which])} ε)", "{} − {}", (f, target)),
-        "nu-svc": (f"w·φ(x_{k}) + {_threshold(w)}", "{} + {}", (u, b)),
-        "nu-svr": (f"w·φ(x_{k}) + {_threshold(w)} − y_{k}", "{} + {} − {}", (u, b, target)),
+        "nu-svc": (f"w·φ(x_{k}) + {threshold_name(w)}", "{} + {}", (u, b)),
+        "nu-svr": (f"w·φ(x_{k}) + {threshold_name(w)} − y_{k}", "{} + {} − {}", (u, b, target)),
     }
     return Line(f"E_{k}", *forms[w.svm], error)
 
 
 def _limits(w: Working) -> list[Line]:
-    (a_i, a_j), (old_i, old_j), (bound_i, bound_j) = _names(w), w.old, w.bound
+    (a_i, a_j), (old_i, old_j), (bound_i, bound_j) = alpha_names(w), w.old, w.bound
     c_i, c_j = ("1", "1") if w.svm in ("nu-svc", "one-class") else ("C", "C") if bound_i == bound_j else ("C_i", "C_j")
     alike, hard = w.y[0] == w.y[1], "hard margin" * math.isinf(bound_j)
     case = f"$y_i {'=' if alike else '≠'} y_j$" if w.svm in CLASSIFIERS else ""
     if alike:
         return [
-            Line("L", f"max(0, {a_i} + {a_j} − {c_i})", "max(0, {} + {} − {})", (*w.old, bound_i), w.low, case, 2),
-            Line("H", f"min({c_j}, {a_i} + {a_j})", "min({}, {} + {})", (bound_j, *w.old), w.high, hard, 2),
+            Line("L", f"max(0, {a_i} + {a_j} − {c_i})", "max(0, {} + {} − {})", (*w.old, bound_i), w.low, case),
+            Line("H", f"min({c_j}, {a_i} + {a_j})", "min({}, {} + {})", (bound_j, *w.old), w.high, hard),
         ]
     room = (bound_j, bound_i, old_j, old_i)
     return [
-        Line("L", f"max(0, {a_j} − {a_i})", "max(0, {} − {})", (old_j, old_i), w.low, case, 2),
-        Line("H", f"min({c_j}, {c_i} + {a_j} − {a_i})", "min({}, {} + {} − {})", room, w.high, hard, 2),
+        Line("L", f"max(0, {a_j} − {a_i})", "max(0, {} − {})", (old_j, old_i), w.low, case),
+        Line("H", f"min({c_j}, {c_i} + {a_j} − {a_i})", "min({}, {} + {} − {})", room, w.high, hard),
     ]
 
 
 def _unclipped(w: Working) -> Line:
-    a_j, rest = _names(w)[1], (*map(_clean, w.error), w.eta)
+    a_j, rest = alpha_names(w)[1], (*map(_clean, w.error), w.eta)
     # Only a classifier's signs have a name, y. Elsewhere they are written into the formula.
     if w.svm in CLASSIFIERS:
         formula, template, values = f"{a_j} + y_j(E_i − E_j)/η", "{} + {}×({} − {})/{}", (w.old[1], w.y[1], *rest)
     else:
         sign = _sign(w.y[1])
         formula, template, values = f"{a_j} {sign} (E_i − E_j)/η", "{} " + sign + " ({} − {})/{}", (w.old[1], *rest)
-    return Line(f"{a_j}^unc", formula, template, values, w.unclipped, "unclipped optimum", 2)
+    return Line(f"{a_j}^unc", formula, template, values, w.unclipped)
 
 
 def _gain(w: Working, name: str, end: float) -> Line:
     """How much the dual objective W rises if αⱼ goes to this end."""
     if math.isinf(end):
         return Line(f"ΔW_{name}", "", "", (), math.nan, f"${name} = ∞$ is out of reach")
-    move, errors = f"({name} − {_names(w)[1]})", tuple(map(_clean, w.error))
+    move, errors = f"({name} − {alpha_names(w)[1]})", tuple(map(_clean, w.error))
     sign = "y_j" if w.svm in CLASSIFIERS else "−" * (w.y[1] < 0)
     formula, values = f"{sign}(E_i − E_j){move} − η{move}^2/2", (w.y[1], *errors, end, w.old[1], w.eta, end, w.old[1])
     template = "{}×({} − {})×({} − {}) − {}×({} − {})^2/2"
@@ -166,7 +158,7 @@ def _gain(w: Working, name: str, end: float) -> Line:
 
 
 def _new_j(w: Working) -> Line:
-    a_j = _names(w)[1]
+    a_j = alpha_names(w)[1]
     if w.eta > 0:
         remark = (
             "clipped to $L$" if w.unclipped < w.low else "clipped to $H$" if w.unclipped > w.high else "no clipping"
@@ -179,7 +171,7 @@ def _new_j(w: Working) -> Line:
 
 
 def _new_i(w: Working) -> Line:
-    (a_i, a_j), change = _names(w), (w.new[1], w.old[1])
+    (a_i, a_j), change = alpha_names(w), (w.new[1], w.old[1])
     values: tuple[float, ...]
     if w.svm in CLASSIFIERS:
         formula, template, values = f"{a_i} − y_iy_jΔ{a_j}", "{} − {}×({} − {})", (w.old[0], w.y[0] * w.y[1], *change)
@@ -187,64 +179,25 @@ def _new_i(w: Working) -> Line:
         sign = _sign(-w.y[0] * w.y[1])
         formula, template, values = f"{a_i} {sign} Δ{a_j}", "{} " + sign + " ({} − {})", (w.old[0], *change)
     total = "Σαy" if w.svm in CLASSIFIERS else "Σ(α − α*)" if w.svm in REGRESSORS else "Σα"
-    return Line(f"{a_i}^new", formula, template, values, w.new[0], f"keeps ${total}$ fixed", 2)
+    return Line(f"{a_i}^new", formula, template, values, w.new[0], f"keeps ${total}$ fixed")
 
 
 def _candidate(w: Working, which: int) -> Line:
     """b₁ or b₂: the threshold that makes this point's new error 0."""
-    formula, template = f"{_threshold(w)} − E_{'ij'[which]}", "{} − {}"
+    formula, template = f"{threshold_name(w)} − E_{'ij'[which]}", "{} − {}"
     values = [_clean(w.old_b), _clean(w.error[which])]
-    for k, name in enumerate(_names(w)):
+    for k, name in enumerate(alpha_names(w)):
         sign, label, factor = ("−", f"y_{'ij'[k]}", w.y[k]) if w.svm in CLASSIFIERS else (_sign(-w.y[k]), "", 1.0)
         formula += f" {sign} {label}Δ{name}K_{('ii', 'ij', 'jj')[which + k]}"
         template += f" {sign} {{}}×{{}}"
         values += [factor * (w.new[k] - w.old[k]), w.k[which + k]]
-    return Line(f"b_{which + 1}", formula, template, tuple(values), _clean((w.b1, w.b2)[which]), rows=3)
+    return Line(f"b_{which + 1}", formula, template, tuple(values), _clean((w.b1, w.b2)[which]))
 
 
 def _new_b(w: Working) -> Line:
-    (a_i, a_j), symbol = _names(w), f"{_threshold(w)}^new"
+    (a_i, a_j), symbol = alpha_names(w), f"{threshold_name(w)}^new"
     if w.is_free(0):
         return Line(symbol, "b_1", "", (), _clean(w.b), f"${a_i}$ is free")
     if w.is_free(1):
         return Line(symbol, "b_2", "", (), _clean(w.b), f"${a_i}$ is at a bound, ${a_j}$ is free")
     return Line(symbol, "(b_1 + b_2)/2", "", (), _clean(w.b), "both are at a bound")
-
-
-def as_html(working: Working, muted: str = "#66707c") -> str:
-    """The derivation in Qt's rich text. Nothing wraps and every row has one height, so steps do not jump about."""
-    rows = []
-    for number, stage in enumerate(_stages(working)):
-        for line in stage:
-            style = _ROW + ";padding-top:6px" * (number > 0 and line is stage[0])
-            symbol, sides = rich(line.symbol), _sides(line, muted)
-            rows.append(f'<tr><td width=36 align=right style="{style}">{symbol}<td style="{style}">{sides}')
-    return f'<table cellspacing=0 cellpadding=0 style="{_FONT}">{"".join(rows)}</table>'
-
-
-def _sides(line: Line, muted: str) -> str:
-    """All that follows the symbol. Numbers that are too wide spill into a third row, or lose digits or their place."""
-    result, spilt = "" if math.isnan(line.result) else numeral(line.result, 4), ""
-    if line.rows == 3:
-        numbers = line.numbers(4)
-        if _width(numbers) > _ROOM:
-            cut = max(numbers.rfind(" − "), numbers.rfind(" + "))
-            numbers, spilt = numbers[:cut], f"&emsp;{scripted(numbers[cut:])}"
-    else:
-        beside = f"{line.formula} = " * (line.rows == 1) + f" = {result}"
-        fitting = (text for digits in (4, 3, 2) if _width((text := line.numbers(digits)) + beside) <= _ROOM)
-        numbers = next(fitting, "" if line.rows == 1 else line.numbers(2))
-    parts = [text and f" = {text}" for text in (rich(line.formula), scripted(numbers), result and _bold(result))]
-    parts[2] = spilt + parts[2]
-    remark = re.sub(r"\$(.+?)\$", lambda maths: rich(maths[1]), line.remark)
-    parts[2 if line.rows == 1 else 0] += remark and f'<font color="{muted}">&emsp;{remark}</font>'
-    return "<br>".join([*parts[: line.rows - 1], "".join(parts[line.rows - 1 :])])
-
-
-def _width(text: str) -> float:
-    """Roughly, in digits."""
-    return len(text) - sum(map(text.count, " .,×()/ijf")) / 2 - 1.3 * text.count("_") - 0.5 * text.count("^")
-
-
-def _bold(text: str) -> str:
-    return f"<b>{scripted(text)}</b>"

@@ -1,22 +1,18 @@
 """The decision function over the plane: shading, boundary and margins, or a regression's curve and tube."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
-from contourpy import contour_generator
 
 from svmviz.core.arrays import Floats
-from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.errors import Checkpoint
 from svmviz.core.models.model import Model
-from svmviz.core.models.predictor import Predictor
-from svmviz.core.models.slices import slice_values
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
 from svmviz.core.svm.svm_types import pairs
-from svmviz.scene.borders import Grid, boundary_paths, likeliest_borders
 from svmviz.scene import labels
+from svmviz.scene.borders import Grid, boundary_paths, likeliest_borders
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Image, Lines, Part
 

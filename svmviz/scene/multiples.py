@@ -11,9 +11,10 @@ from svmviz.core.study.frame import Frame
 from svmviz.core.study.studies import Comparison
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.settings import RULES, SETTINGS, value_caption, value_text
+from svmviz.scene.borders import Grid
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.charts import log_axis
-from svmviz.scene.field import SCREEN_DETAIL, Grid
+from svmviz.scene.field import SCREEN_DETAIL
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Axis, Dash, Lines, Marks, Part, Scene, Sheet
 from svmviz.scene.summary import short_result, verdict

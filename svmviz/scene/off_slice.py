@@ -6,8 +6,8 @@ from svmviz.core.errors import Checkpoint
 from svmviz.core.models.model import Model
 from svmviz.core.notation import percent
 from svmviz.core.study.frame import Frame
-from svmviz.scene.annotations import crowding, point_size
 from svmviz.scene import labels
+from svmviz.scene.annotations import crowding, point_size
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Marks, Part
 
@@ -26,7 +26,9 @@ def off_slice(frame: Frame, model: Model, palette: Palette, checkpoint: Checkpoi
     if experiment.regression:
         wrong = (xy[:, 1] > true) != (xy[:, 1] > shown)
         own = np.column_stack([xy[:, 0], true])
-        parts: list[Part] = [Marks(own, "diamond", max(size - 2, 3), faded(palette.colour(1), 0.7), label=labels.TRUE_PREDICTION)]
+        parts: list[Part] = [
+            Marks(own, "diamond", max(size - 2, 3), faded(palette.colour(1), 0.7), label=labels.TRUE_PREDICTION)
+        ]
     else:
         # Such a point stands on a patch of the side that it is really on.
         wrong, parts = true != shown, []

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.study.projection import View
+from svmviz.scene.labels import AFTER_THE_POINTS
 
 Colour = str
 """#rrggbb or #rrggbbaa."""
@@ -36,6 +37,7 @@ SYMBOLS: dict[str, Floats | None] = {
     "wedge": _polygon([0.66], 3, np.pi),
     "star": _polygon([0.7, 0.34], 10),
     "pentagon": _polygon([0.57], 5),
+    "stroke": np.array([[-0.39, -0.31], [0.31, 0.39], [0.39, 0.31], [-0.31, -0.39]]),
     "cross": np.stack(
         [_polygon([0.62], 4, 0.69), _polygon([0.62], 4, 0.88), _polygon([0.085], 4, np.pi / 2)], 1
     ).reshape(-1, 2),
@@ -103,7 +105,7 @@ class Marks:
 
     @property
     def legend_size(self) -> int:
-        return 9 if self.fill else 12
+        return 9 if self.fill and self.label not in AFTER_THE_POINTS else 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +151,13 @@ class Scene:
         labelled = [part for part in self.parts if isinstance(part, Lines | Areas | Marks) and part.label]
         firsts = {part.label: part for part in reversed(labelled)}
         entries = [part for part in labelled if firsts[part.label] is part and self.legend]
-        return sorted(entries, key=lambda part: not (isinstance(part, Marks) and part.fill and part.symbol != "cross"))
+        return sorted(entries, key=_place_in_legend)
+
+
+def _place_in_legend(part: Lines | Areas | Marks) -> int:
+    if part.label in AFTER_THE_POINTS:
+        return AFTER_THE_POINTS.index(part.label)
+    return -1 if isinstance(part, Marks) and part.fill and part.symbol != "cross" else len(AFTER_THE_POINTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,11 +167,14 @@ class Sheet:
     scenes: Sequence[Scene]
     columns: int = 1
     title: str = ""
+    legend: Sequence[Lines | Areas | Marks] | None = None
+    """None lists what the scenes draw."""
 
     @property
     def entries(self) -> list[Lines | Areas | Marks]:
         """The scenes share one legend."""
-        return list({part.label: part for scene in self.scenes for part in scene.entries}.values())
+        parts = [part for scene in self.scenes for part in scene.entries] if self.legend is None else self.legend
+        return sorted({part.label: part for part in parts}.values(), key=_place_in_legend)
 
     @property
     def rows(self) -> int:

@@ -2,50 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import combinations, pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint, InputError, carry_on
-from svmviz.core.lazy import lazy
 from svmviz.core.models.model import Model
 from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.scene.annotations import highlight, point_size
+from svmviz.scene.axes_3d import EDGES, Camera, cage
 from svmviz.scene.borders import Grid
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, Scene, Texts
 
-_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
-_EDGES = [np.array(pair) for pair in combinations(_CORNERS, 2) if np.count_nonzero(pair[0] != pair[1]) == 1]
 _FLOOR = np.array([[-1.0, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 _TILES = 20
-
-
-@dataclass(frozen=True)
-class Camera:
-    """It looks at the cube [−1, 1]³. Angles are in degrees."""
-
-    turn: float = 28.0
-    tilt: float = 16.0
-
-    def __call__(self, xyz: Floats) -> Floats:
-        """Right, up, and towards the viewer."""
-        return xyz @ self._axes
-
-    @lazy
-    def _axes(self) -> Floats:
-        turn, tilt = math.radians(self.turn), math.radians(self.tilt)
-        right, away = np.array([[math.cos(turn), -math.sin(turn), 0], [math.sin(turn), math.cos(turn), 0]])
-        up = np.array([0, 0, math.cos(tilt)]) + math.sin(tilt) * away
-        return np.array([right, up, np.cross(right, up)]).T
-
-    def flat(self, xyz: Floats) -> Floats:
-        return self(xyz)[..., :2]
 
 
 def lift(xy: Floats) -> Floats:
@@ -65,15 +39,30 @@ def _single(frame: Frame) -> Model:
     return frame.model
 
 
-def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, marked: Sequence[int] = ()) -> Scene:
-    """The points of a `squared_kernel_frame`, from flat at `amount` 0 to lifted at 1."""
+def _lifted_space(frame: Frame) -> tuple[Floats, Floats, Floats]:
+    """The middle and the half-sides of a box around the lifted points, and w."""
     model, experiment = _single(frame), frame.experiment
     if experiment.sliced or len(experiment.names) < 2:
         raise InputError("The lift by φ needs exactly two features. Train on the two shown, or look at the surface.")
-    experiment = experiment.projected(kind="slice", features=(0, 1))
-    xy, view = experiment.points.coordinates, experiment.fitted_view()
-    images = lift(model.units(xy))
+    images, function = lift(model.units(experiment.points.coordinates)), model.functions[0]
     middle, radius = (images.max(axis=0) + images.min(axis=0)) / 2, 0.55 * np.ptp(images, axis=0) + 1e-12
+    return middle, radius, function.weights @ lift(function.centres)
+
+
+def separating_camera(frame: Frame) -> Camera:
+    """It sees the plane of a `squared_kernel_frame` nearly edge on, with a class on each side."""
+    try:
+        _, radius, w = _lifted_space(frame)
+    except InputError:
+        return Camera()
+    return Camera.along(w * radius)
+
+
+def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, marked: Sequence[int] = ()) -> Scene:
+    """The points of a `squared_kernel_frame`, from flat at `amount` 0 to lifted at 1."""
+    model, (middle, radius, w) = _single(frame), _lifted_space(frame)
+    experiment = frame.experiment.projected(kind="slice", features=(0, 1))
+    xy, view = experiment.points.coordinates, experiment.fitted_view()
 
     def placed(points: Floats) -> Floats:
         flat = np.column_stack([_in_square(points, view), np.zeros(len(points))])
@@ -83,13 +72,14 @@ def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, 
     curves = [placed(path) for path in grid.contours(model.grid_values(grid.xs, grid.ys)[0], 0)]
     pieces = [piece for curve in curves for piece in np.split(curve, np.flatnonzero(np.abs(curve).max(axis=1) > 1))]
     boundary = [camera.flat(piece[np.abs(piece).max(axis=1) <= 1]) for piece in pieces if len(piece) > 1]
-    w = function.weights @ lift(function.centres)
     plane = _cut(w * radius, w @ middle + function.b)
     near = model.fitted[0] * camera(w * radius)[2] > 0
     shown = max(0.0, 4 * amount - 3)  # The plane belongs to the lifted space, so it appears only on arrival.
     names = ("x₁²", "√2 x₁x₂", "x₂²") if amount > 0.5 else (*experiment.plane.names, "")
+    # On the way up, a place is a blend of the two spaces, and has no coordinates to mark.
+    spans = {0.0: (view[:2], view[2:]), 1.0: tuple(zip(middle - radius, middle + radius, strict=True))}.get(amount, ())
     parts = [
-        *_cage(names, camera, palette),
+        *cage(names, spans, camera, palette),
         *_points(experiment, xyz, np.flatnonzero(~near), camera, palette),
         Areas(
             [camera.flat(plane)],
@@ -138,8 +128,9 @@ def surface_scene(frame: Frame, camera: Camera, palette: Palette, marked: Sequen
         if slab < len(levels):
             cuts = [_in_square(path, view) for path in level_sets[slab]]
             layers.append(_level(levels[slab], levels[slab] == boundary, levels[slab] / height, cuts, camera, palette))
+    axes = cage((*experiment.plane.names, "f(x)"), (view[:2], view[2:], (-height, height)), camera, palette)
     ordered = layers if camera.tilt >= 0 else layers[::-1]
-    parts = [*_cage((*experiment.plane.names, "f(x)"), camera, palette), *(part for layer in ordered for part in layer)]
+    parts = [*axes, *(part for layer in ordered for part in layer)]
     parts.append(highlight(camera.flat(points), marked, experiment, palette))
     return _scene(parts, "The boundary and the margins are level sets of f(x)")
 
@@ -188,9 +179,9 @@ def _in_square(xy: Floats, view: tuple[float, ...]) -> Floats:
 
 def _cut(normal: Floats, offset: float) -> Floats:
     """The polygon where the plane normal·p + offset = 0 crosses the cube."""
-    heights = [edge @ normal + offset for edge in _EDGES]
+    heights = [edge @ normal + offset for edge in EDGES]
     corners = np.array(
-        [e[0] + (e[1] - e[0]) * h[0] / (h[0] - h[1]) for e, h in zip(_EDGES, heights, strict=True) if h[0] * h[1] < 0]
+        [e[0] + (e[1] - e[0]) * h[0] / (h[0] - h[1]) for e, h in zip(EDGES, heights, strict=True) if h[0] * h[1] < 0]
     )
     if len(corners) < 3:
         return np.empty((0, 3))
@@ -209,17 +200,5 @@ def _points(experiment: Experiment, xyz: Floats, rows: Ints, camera: Camera, pal
     ]
 
 
-@lru_cache(maxsize=4)
-def _cage(names: tuple[str, ...], camera: Camera, palette: Palette) -> list[Part]:
-    """The cube's far edges, with each axis named beside an edge on the outline."""
-    nearest = _CORNERS[camera(_CORNERS)[:, 2].argmax()]
-    edges = [camera.flat(edge) for edge in _EDGES if not (edge == nearest).all(axis=1).any()]
-    places = []
-    for axis in range(3):
-        middles = camera.flat(np.array([edge.mean(axis=0) for edge in _EDGES if edge[0, axis] != edge[1, axis]]))
-        places.append(1.16 * middles[middles[:, 0 if axis == 2 else 1].argmin()])
-    return [Lines(edges, palette.faint, 1), Texts(np.array(places), names, palette.muted)]
-
-
 def _scene(parts: list[Part], title: str) -> Scene:
-    return Scene(parts, (-1.8, 1.8, -1.75, 1.65), title=title, equal=True, framed=False)
+    return Scene(parts, (-1.95, 1.95, -1.8, 1.6), title=title, equal=True, framed=False)

@@ -6,7 +6,10 @@ import pytest
 
 from svmviz.core.models.run import trace
 from svmviz.core.svm.settings import RULES
-from svmviz.scene.derivation import as_html, derivation, numeral, reason
+from svmviz.scene.derivation import derivation, numeral, reason
+from svmviz.scene.palette import LIGHT
+from svmviz.scene.story import story
+from svmviz.scene.story_html import chapter_html
 
 RANDOM = np.random.default_rng(1)
 X = RANDOM.normal(size=(30, 2))
@@ -40,9 +43,9 @@ def test_the_textbook_step_is_written_out():
         ("E_i", "0 − 1", -1),
         ("E_j", "0 − (−1)", 1),
         ("η", "18 + 2 − 2×6", 8),
+        ("α_j^unc", "0 + (−1)×(−1 − 1)/8", 0.25),
         ("L", "max(0, 0 − 0)", 0),
         ("H", "min(10, 10 + 0 − 0)", 10),
-        ("α_j^unc", "0 + (−1)×(−1 − 1)/8", 0.25),
         ("α_j^new", "", 0.25),
         ("α_i^new", "0 − (−1)×(0.25 − 0)", 0.25),
         ("b_1", "0 − (−1) − 0.25×18 − (−0.25)×6", -2),
@@ -91,10 +94,32 @@ def test_every_rule_names_both_points(rule):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_the_inspector_always_has_the_same_number_of_rows(case):
-    pages = [as_html(working, "#123456") for working in workings(case)]
-    assert {page.count("<tr>") + page.count("<br>") for page in pages} == {19}
-    assert all("#123456" in page and not re.search(r"[_^$]|nan|inf", page) for page in pages)
+@pytest.mark.parametrize("rule", RULES)
+def test_every_step_is_four_chapters_that_hold_all_its_arithmetic(case, rule):
+    for working in workings(case, rule)[::8]:
+        chapters = story(working)
+        assert [chapter.key for chapter in chapters] == ["pair", "best", "box", "b"]
+        assert [line.symbol for each in chapters for line in each.lines] == [x.symbol for x in derivation(working)]
+        assert not re.search(r"[_^$]|nan|inf", "".join(chapter_html(1, each, LIGHT) for each in chapters))
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("case", ["plain", "weights", "nu-svc", "one-class", "epsilon-svr"])
+def test_the_first_point_is_said_to_break_its_condition_only_if_it_does(case, rule):
+    y, settings = CASES[case]
+    run = trace(X, y, rule, max_steps=25, **settings)
+    for step in run:
+        variable, before = run.taken(step.index + 1)[-1, 0], run.model_at(step.index, final=False)
+        sentence, pull = story(step.working)[0].sentence, before.solution.pull[variable]
+        assert abs(pull) < 1e-9 or ("breaks" in sentence) == (pull > 0)
+        if stated := re.search(r"y_if\(x_i\) = (.+?)\$", sentence):
+            assert evaluate(stated[1]) == pytest.approx(y[step.i] * before.fitted[0, step.i], rel=1e-3, abs=1e-9)
+
+
+def test_the_final_b_is_said_to_replace_the_running_one():
+    run = trace([[1, 1], [1, 1], [1, 1]], [1, -1, -1], kernel="linear")
+    assert (run[-1].b, run.model.b) == (0, -1)
+    assert re.search(r"final \$b = −1\$.* replaces this running \$0\$", story(run[-1].working, run.model)[3].note)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from svmviz.core.data.samples import generate
 from svmviz.core.notation import read_number
 from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.study.frame import Trainer
+from svmviz.core.study.search import Search
 from svmviz.core.svm.settings import Settings
 from svmviz.io.opening import open_sample
 from svmviz.scene import space
@@ -19,6 +20,7 @@ from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.charts import objective_chart
 from svmviz.scene.palette import LIGHT
 from svmviz.scene.parts import Image
+from svmviz.scene.scores import edge_warning
 from svmviz.scene.space import Camera, surface_scene
 
 
@@ -128,3 +130,38 @@ def test_the_surface_is_cut_where_the_prediction_changes(settings):
     names = {text for each in surface_scene(frame, Camera(), LIGHT).parts for text in getattr(each, "texts", ())}
     levels = sorted(read_number(name.removeprefix("f = ")) for name in names if name.startswith("f = "))
     assert levels == pytest.approx(sorted([-1, frame.model.threshold, 1]), abs=0.01)
+
+
+def test_the_legend_lists_only_what_is_drawn_with_the_classes_first():
+    frame = Trainer().frame(open_sample("separable").experiment.but(settings=Settings().but(kernel="linear", C=1e6)))
+    labels = [each.label for each in canvas_figure(frame, LIGHT).entries]
+    assert labels == ["−1", "+1", "boundary", "margins ±1", "free SV (size: α)"]
+
+
+def test_linear_borders_between_many_classes_are_straight_and_complete():
+    random, y = np.random.default_rng(0), np.arange(140) % 7
+    data = Dataset(random.uniform(-3, 3, (7, 2))[y] + random.normal(0, 0.6, (140, 2)), y.astype(float))
+    frame = Trainer().frame(Experiment.of(data, Settings().but(kernel="linear")))
+    paths = part(canvas_figure(frame, LIGHT), "boundary").paths
+    assert max(np.linalg.svd(path - path.mean(axis=0))[1][1] for path in paths) < 1e-4
+    here = random.uniform(frame.view[::2], np.subtract(frame.view[1::2], 0.02), (20_000, 2))
+    crossing = here[frame.model.predict(here) != frame.model.predict(here + 0.02)]
+    assert np.linalg.norm(crossing[:, None] - np.vstack(paths), axis=2).min(axis=1).max() < 0.05
+
+
+def test_the_camera_sees_each_class_on_its_own_side_of_the_plane():
+    frame = space.squared_kernel_frame(open_sample("ring").experiment)
+    outline = part(space.lifted_scene(frame, 1, space.separating_camera(frame), LIGHT), "separating plane").outlines[0]
+    length, breadth = np.linalg.svd(outline - outline.mean(axis=0))[1]
+    assert breadth < 0.15 * length
+
+
+@pytest.mark.parametrize(
+    ("cell", "advice"), [((1, 1), ""), ((2, 1), "Try a larger C too."), ((0, 2), "a smaller C and a larger γ too.")]
+)
+def test_a_best_cell_on_the_edge_gets_a_warning(cell, advice):
+    scores = np.full((3, 3), 0.5)
+    scores[cell] = 0.9
+    warning = edge_warning(Search(Settings(), np.array([1.0, 2, 4]), np.array([1.0, 2, 4]), 5, scores, 9))
+    assert warning.endswith(advice)
+    assert bool(warning) == bool(advice)

@@ -1,8 +1,7 @@
-def test_the_sigmoid_is_not_called_the_optimum(app):
-    page = app.panel("step").text
-    app.wait(lambda: "gap to the primal" in page.toPlainText())
-    assert "shows the optimum" in page.toPlainText()
+def test_the_sigmoid_is_not_called_finished(app):
+    pane = app.panel("step")
+    app.wait(lambda: "shows the finished model" in pane.words)
+    assert "primal" not in pane.words
     app.session.set(kernel="sigmoid")
-    app.wait(lambda: "a better solution may exist" in page.toPlainText())
-    assert "optimum" not in page.toPlainText()
-    assert "gap" not in page.toPlainText()
+    app.wait(lambda: "a better solution may exist" in pane.words)
+    assert "finished" not in pane.words

@@ -46,7 +46,7 @@ def test_keys_and_scrubber_reach_any_step(app):
     assert (app.frame.position, app.window.transport.state.text()) == (0, "Stepping")
     assert not app.frame.model.alpha.any()
     app.press("Right", "Right")
-    working, text = app.frame.working, app.panel("step").text.toPlainText()
+    working, text = app.frame.working, app.panel("step").words
     assert f"i = {working.points[0] + 1}, j = {working.points[1] + 1}" in text
     assert f"{working.eta:.4g}" in text
     app.press("End")

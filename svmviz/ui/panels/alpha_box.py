@@ -21,4 +21,4 @@ class AlphaBoxPanel(Panel):
 
     def drawing(self) -> Drawing | None:
         frame = self.session.frame
-        return partial(alpha_box, frame.working, square=True) if frame and frame.working else None
+        return partial(alpha_box, frame.working) if frame and frame.working else None

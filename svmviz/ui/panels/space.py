@@ -12,9 +12,10 @@ from svmviz.app.session import Session
 from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
+from svmviz.scene.axes_3d import Camera
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet, notice
-from svmviz.scene.space import Camera, lifted_scene, squared_kernel_frame, surface_scene
+from svmviz.scene.space import lifted_scene, separating_camera, squared_kernel_frame, surface_scene
 from svmviz.ui.controls.widgets import choose, column, combo, holding, row, slider
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
@@ -28,9 +29,9 @@ class SpacePanel(Study):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._squared: Frame | None = None
-        self._grip = np.zeros(2)
+        self._grip, self._aimed = np.zeros(2), Camera()
         self._marked: list[int] = []
-        self.mode = combo("3-D view", "What to show in three dimensions.", _MODES, lambda _: self.redraw())
+        self.mode = combo("3-D view", "What to show in three dimensions.", _MODES, lambda _: self._aim())
         self.lift = slider("Lift", "From the flat plane to the kernel's feature space.", 100, lambda _: self.redraw())
         self.turn = slider("Turn", "Turn the view. You can also drag the picture.", 180, lambda _: self.redraw())
         self.tilt = slider("Tilt", "Tilt the view. You can also drag the picture.", 90, lambda _: self.redraw())
@@ -61,6 +62,15 @@ class SpacePanel(Study):
 
     def _finish(self, frame: Frame) -> None:
         self._squared = frame
+        self._aim()
+
+    def _aim(self) -> None:
+        """Show the separation, unless the user has chosen a camera."""
+        if Camera(self.turn.value(), self.tilt.value()) == self._aimed:
+            lifted = self.mode.currentData() == "lift"
+            self._aimed = separating_camera(self._squared) if lifted and self._squared else Camera()
+            self.turn.setValue(round(self._aimed.turn))
+            self.tilt.setValue(round(self._aimed.tilt))
         self.redraw()
 
     def _drawing(self, marked: Sequence[int]) -> Drawing | None:

@@ -1,51 +1,84 @@
-"""The inspector: why this pair, and the step's arithmetic."""
+"""The current step as a story, with the α box beside the chapter that it explains."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QTextDocumentFragment
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from svmviz.app.session import Session
-from svmviz.core.notation import number
 from svmviz.core.study.frame import Frame
-from svmviz.core.svm.settings import RULES
-from svmviz.scene.derivation import as_html, reason
-from svmviz.scene.summary import NOT_CONVEX
-from svmviz.ui.controls.widgets import Page, column
+from svmviz.scene.alpha_box import bare_box
+from svmviz.scene.story import story
+from svmviz.scene.story_html import before_a_step, chapter_html
+from svmviz.ui.controls.widgets import column, holding, row
 from svmviz.ui.panels.base import Panel
+from svmviz.ui.render.scene_view import SceneView
+
+_BOX_SHARE = 0.47
+"""Of the pane's width."""
+
+
+class _Passage(QLabel):
+    """Rich text that keeps the height of its longest words so far, so that what is below it does not bob."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignTop)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_html(self, text: str, *, steady: bool = False) -> None:
+        self.setText(text)
+        self._fit(self.height() if steady else 0)
+
+    def _fit(self, least: int) -> None:
+        self.setMinimumHeight(0)  # A label counts its minimum into the height that it asks for.
+        self.setFixedHeight(max(least, self.heightForWidth(self.width())))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit(0)
 
 
 class StepPanel(Panel):
+    rest_ms = 100
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.text = Page("The working of the current step")
-        self.setLayout(column(self.text))
+        self.heading, self.chapters = _Passage(), [_Passage() for _ in range(4)]
+        self.box = SceneView()
+        self.box.setAccessibleName("The α box of the current step")
+        pair, best, boxed, threshold = self.chapters
+        beside = row(boxed, self.box)
+        beside.setStretch(0, 1)
+        for widget in boxed, self.box:
+            beside.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
+        self._story = holding(column(pair, best, beside, threshold))
+        layout = column(self.heading, self._story, margin=9)
+        layout.addStretch(1)
+        self.setLayout(layout)
+
+    @property
+    def words(self) -> str:
+        """All that can be read, as plain text."""
+        shown = (passage.text() for passage in (self.heading, *self.chapters) if passage.isVisibleTo(self))
+        return "\n".join(QTextDocumentFragment.fromHtml(text).toPlainText() for text in shown)
 
     def show_frame(self, frame: Frame) -> None:
-        self.text.show_html(self._html(frame))
-
-    def _html(self, frame: Frame) -> str:
-        model, palette = frame.model, self.session.palette
-        rule = RULES[frame.experiment.settings.rule]
-        if frame.working is not None:
-            i, j = (point + 1 for point in frame.working.points)
-            heading = f"<b>Step {frame.position:,}</b> &nbsp; <font color='{palette.accent}'>i = {i}, j = {j}</font>"
-            why = f"<div style='margin-bottom: 4px'>{heading} &nbsp; {reason(frame.working)}</div>"
-            return why + as_html(frame.working, palette.muted)
-        if model is not None and frame.position == 0:
-            start = (
-                "Some α start at their bound, to give Σα its fixed value." if model.support.size else "Every α is 0."
-            )
-            return (
-                f"<b>The start</b><p>{start}</p><p>Each step takes two points and finds the best values for their two "
-                f"α, with all the others held still. The <i>{rule}</i> rule chooses the pairs.</p>"
-                "<p>Press <b>Right</b> for the first step, or <b>Space</b> to play.</p>"
-            )
-        if model is None or model.empty:
-            return "<b>Live</b><p>There is no model to show. The canvas says why.</p>"
-        shown = "the optimum" if model.convex and model.status == "converged" else "where the solver stopped"
-        text = f"<b>Live</b><p>The canvas shows {shown}, and follows every change that you make.</p>"
-        if not model.convex:
-            text += f"<p>The dual objective is {number(model.objective, 5)}. {NOT_CONVEX}</p>"
-        elif model.status == "converged":
-            gap = "below 10<sup>−6</sup>" if model.duality_gap < 1e-6 else number(model.duality_gap, 2)
-            text += f"<p>The dual objective is {number(model.objective, 5)}, and its gap to the primal is {gap}.</p>"
-        return text + (
-            "<p>Press <b>Space</b> to watch SMO at work, or <b>Right</b> to take one step at a time. "
-            "This panel then shows why each pair was chosen, and the arithmetic of its step.</p>"
+        working, palette = frame.working, self.session.palette
+        self._story.setVisible(working is not None)
+        if working is None or frame.history is None:
+            self.heading.show_html(before_a_step(frame))
+            return
+        i, j = (point + 1 for point in working.points)
+        self.heading.show_html(
+            f"<b>Step {frame.position:,}</b> &nbsp; <font color='{palette.accent}'>i = {i}, j = {j}</font>"
         )
+        ended = frame.position == len(frame.history) and frame.run_status != "running"
+        chapters = story(working, frame.model if ended else None)
+        for number, (passage, chapter) in enumerate(zip(self.chapters, chapters, strict=True), 1):
+            passage.show_html(chapter_html(number, chapter, palette), steady=self.session.playback.playing)
+        self.box.show_scene(bare_box(working, palette), palette)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        side = round(_BOX_SHARE * self.width())
+        self.box.setFixedSize(side, side)

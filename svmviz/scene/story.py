@@ -1,0 +1,106 @@
+"""One SMO step as a story in four chapters. It is plain data, for the Step pane and the worked solution to set."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.core.models.model import Model
+from svmviz.core.notation import numeral
+from svmviz.core.smo.rules import Why
+from svmviz.core.smo.working import Working
+from svmviz.core.svm.settings import CLASSIFIERS
+from svmviz.scene.derivation import Line, alpha_names, derivation, reason, threshold_name
+
+_DUST = 1e-12
+
+# Where the KKT conditions want a point whose α is 0, free, or at its bound.
+_BY_A_MARGIN = ("on or outside its margin", "on its margin", "on or inside its margin")
+_BY_THE_OUTLINE = ("on or inside the outline", "on the outline", "on or outside the outline")
+_BY_THE_TOP = ("on or below the tube's top", "on the tube's top", "on or above the tube's top")
+_BY_THE_BOTTOM = ("on or above the tube's bottom", "on the tube's bottom", "on or below the tube's bottom")
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """In its words, maths stands between $ signs."""
+
+    key: str
+    """pair, best, box or b. The α box explains the third."""
+    heading: str
+    sentence: str
+    """It stands above the arithmetic."""
+    lines: tuple[Line, ...]
+    note: str = ""
+    """It stands below."""
+
+
+def story(w: Working, final: Model | None = None) -> tuple[Chapter, ...]:
+    """`final` is the run's model, if this is its last step."""
+    lines, a_j, b = derivation(w), alpha_names(w)[1], threshold_name(w)
+
+    def of(*quantities: str) -> tuple[Line, ...]:
+        return tuple(line for line in lines if line.quantity in quantities)
+
+    return (
+        Chapter("pair", "Choose the pair", _broken_condition(w), of("error"), reason(w)),
+        Chapter("best", f"Find the best ${a_j}$", _peak(w), of("eta", "unclipped")),
+        Chapter("box", "Keep it in the box", _ends(w), of("limits", "alpha_j", "alpha_i")),
+        Chapter("b", f"Update ${b}$", _new_threshold(w), of("b"), _final_threshold(w, final) if final else ""),
+    )
+
+
+def _broken_condition(w: Working) -> str:
+    """With y E for how far a point is on its safe side, α = 0 needs y E ≥ 0, a free α y E = 0, and the bound y E ≤ 0."""
+    point, a_i, alpha, excess = w.points[0] + 1, alpha_names(w)[0], w.old[0], w.y[0] * w.error[0]
+    state = 0 if alpha == 0 else 2 if alpha == w.bound[0] else 1
+    if not (excess < -_DUST and state < 2) and not (excess > _DUST and state > 0):
+        if w.why[0] == Why.BY_HAND:
+            return f"Point {point} keeps its KKT condition for now, but a pair can gain even so."
+        return f"Point {point} keeps its KKT condition for now, but no ${threshold_name(w)}$ suits both points at once."
+    if w.svm in CLASSIFIERS or w.svm == "one-class":
+        places = _BY_A_MARGIN if w.svm in CLASSIFIERS else _BY_THE_OUTLINE
+    else:
+        places = _BY_THE_TOP if w.y[0] > 0 else _BY_THE_BOTTOM
+    name, value, goal = ("y_if(x_i)", 1 + excess, 1) if w.svm == "c-svc" else ("E_i", w.error[0], 0)
+    digits = next((digits for digits in range(4, 16) if numeral(value, digits) != str(goal)), 16)
+    held = (f"${a_i} = 0$", f"${a_i}$ free", f"${a_i}$ at its bound")[state]
+    return (
+        f"Point {point} breaks its KKT condition: with {held} it belongs {places[state]}, "
+        f"but ${name} = {numeral(value, digits)}$ is {'below' if value < goal else 'above'} {goal}."
+    )
+
+
+def _peak(w: Working) -> str:
+    if w.eta > 0:
+        return "As the pair moves, the objective follows a parabola, and this is its peak."
+    if w.eta == 0:
+        return f"With $η = 0$ the objective is a straight line with no peak, so the best ${alpha_names(w)[1]}$ is at an end."
+    return f"With $η < 0$ the objective curves upwards and has no peak, so the best ${alpha_names(w)[1]}$ is at an end."
+
+
+def _ends(w: Working) -> str:
+    return f"$L$ and $H$ are the lowest and highest ${alpha_names(w)[1]}$ that keep both points' α inside the box."
+
+
+def _new_threshold(w: Working) -> str:
+    b = threshold_name(w)
+    if w.is_free(0) or w.is_free(1):
+        return f"A point whose α is free must have no error, so ${b}$ shifts to make that so."
+    return f"Neither α is free, so neither point fixes ${b}$, and it goes midway between what each would ask for."
+
+
+def _final_threshold(w: Working, model: Model) -> str:
+    solution, b = model.solution, threshold_name(w)
+    dual, group = solution.dual, 0 if w.y[0] > 0 else len(solution.thresholds) - 1
+    running, final = (numeral(round(value, 12), 4) for value in (w.b, float(solution.thresholds[group])))
+    any_free = np.any((dual.lower < solution.beta) & (solution.beta < dual.upper) & (dual.group == group))
+    source = "the mean of what the free points ask for" if any_free else "the middle of what the KKT conditions allow"
+    sentences = [f"The run ends here, so the final ${b} = {final}$, {source}, replaces this running ${running}$."]
+    if running == final:
+        sentences = [f"The run ends here. The final ${b}$ is {source}, which is also ${final}$."]
+    shown = numeral(round(model.b, 12), 4)
+    if b != "b":
+        sentences.append(f"From both thresholds, the model gets $b = {shown}$.")
+    elif shown != final:
+        sentences.append(f"In the data's own units that is $b = {shown}$.")
+    return " ".join(sentences)
