@@ -15,7 +15,7 @@ from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, Texts, segments
 
 _MOST_SEGMENTS = 1000
-_SIZES = ((40, 11), (120, 9), (400, 8), (1200, 6), (3000, 5), (8000, 4), (np.inf, 3))
+_SIZES = ((40, 11), (120, 9), (400, 8), (1200, 6), (3000, 5), (5000, 4), (np.inf, 3))
 
 
 def point_size(experiment: Experiment) -> int:
@@ -115,7 +115,7 @@ def _errors(frame: Frame, model: Model, size: int, palette: Palette) -> Marks:
         wrong = np.vstack([wrong, places.test[frame.tested][test.wrong]])
     label = labels.OUTSIDE if one_class and test is None else labels.MISCLASSIFIED
     crowd = crowding(len(wrong))
-    size, fill = round(size * (1.9 - 0.7 * crowd)), faded(palette.warning, 1 - 0.35 * crowd)
+    size, fill = round(size * (2.1 - 0.6 * crowd)), faded(palette.warning, 1 - 0.35 * crowd)
     return Marks(wrong if model.support.size else wrong[:0], "stroke", size, fill, label=label)
 
 

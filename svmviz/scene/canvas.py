@@ -22,6 +22,7 @@ from svmviz.scene.pins import pin_parts
 from svmviz.scene.summary import caption
 
 _MOST_NUMBERS = 500
+_CROWDED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,11 @@ class Picture:
         below = _drawn([*field, *patches, *pins, *fault_parts(drawn, model, view, palette)])
         if model.sigmoids is not None and "field" in frame.experiment.layers:
             below.append(Areas([], faded(palette.muted, 0.4), label=labels.LIKELIER))
-        return Picture(frame, below, _drawn(annotation_parts(drawn, model, view, palette)), note)
+        above = _drawn(annotation_parts(drawn, model, view, palette))
+        if point_size(frame.experiment) <= _CROWDED and (line := field[-1]) in below:
+            below.remove(line)  # So many points would bury the boundary.
+            above.append(line)
+        return Picture(frame, below, above, note)
 
 
 def _drawn(parts: list[Part]) -> list[Part]:

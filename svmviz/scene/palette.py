@@ -70,7 +70,7 @@ DARK = Palette(
     warning="#ff8fa3",
     classes=("#4fb0f0", "#f5a238", "#35c9a0", "#e896c4", "#a8dcf7", "#c2a266", "#e8dc4a", "#9b8cf2", "#a9b4b5"),
     tint=0.24,
-    fields=("#2b8cff", "#ff4f4a", "#10c9a4", "#f060d0", "#60d8ff", "#d9aeb4", "#9fe870", "#8870ff", "#a0b4cc"),
+    fields=("#2b8cff", "#ff6048", "#10c9a4", "#f060d0", "#60d8ff", "#d9aeb4", "#9fe870", "#8870ff", "#a0b4cc"),
 )
 GREY = Palette(
     paper="#ffffff",

@@ -37,7 +37,7 @@ SYMBOLS: dict[str, Floats | None] = {
     "wedge": _polygon([0.66], 3, np.pi),
     "star": _polygon([0.7, 0.34], 10),
     "pentagon": _polygon([0.57], 5),
-    "stroke": np.array([[-0.39, -0.31], [0.31, 0.39], [0.39, 0.31], [-0.31, -0.39]]),
+    "stroke": np.array([[-0.38, -0.32], [0.32, 0.38], [0.38, 0.32], [-0.32, -0.38]]),
     "cross": np.stack(
         [_polygon([0.62], 4, 0.69), _polygon([0.62], 4, 0.88), _polygon([0.085], 4, np.pi / 2)], 1
     ).reshape(-1, 2),
