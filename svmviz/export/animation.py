@@ -21,7 +21,7 @@ from svmviz.io.atomic import write_atomically
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.field import SCREEN_DETAIL
 from svmviz.scene.palette import Palette
-from svmviz.scene.parts import Sheet
+from svmviz.scene.parts import Scene, Sheet
 from svmviz.scene.summary import caption, short_result
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def save_animation(
 
     def sheets() -> Iterator[Sheet]:
         """They share one legend, of all that any of them draws, so that the plot keeps its size."""
-        scenes = []
+        scenes: list[Scene] = []
         for frame in frames:
             progress(len(scenes) // 2, count)
             scenes.append(

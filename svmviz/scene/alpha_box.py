@@ -39,8 +39,8 @@ def _extent(step: Working) -> tuple[View, list[float]]:
     sides = [bound if bound <= 12 * largest else 2 * largest for bound in step.bound]
     # Both axes stretch to take in the unclipped optimum, unless it is so far out that the box would be lost.
     reach = np.nan_to_num(np.array([step.partner(step.unclipped), step.unclipped]) / sides)
-    reach *= np.abs(reach - 0.5).max() < 1.3
-    first, last = min(0, *reach) - 0.17, max(1, *reach) + 0.17
+    reach *= np.abs(reach - 0.5).max() < 0.9
+    first, last = min(0, *reach) - 0.12, max(1, *reach) + 0.12
     return (first * sides[1], last * sides[1], first * sides[0], last * sides[0]), sides
 
 
@@ -48,15 +48,16 @@ def _limits(step: Working, high: float) -> dict[str, float]:
     return {name: end for name, end in (("L", step.low), ("H", step.high)) if end <= high}
 
 
-def _moves(step: Working, heights: Floats, palette: Palette) -> list[Part]:
+def _moves(step: Working, heights: Floats, view: View, palette: Palette) -> list[Part]:
     """Marks at the old, unclipped and new αⱼ, at these heights."""
     old, unclipped, new = np.column_stack([[step.old[1], step.unclipped, step.new[1]], heights])[:, None]
-    unclipped = unclipped[np.isfinite(unclipped).all(axis=1)]
-    return [
+    unclipped = unclipped[((view[::2] < unclipped) & (unclipped < view[1::2])).all(axis=1)]
+    marks = [
         Marks(old, size=8, fill=palette.paper, edge=palette.ink, width=1.4, label="old"),
         Marks(unclipped, "diamond", 11, edge=palette.accent, width=1.4, label="unclipped"),
         Marks(new, size=8, fill=palette.accent, label="new"),
     ]
+    return [each for each in marks if len(each.xy)]
 
 
 def _names(step: Working, which: int, sides: list[float]) -> list[str]:
@@ -90,12 +91,12 @@ def _box(step: Working, view: View, sides: list[float], palette: Palette) -> Sce
         Lines([on_line(low, high)], palette.muted, 1, "dashed"),
         Lines([on_line(step.low, min(step.high, high))], palette.ink, 1.6),
         Lines([on_line(step.old[1], step.new[1])], palette.accent, 3),
-        *_moves(step, np.asarray(step.partner(stops)), palette),
+        *_moves(step, np.asarray(step.partner(stops)), view, palette),
     ]
     lean = 1 if step.y[0] == step.y[1] else -1
     for name, end in limits.items():  # Outwards along the line, so that the two never meet.
         way = -1 if name == "L" else 1
-        parts.append(Texts(on_line(end), [name], palette.ink, offset=(way * 4 + 8 * lean, 11)))
+        parts.append(Texts(on_line(end), [name], palette.ink, offset=(way * 4 + 8 * lean, 9)))
     return Scene(parts, view, _axis(step, 1, sides), _axis(step, 0, sides), "The box")
 
 
@@ -118,7 +119,7 @@ def _parabola(step: Working, box_view: View, sides: list[float], palette: Palett
         Lines([whole], palette.muted, 1, "dashed"),
         Lines([allowed], palette.ink, 1.6),
         Lines([curve(step.old[1], step.new[1])], palette.accent, 3),
-        *_moves(step, gain(np.array([step.old[1], step.unclipped, step.new[1]])), palette),
+        *_moves(step, gain(np.array([step.old[1], step.unclipped, step.new[1]])), view, palette),
         *(Texts(np.array([[end, view[3]]]), [name], palette.ink, (name == "L", 1)) for name, end in limits.items()),
     ]
     return Scene(parts, view, _axis(step, 1, sides), Axis(ticks=()), "Objective on the line")

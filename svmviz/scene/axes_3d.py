@@ -63,12 +63,13 @@ def cage(names: tuple[str, ...], spans: tuple[tuple[float, ...], ...], camera: C
     for axis, name in enumerate(names):
         edges = [camera.flat(edge) for edge in EDGES if edge[0, axis] != edge[1, axis]]
         start, end = min(edges, key=lambda edge: edge.mean(axis=0)[0 if axis == 2 else 1])
-        outwards = np.array([-1.0, 0] if axis == 2 else [0, -1.0])
-        anchor, middle = (1, 0.5) if axis == 2 else (0.5, 1), (start + end) / 2
+        across = (end - start)[::-1] * (1, -1) / (np.hypot(*(end - start)) or 1.0)
+        outwards = np.array([-1.0, 0]) if axis == 2 else across * (1 if across @ (start + end) > 0 else -1)
+        anchor = (0.5 - round(outwards[0]) / 2, 0.5 - round(outwards[1]) / 2)
         if axis == 2:  # Above its edge, where long ticks cannot reach it.
             parts.append(Texts(max(start, end, key=lambda xy: xy[1])[None], [name], palette.ink, (0.7, 0), (0, 6)))
         else:
-            parts.append(Texts(middle[None], [name], palette.ink, anchor, (0, -26)))
+            parts.append(Texts((start + end)[None] / 2, [name], palette.ink, anchor, tuple(outwards * (48, 30))))
         if axis < len(spans) and np.hypot(*(end - start)) > 0.45:
             low, high = spans[axis]
             values = _round_values(low, high)
@@ -84,4 +85,4 @@ def _round_values(low: float, high: float) -> Floats:
     low, high = low + 0.07 * (high - low), high - 0.07 * (high - low)
     unit = 10.0 ** math.floor(math.log10((high - low) / 4))
     step = next(unit * k for k in (1, 2, 2.5, 5, 10) if (high - low) / (unit * k) < 4)
-    return step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
+    return step * np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float)

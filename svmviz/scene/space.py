@@ -72,7 +72,7 @@ def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, 
     curves = [placed(path) for path in grid.contours(model.grid_values(grid.xs, grid.ys)[0], 0)]
     pieces = [piece for curve in curves for piece in np.split(curve, np.flatnonzero(np.abs(curve).max(axis=1) > 1))]
     boundary = [camera.flat(piece[np.abs(piece).max(axis=1) <= 1]) for piece in pieces if len(piece) > 1]
-    plane = _cut(w * radius, w @ middle + function.b)
+    plane = _cut(w * radius, float(w @ middle) + function.b)
     near = model.fitted[0] * camera(w * radius)[2] > 0
     shown = max(0.0, 4 * amount - 3)  # The plane belongs to the lifted space, so it appears only on arrival.
     names = ("x₁²", "√2 x₁x₂", "x₂²") if amount > 0.5 else (*experiment.plane.names, "")

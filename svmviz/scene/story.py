@@ -8,6 +8,7 @@ from svmviz.core.models.model import Model
 from svmviz.core.notation import numeral
 from svmviz.core.smo.rules import Why
 from svmviz.core.smo.working import Working
+from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import CLASSIFIERS
 from svmviz.scene.derivation import Line, alpha_names, derivation, reason, threshold_name
 
@@ -49,8 +50,17 @@ def story(w: Working, final: Model | None = None) -> tuple[Chapter, ...]:
     )
 
 
+def story_of(frame: Frame) -> tuple[Chapter, ...]:
+    """Of the step that led to this frame. There is none at the start, or in live mode."""
+    return story(frame.working, frame.model if is_last(frame) else None) if frame.working else ()
+
+
+def is_last(frame: Frame) -> bool:
+    return frame.history is not None and frame.position == len(frame.history) and frame.run_status != "running"
+
+
 def _broken_condition(w: Working) -> str:
-    """With y E for how far a point is on its safe side, α = 0 needs y E ≥ 0, a free α y E = 0, and the bound y E ≤ 0."""
+    """The KKT conditions: α = 0 needs y E ≥ 0, a free α needs y E = 0, and α at its bound needs y E ≤ 0."""
     point, a_i, alpha, excess = w.points[0] + 1, alpha_names(w)[0], w.old[0], w.y[0] * w.error[0]
     state = 0 if alpha == 0 else 2 if alpha == w.bound[0] else 1
     if not (excess < -_DUST and state < 2) and not (excess > _DUST and state > 0):
@@ -72,10 +82,10 @@ def _broken_condition(w: Working) -> str:
 
 def _peak(w: Working) -> str:
     if w.eta > 0:
-        return "As the pair moves, the objective follows a parabola, and this is its peak."
+        return "The objective traces a parabola, and this is its peak."
     if w.eta == 0:
-        return f"With $η = 0$ the objective is a straight line with no peak, so the best ${alpha_names(w)[1]}$ is at an end."
-    return f"With $η < 0$ the objective curves upwards and has no peak, so the best ${alpha_names(w)[1]}$ is at an end."
+        return "With $η = 0$ the objective is a straight line with no peak, so the best value is at an end."
+    return "With $η < 0$ the objective curves upwards and has no peak, so the best value is at an end."
 
 
 def _ends(w: Working) -> str:
@@ -85,7 +95,7 @@ def _ends(w: Working) -> str:
 def _new_threshold(w: Working) -> str:
     b = threshold_name(w)
     if w.is_free(0) or w.is_free(1):
-        return f"A point whose α is free must have no error, so ${b}$ shifts to make that so."
+        return f"A free point must have no error, so ${b}$ shifts to suit it."
     return f"Neither α is free, so neither point fixes ${b}$, and it goes midway between what each would ask for."
 
 

@@ -12,7 +12,7 @@ from svmviz.scene.story import Chapter
 from svmviz.scene.summary import NOT_CONVEX
 
 _HARD = "\N{NO-BREAK SPACE}"
-_LONGEST_UNBROKEN = 34
+_LONGEST_ROW = 66
 _PLAN = (
     "<p>Each point has a weight, α, for how hard it pushes on the model. Each step improves two of them:</p>"
     "<p style='margin-left:14px'><b>1</b> &nbsp;Choose a pair of points that do not fit yet.<br>"
@@ -23,7 +23,7 @@ _PLAN = (
 
 def chapter_html(number: int, chapter: Chapter, palette: Palette) -> str:
     heading = f"<b><font color='{palette.accent}'>{number}</font> &nbsp;{_words(chapter.heading)}</b>"
-    rows = "".join(_row(line, palette) for line in chapter.lines)
+    rows = "".join(_row(line, palette, narrow=chapter.key == "box") for line in chapter.lines)
     table = f'<table cellspacing=0 cellpadding=0 style="{SERIF};margin-top:2px">{rows}</table>'
     colour = palette.ink if chapter.key == "b" else palette.muted
     note = chapter.note and f"<div style='color:{colour};margin-top:2px'>{_words(chapter.note)}</div>"
@@ -37,17 +37,17 @@ def _words(text: str) -> str:
     )
 
 
-def _row(line: Line, palette: Palette) -> str:
-    """A row breaks before an equals sign, and inside a side only if that is long."""
-    result = "" if math.isnan(line.result) else f"<b>{scripted(numeral(line.result, 4))}</b>"
-    sides = rich(_unbroken(line.formula)), scripted(_unbroken(line.numbers(4))), result
-    remark = line.remark and f" &nbsp;<font color='{palette.muted}'>{_words(_unbroken(line.remark))}</font>"
-    equation = " ".join(f"={_HARD}{side}" for side in sides if side)
-    return f"<tr><td align=right style='white-space:pre'>{rich(line.symbol)} </td><td>{equation}{remark}</td></tr>"
-
-
-def _unbroken(text: str) -> str:
-    return text.replace(" ", _HARD) if len(text) <= _LONGEST_UNBROKEN else text
+def _row(line: Line, palette: Palette, *, narrow: bool) -> str:
+    """Numbers go below their formula where the two would not fit side by side."""
+    numbers, result = line.numbers(4), "" if math.isnan(line.result) else numeral(line.result, 4)
+    sides = rich(line.formula), scripted(numbers), result and f"<b>{scripted(result)}</b>"
+    formula, filled, outcome = (side and f"={_HARD}{side}" for side in sides)
+    remark = line.remark and f" &nbsp;<font color='{palette.muted}'>{_words(line.remark)}</font>"
+    if numbers and (narrow or len(line.formula + numbers) > _LONGEST_ROW):
+        equation = f"{formula}{remark}<br>{filled} {outcome}"
+    else:
+        equation = f"{formula} {filled} {outcome}{remark}"
+    return f"<tr><td align=right style='white-space:pre'>{rich(line.symbol)} </td><td>{equation}</td></tr>"
 
 
 def before_a_step(frame: Frame) -> str:

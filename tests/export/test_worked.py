@@ -68,7 +68,7 @@ def test_latex_is_plain_ascii_and_balanced(svm, kernel):
     text = worked_solution(trace(X, Y, svm=svm, kernel=kernel, gamma=2, max_steps=9), 1, 9, latex=True)
     assert text.isascii()
     assert text.count("{") == text.count("}")
-    assert text.count(r"\begin{align*}") == 9
+    assert text.count(r"\begin{align*}") == 9 * 4
     assert text.endswith("\\end{document}\n")
 
 

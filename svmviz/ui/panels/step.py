@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 from svmviz.app.session import Session
 from svmviz.core.study.frame import Frame
 from svmviz.scene.alpha_box import bare_box
-from svmviz.scene.story import story
+from svmviz.scene.story import is_last, story_of
 from svmviz.scene.story_html import before_a_step, chapter_html
 from svmviz.ui.controls.widgets import column, holding, row
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.render.scene_view import SceneView
 
-_BOX_SHARE = 0.47
+_BOX_SHARE = 0.52
 """Of the pane's width."""
 
 
@@ -66,19 +66,20 @@ class StepPanel(Panel):
     def show_frame(self, frame: Frame) -> None:
         working, palette = frame.working, self.session.palette
         self._story.setVisible(working is not None)
-        if working is None or frame.history is None:
+        if working is None:
             self.heading.show_html(before_a_step(frame))
             return
         i, j = (point + 1 for point in working.points)
-        self.heading.show_html(
-            f"<b>Step {frame.position:,}</b> &nbsp; <font color='{palette.accent}'>i = {i}, j = {j}</font>"
-        )
-        ended = frame.position == len(frame.history) and frame.run_status != "running"
-        chapters = story(working, frame.model if ended else None)
-        for number, (passage, chapter) in enumerate(zip(self.chapters, chapters, strict=True), 1):
+        name = f"Step {frame.position:,}, the last" if is_last(frame) else f"Step {frame.position:,}"
+        self.heading.show_html(f"<b>{name}</b> &nbsp; <font color='{palette.accent}'>i = {i}, j = {j}</font>")
+        for number, (passage, chapter) in enumerate(zip(self.chapters, story_of(frame), strict=True), 1):
             passage.show_html(chapter_html(number, chapter, palette), steady=self.session.playback.playing)
         self.box.show_scene(bare_box(working, palette), palette)
+        self._square_the_box()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._square_the_box()
+
+    def _square_the_box(self) -> None:
         side = round(_BOX_SHARE * self.width())
-        self.box.setFixedSize(side, side)
+        self.box.setFixedSize(side, side + self.box.legend.height())
