@@ -35,7 +35,7 @@ class Camera:
             strayed = abs(camera.turn - usual.turn) / 1500 + abs(camera.tilt - usual.tilt) / 300
             return abs(abs(camera(normal)[2]) - _GLANCE) + strayed
 
-        turns = [turn for turn in range(-180, 180, 3) if 14 < turn % 90 < 76]
+        turns = [turn for turn in range(0, 180, 3) if 14 < turn % 90 < 76]
         return min((Camera(turn, tilt) for turn in turns for tilt in (4, 10, 16, 22, 30)), key=cost)
 
     def __call__(self, xyz: Floats) -> Floats:

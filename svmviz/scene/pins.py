@@ -17,7 +17,7 @@ from svmviz.core.study.frame import Frame
 from svmviz.core.study.pins import MAX_PINS, Pin
 from svmviz.core.study.projection import View
 from svmviz.scene.annotations import point_size
-from svmviz.scene.field import Grid, boundary_paths
+from svmviz.scene.borders import Grid, boundary_paths
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Colour, Lines, Marks, Part, Texts
 
