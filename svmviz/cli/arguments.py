@@ -10,7 +10,8 @@ from svmviz.core.data.dataset import label_text
 from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
 from svmviz.core.notation import read_number
-from svmviz.core.svm.settings import SETTINGS, Spec
+from svmviz.core.svm.settings import SETTINGS
+from svmviz.core.svm.spec import Spec
 
 COMMANDS = {
     "train": "Train on a file, report the result, and save a figure, animation, trace or model.",
@@ -20,6 +21,7 @@ COMMANDS = {
     "check": "Check the trace or the final answer of your own SMO.",
 }
 RECORDING = ("rule", "max_steps", "passes")
+_OWN_KERNELS = ' Or precomputed, or a formula in dot, dist, x1, z1, gamma and those names, such as "(dot + 1)^2".'
 _FILE = f"a data file, a saved .svmviz experiment, or a sample: {', '.join(SHAPES)}"
 
 
@@ -69,7 +71,7 @@ def _joined(words: Sequence[str]) -> list[str]:
     joined: list[str] = []
     for word in words:
         wants_value = joined and joined[-1].startswith("-") and "=" not in joined[-1]
-        if wants_value and (joined[-1] == "--libsvm" or re.match(r"-[\d.]", word)):
+        if wants_value and (joined[-1] in ("--libsvm", "--kernel") or re.match(r"-[\d.]", word)):
             joined[-1] += f"={word}"
         else:
             joined.append(word)
@@ -96,6 +98,7 @@ def _add_settings(parser: argparse.ArgumentParser, *, recording: bool) -> None:
     for name, spec in SETTINGS.items():
         if recording or name not in RECORDING:
             choices = f" One of {', '.join(spec.choices)}." if spec.choices else ""
+            choices += _OWN_KERNELS * (name == "kernel")
             group.add_argument(_flag(name), help=spec.help + choices, **_kind(spec))
     group.add_argument("--libsvm", metavar="LINE", help="an svm-train option line, with LIBSVM's defaults, instead")
 

@@ -46,7 +46,7 @@ def _sklearn(model: Model) -> list[str]:
             arguments[name] = label_text(getattr(settings, name)).replace("inf", "np.inf")
     if kernel.sklearn is None:
         if kernel.numpy is None:
-            raise InputError(f"scikit-learn has no {kernel.title.lower()} kernel. Choose another.")
+            raise InputError(f"A script cannot hold a {kernel.title.lower()} kernel. Write it as a formula.")
         lines.append("from scipy.spatial.distance import cdist")
         values = {name: arguments.pop(name) for name in PARAMETERS if kernel.has(name)}
         arguments["kernel"] = f"lambda A, B: {kernel.numpy.format(**values)}"
@@ -151,8 +151,8 @@ def _remarks(model: Model) -> list[str]:
     remarks = [model.settings.caption()]
     if model.sigmoids is not None:
         remarks.append("Probabilities are left out, but predict changes class where they do.")
-    if not model.functions[0].kernel.definite:
-        remarks.append("This kernel has local optima, and another solver may end at another one.")
+    if not model.convex:
+        remarks.append("This kernel may have local optima, and another solver may end at another one.")
     return remarks
 
 

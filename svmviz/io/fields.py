@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.core.arrays import Floats
+from svmviz.core.errors import InputError
 from svmviz.core.svm.settings import Settings
 
 
@@ -23,6 +24,8 @@ def require(condition: bool, field: str) -> None:
 
 def settings_fields(settings: Settings) -> dict[str, Any]:
     """JSON has no infinity."""
+    if callable(settings.kernel):
+        raise InputError("A file cannot hold a kernel that is a Python function. Write it as a formula.")
     return {name: "inf" if value == math.inf else value for name, value in asdict(settings).items()}
 
 

@@ -19,7 +19,8 @@ from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.study.looking import first_look, looked_at_by_name, with_settings
 from svmviz.core.study.studies import parse_values
 from svmviz.core.svm.inputs import as_points
-from svmviz.core.svm.settings import RULES, SETTINGS, Settings, Spec
+from svmviz.core.svm.settings import RULES, SETTINGS, Settings
+from svmviz.core.svm.spec import Spec
 from svmviz.io.bundled import bundled
 from svmviz.io.experiment import is_experiment
 from svmviz.io.opening import read_file, sample_experiment

@@ -1,8 +1,9 @@
 """LIBSVM's model format.
 
-What the format cannot hold goes in header lines of our own (`origin`, `unit`, `class_names`), which make LIBSVM refuse
-the file. Feature names change no prediction, so they follow the last support vector, where LIBSVM does not look.
-Features keep the indices that their data file gave them, whether it counted from 1 or from 0.
+What the format cannot hold goes in header lines of our own (`origin`, `unit`, `class_names`, `formula`), which make
+LIBSVM refuse the file. Feature names change no prediction, so they follow the last vector, where LIBSVM does not look.
+Features keep the indices that their data file gave them, whether it counted from 1 or from 0. Under a precomputed
+kernel a support vector is only its number among the training points, written as feature 0.
 """
 
 from __future__ import annotations
@@ -26,18 +27,20 @@ from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.kernel_types import KERNELS
 from svmviz.core.svm.kernels import Kernel
 from svmviz.core.svm.libsvm_options import is_libsvm_label
+from svmviz.core.svm.own_kernels import PRECOMPUTED, Function, Lookup, checked_kernel
 from svmviz.core.svm.settings import CLASSIFIERS, SPECS, SVMS, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
 from svmviz.io.atomic import write_atomically
-from svmviz.io.columns.table import Table
+from svmviz.io.columns.table import MAX_COLUMNS, Table
 from svmviz.io.text import decode, read_bytes
 
 _SVM_WORDS = {svm: svm.replace("-", "_") for svm in SVMS}
 _KERNEL_WORDS = {name: each.libsvm.word if each.libsvm else name for name, each in KERNELS.items()}
+_KERNEL_WORDS |= {name: name for name in (PRECOMPUTED.name, "formula")}
 _KERNEL_KEYS = ("degree", "gamma", "coef0")
 _LIBSVM_KEYS = ("svm_type", "kernel_type", *_KERNEL_KEYS, "nr_class", "total_sv", "rho", "label", "nr_sv")
-_KEYS = (*_LIBSVM_KEYS, "probA", "probB", "prob_density_marks", "origin", "unit", "class_names")
+_KEYS = (*_LIBSVM_KEYS, "probA", "probB", "prob_density_marks", "origin", "unit", "class_names", "formula")
 _FEATURE_NAMES = "feature_names"
 
 
@@ -66,7 +69,9 @@ class SavedModel:
         """`Predictor.values`, where a feature that the points or the support vectors lack is 0, as in LIBSVM."""
         points = as_points(X)
         extra = points.shape[1] - len(self.predictor.units.unit)
-        return _widened(self.predictor, 0, max(extra, 0)).values(np.pad(points, ((0, 0), (0, max(-extra, 0)))))
+        if extra < 0 and not _is_precomputed(self.predictor):
+            points = _padded(points, len(self.predictor.units.unit))
+        return _widened(self.predictor, 0, max(extra, 0)).checked_values(points)
 
     def predict(self, X: Any) -> Labels:
         return self.predictor.outcome(self.values(X))
@@ -77,11 +82,14 @@ def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = 
     if model.status == "not separable":
         raise InputError(f"There is no model to save. {model.advice}")
     kernel, units, vectors, offsets = _folded(model)
+    if isinstance(own := kernel.type.own, Function):
+        raise InputError("A model file cannot hold a Python function. Write the kernel as a formula, or precompute it.")
     rows, coefficients, counts = _support_table(model)
     sign, labels = _turned(model.classes)
     header: dict[str, Any] = {
         "svm_type": _SVM_WORDS[model.svm],
-        "kernel_type": _KERNEL_WORDS[model.settings.kernel],
+        "kernel_type": _KERNEL_WORDS[kernel.type.name],
+        **({"formula": model.settings.kernel} if kernel.type.typed else {}),
         **{name: [getattr(kernel, name)] for name in _KERNEL_KEYS if model.settings.uses(name)},
         "nr_class": [max(len(labels), 2)],
         "total_sv": [len(rows)],
@@ -101,8 +109,15 @@ def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = 
 
     lines = [f"{key} {value if isinstance(value, str) else _words(value)}" for key, value in header.items()] + ["SV"]
     first = first_index(feature_names)
-    for own, vector in zip((sign * coefficients).tolist(), vectors[rows].tolist(), strict=True):
-        lines.append(" ".join([_words(own), *(f"{k}:{label_text(value)}" for k, value in enumerate(vector, first))]))
+    if isinstance(own, Lookup):
+        if own.columns is not None:  # The names say that a row to predict starts with a number too.
+            feature_names = indexed_names(0, vectors.shape[1])
+        serials = np.arange(1, len(vectors) + 1) if own.columns is None else own.columns
+        first, vectors = 0, serials[:, None].astype(float)
+    for weights, vector in zip((sign * coefficients).tolist(), vectors[rows].tolist(), strict=True):
+        lines.append(
+            " ".join([_words(weights), *(f"{k}:{label_text(value)}" for k, value in enumerate(vector, first))])
+        )
     if feature_names:
         lines.append(f"{_FEATURE_NAMES} {json.dumps(list(feature_names))}")
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
@@ -171,11 +186,19 @@ def _words(numbers: Any) -> str:
 def _widened(predictor: Predictor, before: int, after: int) -> Predictor:
     """With more features at either end, in which every support vector is 0."""
     ends, units = (before, after), predictor.units
+
+    def moved(centres: Floats) -> Floats:
+        return centres + before if _is_precomputed(predictor) else np.pad(centres, ((0, 0), ends))
+
     return replace(
         predictor,
         units=Units(np.pad(units.origin, ends), np.pad(units.unit, ends, constant_values=1)),
-        functions=tuple(replace(each, centres=np.pad(each.centres, ((0, 0), ends))) for each in predictor.functions),
+        functions=tuple(replace(each, centres=moved(each.centres)) for each in predictor.functions),
     )
+
+
+def _is_precomputed(predictor: Predictor) -> bool:
+    return isinstance(predictor.functions[0].kernel.type.own, Lookup)
 
 
 def _padded(vectors: Floats, width: int) -> Floats:
@@ -203,7 +226,7 @@ class _Reader:
         raise self._fault("the file ends before its support vectors")
 
     def model(self) -> SavedModel:
-        settings = Settings(self._choice("svm_type", _SVM_WORDS), self._choice("kernel_type", _KERNEL_WORDS))
+        settings = Settings(self._choice("svm_type", _SVM_WORDS), self._kernel_setting())
         kernel = self._kernel(settings)
         count = self._whole("nr_class", 2, MAX_CLASSES if settings.svm in CLASSIFIERS else 2)
         total = self._whole("total_sv", 0, math.inf)
@@ -218,13 +241,35 @@ class _Reader:
             sigmoids = np.column_stack([self._numbers(key, len(offsets)) for key in ("probA", "probB")]) * [1, sign]
 
         coefficients, vectors, first_feature = self._support_vectors(total, count - 1)
-        units, vectors = self._units(kernel, vectors)
+        names = self._feature_names(total)
+        if settings.precomputed:
+            first_feature, units, vectors = self._columns(vectors, first_feature, names)
+        else:
+            units, vectors = self._units(kernel, vectors)
         places, functions = np.repeat(np.arange(count), counts.astype(np.int64)), []
         for (first, second), b in zip(pairs(count), offsets.tolist(), strict=True):
             weights = coefficients[:, second - 1] * (places == first) + coefficients[:, first] * (places == second)
             functions.append(Expansion(kernel, vectors[weights != 0], sign * weights[weights != 0], b))
         predictor = Predictor(settings.svm, units, classes, tuple(functions), sigmoids)
-        return SavedModel(predictor, self._feature_names(total), _probability_notes(predictor), first_feature)
+        return SavedModel(predictor, names, _probability_notes(predictor), first_feature)
+
+    def _kernel_setting(self) -> str:
+        if (name := self._choice("kernel_type", _KERNEL_WORDS)) != "formula":
+            return name
+        text = self._text("formula")
+        try:
+            return str(checked_kernel(text))
+        except InputError as error:
+            raise InputError(f"line {self._number}: {error}") from None
+
+    def _columns(self, vectors: Floats, first: int, names: tuple[str, ...]) -> tuple[int, Units, Floats]:
+        """The index of a row's first value, the units, and each support vector's column in a row to predict."""
+        serials, start = vectors[:, :1], first_index(names)
+        is_numbered = (serials % 1 == 0) & (serials >= 1) & (serials < (start + len(names) if names else MAX_COLUMNS))
+        if len(vectors) and (first or not is_numbered.all()):
+            self._number = self._header_end + 1 + int(is_numbered.argmin())
+            raise self._fault("under a precomputed kernel, a support vector is 0: and its point's number from 1")
+        return start, Units.plain(len(names) or int(serials.max(initial=1))), serials - start
 
     def _kernel(self, settings: Settings) -> Kernel:
         degree = self._whole("degree", 0, SPECS["degree"].high) if settings.uses("degree") else 1

@@ -10,6 +10,7 @@ from svmviz.core.study.own_line import Line
 from svmviz.core.study.pins import Pin
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.kernels import Kernel
+from svmviz.core.svm.own_kernels import Lookup
 from svmviz.core.svm.units import Units
 from svmviz.io.fields import numbers, require, settings_fields, settings_from
 
@@ -35,10 +36,16 @@ def pin_fields(pin: Pin) -> dict[str, Any]:
         "classes": model.classes.tolist(),
         "sigmoids": None if model.sigmoids is None else model.sigmoids.tolist(),
         "functions": [
-            {"b": float(each.b), "weights": each.weights.tolist(), "centres": each.centres.tolist()}
+            {"b": float(each.b), "weights": each.weights.tolist(), "centres": _centres(each).tolist()}
             for each in model.functions
         ],
     }
+
+
+def _centres(function: Expansion) -> Any:
+    """A precomputed kernel's are the columns that it reads."""
+    own = function.kernel.type.own
+    return own.columns_of(function.centres)[:, None] if isinstance(own, Lookup) else function.centres
 
 
 def pin_from(fields: Any, coordinates: int) -> Pin:
@@ -61,6 +68,8 @@ def pin_from(fields: Any, coordinates: int) -> Pin:
 
 
 def _function(fields: Any, kernel: Kernel, width: int) -> Expansion:
-    shapes = {"centres": (len(fields["weights"]), width), "weights": (len(fields["weights"]),), "b": ()}
+    count, columns = len(fields["weights"]), isinstance(kernel.type.own, Lookup)
+    shapes = {"centres": (count, 1 if columns else width), "weights": (count,), "b": ()}
     centres, weights, b = (numbers(fields[name], shape, f"a pin's {name}") for name, shape in shapes.items())
+    require(not columns or bool(np.isin(centres, np.arange(width)).all()), "a pin's centres")
     return Expansion(kernel, centres, weights, float(b))

@@ -45,7 +45,7 @@ def test_a_pasted_line_is_tidied(line):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("-t 4", "precomputed kernel"),
+        ("-t 5", "no such kernel.*4 .precomputed"),
         ("-t 5", "no such kernel"),
         ("-s 1.5", "no such type"),
         ("-x 1", "'-x' is not a LIBSVM option"),

@@ -74,7 +74,7 @@ def test_the_script_holds_only_the_trained_points():
     X, y = data(labels=(1, 2, 3))
     assert_script_agrees(trace(X, y, classes=(1, 3), class_weight="balanced", scale=True, tol=1e-8).model)
     rows = np.arange(10, 50)
-    assert_script_agrees(solved(prepare(X[rows], y[rows], Settings(scale=True, tol=1e-8)).within(X, y, rows)))
+    assert_script_agrees(solved(prepare(X, y, Settings(scale=True, tol=1e-8), rows)))
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])

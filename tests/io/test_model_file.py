@@ -207,7 +207,8 @@ def test_no_margin_is_no_model(path):
     [
         ("svm_type c_svc", "1 1:0.5", "not a LIBSVM model"),
         ("c_svc", "c_svm", "line 1: svm_type must be"),
-        ("rbf", "precomputed", "line 2: .*not “precomputed”"),
+        ("rbf", "wavelet", "line 2: .*not “wavelet”"),
+        ("rbf", "precomputed", "a support vector is 0: and its point's number"),
         ("0.25", "nan", "line 3: .*not finite"),
         ("0.25", "-1", "line 3: .*negative"),
         ("gamma 0.25\n", "", "line 8: .*without gamma"),

@@ -42,4 +42,4 @@ def test_the_command_line_claims_no_optimum(capsys):
 def test_a_missing_margin_is_put_down_to_the_kernel(settings):
     model = fit(*clouds(200), kernel="sigmoid", **settings)
     assert model.status == "stalled"
-    assert "not positive definite" in model.advice
+    assert "not known to be positive definite" in model.advice

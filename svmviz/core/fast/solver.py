@@ -7,6 +7,7 @@ trade time only.
 
 import math
 import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from svmviz.core.fast.pivoting import DONE, FULL, UNBOUNDED, UNFINISHED, Basis, 
 from svmviz.core.fast.separation import has_few_features, labels_clash, means_meet, nearest_means
 from svmviz.core.fast.working_set import WorkingSet, subsample
 from svmviz.core.svm.dual import Dual
-from svmviz.core.svm.kernels import FEW_FEATURES
+from svmviz.core.svm.kernels import FEW_FEATURES, OWN
 from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.state import State
 from svmviz.core.svm.verification import verified
@@ -60,6 +61,8 @@ def _has_no_margin(solution: Solution, checkpoint: Checkpoint) -> bool:
 
 def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
     """From a small subsample up to the whole, each stage giving the next its start."""
+    if dual.kernel.code == OWN:
+        return replace(_solve(dual.tabulated(checkpoint), tol, checkpoint), dual=dual)
     if dual.svm == "c-svc" and _WHOLE < len(dual) <= _QUICK_TRY and dual.points.shape[1] <= FEW_FEATURES:
         # Well-separated classes need so few pivots that even one subsample would cost more.
         quick = _refine(dual, None, tol, checkpoint, most_pivots=_QUICK_PIVOTS)

@@ -111,7 +111,7 @@ def _passed(replay: Replay, skips: int) -> Report:
         words += f" The trace stops early: the KKT violation is still {violation:.3g}, and tol is {replay.tol:g}."
     elif violation > 12 * replay.tol:
         words += f" It ends with a KKT violation of {violation:.3g}: it stops early, or has too few digits to tell."
-    elif replay.dual.kernel.definite:
+    elif replay.dual.definite:
         words += " The trace ends at the optimum."
     else:
         words += " The trace ends where the KKT conditions hold."

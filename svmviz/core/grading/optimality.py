@@ -41,7 +41,7 @@ class Submission:
         self.reached, self.conditions = (replace(each, running_b=np.array([self.b])) for each in (reached, conditions))
         _, self.objective, primal = self.reached.objectives
         self.gap, self.imbalance = max(primal - self.objective, 0.0), float(reached.beta.sum())
-        self.is_convex = dual.kernel.definite
+        self.is_convex = dual.definite
 
     def report(self, optimum: Solution) -> Report:
         fault = self._infeasible() or self._violated() or self._short_of(optimum)

@@ -20,7 +20,7 @@ from svmviz.core.grading.answer import TraceAnswer
 from svmviz.core.smo.step import Pair
 from svmviz.core.smo.working import Working
 from svmviz.core.svm.inputs import LARGEST_NUMBER
-from svmviz.core.svm.kernels import add_multiple, kernel_row
+from svmviz.core.svm.kernels import add_multiple
 from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.training import Training
 
@@ -98,9 +98,7 @@ class Replay:
         return reached.violation, noise
 
     def _kernel_row(self, variable: int) -> Floats:
-        row = np.empty(len(self.dual))
-        kernel_row(self.dual.kernel, self.dual.columns, self.dual.columns, variable, row)
-        return row
+        return self.dual.kernel.row(self.dual.columns, self.dual.points[variable])
 
     def _follow(self, row: int) -> Fault | None:
         """Judge a row, and move on to the α that it shows."""

@@ -91,6 +91,8 @@ def on_short_reach(solution: Solution, settings: Settings) -> Advice | None:
 
 
 def _shrink_values(cause: str, settings: Settings) -> Advice:
+    if settings.kernel_type.own and (settings.scale or settings.precomputed):
+        return Advice(cause, "Divide the kernel by a constant.")
     return Advice(cause, "Lower γ.") if settings.scale else Advice(cause, "Standardise the features.", STANDARDISE)
 
 
@@ -105,11 +107,13 @@ def _no_margin(solution: Solution, settings: Settings) -> Advice:
 
 
 def _unfinished(solution: Solution, settings: Settings, recorded: bool) -> Advice:
-    if not solution.dual.kernel.definite and solution.dual.hard:
-        cause = "This kernel is not positive definite, so without a bound α can grow for ever."
+    if solution.dual.hard and not solution.dual.definite:
+        cause = "This kernel is not known to be positive definite, so without a bound α may grow for ever."
         return Advice(cause, "Give C a finite value.", _SOFTEN)
-    if not solution.dual.kernel.definite and solution.status == "stalled" and not solution.has_margin:
-        cause = f"This kernel is not positive definite, and no margin was found at ν = {exact(settings.nu)}."
+    if solution.status == "stalled" and not solution.has_margin and not solution.dual.definite:
+        cause = (
+            f"This kernel is not known to be positive definite, and no margin was found at ν = {exact(settings.nu)}."
+        )
         return Advice(cause, "Raise ν, or use the Gaussian kernel.", _GAUSSIAN)
     difficulty = _difficulty(solution, settings)
     if recorded and solution.status == "capped":
@@ -137,7 +141,8 @@ def _unfinished(solution: Solution, settings: Settings, recorded: bool) -> Advic
 def _difficulty(solution: Solution, settings: Settings) -> Advice | None:
     """What makes the problem hard to solve, if that is plain."""
     dual = solution.dual
-    if not settings.scale and (needs_standardising(dual.points) or dual.largest_value > 1e6):
+    may_scale = not (settings.scale or settings.precomputed)
+    if may_scale and (needs_standardising(dual.points) or dual.largest_value > 1e6):
         return Advice("The features' scales make the problem ill-conditioned.", "Standardise them.", STANDARDISE)
     if dual.largest_value > 1e6 and settings.uses("gamma"):
         return Advice("Large kernel values make the problem ill-conditioned.", "Lower γ.")

@@ -20,6 +20,7 @@ from svmviz.core.models.margin_view import Across
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.probability import fit_sigmoid
 from svmviz.core.svm.inputs import as_points
+from svmviz.core.svm.own_kernels import KernelSetting
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution, Status
 from svmviz.core.svm.svm_types import pair_number
@@ -146,8 +147,8 @@ class Model(Predictor):
 
     @property
     def convex(self) -> bool:
-        """Whether the kernel is positive definite. Only then do the KKT conditions make a solution the optimum."""
-        return self.solutions[0].dual.kernel.definite
+        """Whether the kernel is known to be positive definite. Only then does KKT make a solution the optimum."""
+        return self.solutions[0].dual.definite
 
     @property
     def duality_gap(self) -> float:
@@ -198,15 +199,15 @@ class Model(Predictor):
         With more than two classes, `classes` names the pair to see. It is the first two by default.
         """
         model, points = self.only(0 if classes is None else pair_number(self.classes.tolist(), classes)), as_points(X)
-        f = model.fitted[0] if np.array_equal(points, self.training.X) else model.values(points)[0]
+        f = model.fitted[0] if np.array_equal(points, self.training.X) else model.checked_values(points)[0]
         return np.column_stack([f, model._across(self.units(points), f)])
 
     @lazy
     def _across(self) -> Across:
         norm = 0.0 if math.isnan(self.margin) else (2 / self.margin) ** 2
-        return Across.of(
-            self.functions[0], self.units(self.training.X[self.trained]), self.fitted[0, self.trained], norm
-        )
+        dual = self.solution.dual
+        rows, first = np.unique(dual.rows, return_index=True)
+        return Across.of(self.functions[0], dual.points[first], self.fitted[0, rows], norm)
 
     def only(self, pair: int) -> Model:
         """The two-class model of one pair, or of the last if there are not that many."""
@@ -227,13 +228,17 @@ class Model(Predictor):
 
 
 def solved(training: Training, checkpoint: Checkpoint = carry_on) -> Model:
-    solutions = tuple(solve(dual, training.settings.tol, checkpoint) for dual in training.duals)
-    return Model.of(training, solutions, checkpoint)
+    with training.matrix_kept(checkpoint):
+        solutions = tuple(solve(dual, training.settings.tol, checkpoint) for dual in training.duals)
+        return Model.of(training, solutions, checkpoint)
 
 
-def fit(X: Any, y: Any = None, svm: str = "c-svc", kernel: str = "rbf", C: float = 1.0, **settings: Any) -> Model:
+def fit(
+    X: Any, y: Any = None, svm: str = "c-svc", kernel: KernelSetting = "rbf", C: float = 1.0, **settings: Any
+) -> Model:
     """Train an SVM on the rows of `X`.
 
+    `kernel` is a name, a formula such as "(dot + 1)^2", a function (A, B) -> matrix, or "precomputed".
     The other settings are sigma or gamma, degree, coef0, nu, epsilon, class_weight, probability, scale, tol and seed.
     """
     return solved(prepare(X, y, Settings().but(svm=svm, kernel=kernel, C=C, **settings)))

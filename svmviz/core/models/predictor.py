@@ -9,7 +9,9 @@ from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.models.probability import class_probabilities, log_odds
 from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.gram import place
 from svmviz.core.svm.inputs import as_points
+from svmviz.core.svm.own_kernels import Lookup
 from svmviz.core.svm.settings import CLASSIFIERS
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
@@ -27,7 +29,7 @@ class Predictor:
 
     def decision_function(self, X: Any) -> Floats:
         """f(x). With more than two classes, a column for each pair, positive for its first class as in LIBSVM."""
-        return _as_libsvm(self.values(X))
+        return _as_libsvm(self.checked_values(X))
 
     def decision_grid(self, xs: Any, ys: Any) -> Floats:
         """`decision_function` at every (x, y), with one row for each y."""
@@ -35,11 +37,11 @@ class Predictor:
 
     def predict(self, X: Any) -> Labels:
         """The class, the regression's value, or for one-class 1 inside and −1 outside."""
-        return self.outcome(self.values(X))
+        return self.outcome(self.checked_values(X))
 
     def predict_proba(self, X: Any) -> Floats:
         """One column for each of `classes`."""
-        return self.probabilities(self.values(X))
+        return self.probabilities(self.checked_values(X))
 
     @property
     def threshold(self) -> float:
@@ -55,9 +57,27 @@ class Predictor:
         b = np.array([function.b for function in self.functions]) - w @ self.units.origin
         return _as_libsvm(w), _as_libsvm(b)
 
+    def checked_values(self, X: Any) -> Floats:
+        """`values`, or a refusal that names a pair of points for which the user's own kernel has no value."""
+        values = self.values(X)
+        if self.functions[0].kernel.type.own and len(missing := np.argwhere(np.isnan(values))):
+            function, point = self.functions[missing[0, 0]], as_points(X)[missing[0, 1]]
+            terms = function.kernel.matrix(self.units(point[None]), function.centres)[0]
+            centre = function.centres[np.argmin(np.isfinite(terms))] * self.units.unit + self.units.origin
+            raise InputError(
+                f"Point {missing[0, 1] + 1} cannot be predicted: the kernel is not finite for it, at {place(point)}, "
+                f"and the support vector at {place(centre)}."
+            )
+        return values
+
     def values(self, X: Any, checkpoint: Checkpoint = carry_on) -> Floats:
-        """Each function at each point, (functions, n)."""
+        """Each function at each point, (functions, n). It is NaN where the user's own kernel has no value."""
         points = as_points(X)
+        if points.shape[1] != len(self.units.unit) and isinstance(self.functions[0].kernel.type.own, Lookup):
+            raise InputError(
+                "Under a precomputed kernel, a point is its row of kernel values against the training points. "
+                f"Give {len(self.units.unit):,} columns, as in training, not {points.shape[1]:,}."
+            )
         if points.shape[1] != len(self.units.unit):
             raise InputError(
                 f"The model takes {len(self.units.unit)} features, and these points have {points.shape[1]}. "

@@ -36,7 +36,7 @@ class History:
 
     @property
     def convex(self) -> bool:
-        return self.start.dual.kernel.definite
+        return self.start.dual.definite
 
     def primal(self, positions: Ints) -> Floats:
         """An upper bound on the dual, but only if the problem is `convex`."""

@@ -114,10 +114,7 @@ class Frame:
 
 def training_of(experiment: Experiment) -> Training:
     data, rows = experiment.dataset(), np.flatnonzero(~experiment.held_out)
-    if len(rows) == len(data):
-        return prepare(data.X, data.y, experiment.training_settings)
-    part = data.rows(rows)
-    return prepare(part.X, part.y, experiment.training_settings).within(data.X, data.y, rows)
+    return prepare(data.X, data.y, experiment.training_settings, None if len(rows) == len(data) else rows)
 
 
 def run_of(experiment: Experiment, checkpoint: Checkpoint = carry_on) -> Run:
@@ -133,8 +130,8 @@ def run_of(experiment: Experiment, checkpoint: Checkpoint = carry_on) -> Run:
 
 def validation_of(experiment: Experiment, folds: int) -> Validation:
     """Cross-validation on the training points. The test points stay out of it."""
-    data = experiment.dataset().rows(~experiment.held_out)
-    return Validation(data.X, data.y, experiment.training_settings, folds)
+    data, rows = experiment.dataset(), np.flatnonzero(~experiment.held_out)
+    return Validation(data.X, data.y, experiment.training_settings, folds, rows)
 
 
 def same_problem(a: Experiment, b: Experiment) -> bool:
@@ -162,6 +159,8 @@ class Trainer:
                 frame = Frame(experiment, self._solved(experiment, checkpoint))
             else:
                 frame = self._stepped(experiment, experiment.step, checkpoint, patience)
+            if frame.model and experiment.settings.kernel_type.own and len(experiment.test_points):
+                frame.model.checked_values(experiment.dataset(experiment.test_points).X)
             if experiment.projection.kind != "margin":
                 return frame
             if self._edge_on is None:

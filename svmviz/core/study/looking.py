@@ -23,7 +23,8 @@ def first_look(experiment: Experiment) -> Experiment:
         return looked_at(experiment, "slice")
     across, up, *_ = *best_features(experiment.dataset()), len(experiment.names) - 1
     experiment = experiment.projected(features=(across, up))
-    return looked_at(experiment, "slice" if len(experiment.classes_trained) > 2 else "margin")
+    all_at_once = len(experiment.classes_trained) > 2 and not experiment.settings.precomputed
+    return looked_at(experiment, "slice" if all_at_once else "margin")
 
 
 def looked_at(experiment: Experiment, kind: Kind, axes: Sequence[int] = ()) -> Experiment:

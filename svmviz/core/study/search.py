@@ -13,13 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Labels
+from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.folds import checked_folds
 from svmviz.core.errors import Cancelled, Checkpoint, InputError, carry_on
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.model import solved
 from svmviz.core.notation import exact
 from svmviz.core.process_wide import one_blas_thread
+from svmviz.core.svm.gram import MAX_OWN_POINTS
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.training import TrainingSet
 
@@ -77,19 +78,24 @@ class Search:
 class Validation:
     """Points dealt into folds. Everything, standardising included, is fitted on each training part alone."""
 
-    def __init__(self, X: Any, y: Any, settings: Settings, folds: Any = 5) -> None:
-        whole = TrainingSet(X, y, settings)
-        self.X, self.settings = whole.X, settings
-        numbers = checked_folds(folds, len(whole.X), whole.y if len(whole.classes) else None, settings.seed)
+    def __init__(self, X: Any, y: Any, settings: Settings, folds: Any = 5, rows: Ints | None = None) -> None:
+        """With `rows`, only those points take part."""
+        whole = TrainingSet(X, y, settings, rows)
+        self._rows = np.arange(len(whole.X)) if rows is None else rows
+        self.X, self.settings = whole.X if rows is None else whole.X[rows], settings
+        labels = whole.y[self._rows] if whole.y is not None and len(whole.classes) else None
+        numbers = checked_folds(folds, len(self.X), labels, settings.seed)
         self._whole, self._numbers, self.count = whole, numbers, int(numbers.max()) + 1
         # Keeping every fold ready saves time in a grid, but leave-one-out would need memory like n².
         self._fold = lru_cache(maxsize=20)(self._split)
-        whole.posed(replace(settings, nu=1e-9))  # Bad settings are refused here. Too large a ν spoils only its cells.
+        # Bad settings and kernels are refused here. Too large a ν spoils only its cells.
+        if gram := whole.posed(replace(settings, nu=1e-9)).duals[0].kernel.gram:
+            gram.matrix()
 
     def _split(self, fold: int) -> tuple[TrainingSet, Floats, Labels | None]:
-        X, y, test = self._whole.X, self._whole.y, self._numbers == fold
-        y_train, y_test = (None, None) if y is None else (y[~test], y[test])
-        return TrainingSet(X[~test], y_train, self.settings), X[test], y_test
+        X, y, inside = self._whole.X, self._whole.y, self._numbers == fold
+        test = self._rows[inside]
+        return TrainingSet(X, y, self.settings, self._rows[~inside]), X[test], None if y is None else y[test]
 
     def score(self, checkpoint: Checkpoint = carry_on, **changes: float) -> float:
         """The score over all held-out predictions, or NaN if some fold has no margin."""
@@ -121,7 +127,7 @@ class Validation:
                 return math.nan
 
         # The pool has the cores, so the matrix library's own threads would only get in its way.
-        with one_blas_thread, ThreadPoolExecutor(os.cpu_count()) as pool:
+        with one_blas_thread, ThreadPoolExecutor(self._workers) as pool:
             try:
                 cells = {pool.submit(score, found.cell(*cell)): cell for cell in np.ndindex(found.scores.shape)}
                 for future in as_completed(cells):
@@ -130,6 +136,14 @@ class Validation:
                     yield found
             finally:
                 abandoned.set()
+
+    @property
+    def _workers(self) -> int:
+        """Under the user's own kernel each holds a matrix. Together they hold no more than one fit at its limit."""
+        cores = os.cpu_count() or 1
+        if not self.settings.kernel_type.own:
+            return cores
+        return min(cores, max(1, int((MAX_OWN_POINTS / len(self.X) / (1 - 1 / self.count)) ** 2)))
 
     def _empty_grid(self, penalties: Any, gammas: Any) -> Search:
         settings, name = self.settings, "C" if self.settings.uses("C") else "nu"

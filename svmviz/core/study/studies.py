@@ -1,5 +1,6 @@
 """The same points trained several ways: across settings, or in a race between the rules."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -10,7 +11,7 @@ from svmviz.core.models.run import Run
 from svmviz.core.notation import read_number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer, run_of
-from svmviz.core.svm.kernel_types import KERNELS
+from svmviz.core.svm.own_kernels import checked_kernel
 from svmviz.core.svm.settings import SVMS
 
 VARIABLE = ("sigma", "gamma", "C", "kernel", "degree", "coef0", "nu", "epsilon")
@@ -31,14 +32,25 @@ def parse_values(name: str, text: str) -> list[Any]:
     """A typed list, such as "0.3, 0.6, 1" or "linear, Gaussian"."""
     if name not in VARIABLE:
         raise InputError(f"{name} cannot be varied. Choose from {', '.join(VARIABLE)}.")
-    words = text.replace("，", ",").replace(";", ",").replace(",", " ").lower().split()
     if name == "kernel":
-        keys = {each.title.lower(): key for key, each in KERNELS.items()}
-        return [keys.get(word, word) for word in words]
+        return [checked_kernel(each) for each in _kernels_in(text)]
+    words = text.replace("，", ",").replace(";", ",").replace(",", " ").lower().split()
     try:
         return [read_number(word) for word in words]
     except ValueError:
         raise InputError(f"The values of {name} must be numbers with commas between them, not “{text}”.") from None
+
+
+def _kernels_in(text: str) -> list[str]:
+    """A comma inside brackets belongs to a formula. Spaces part names, but not the pieces of a formula."""
+    items, depth = [""], 0
+    for letter in text:
+        depth += (letter in "(（") - (letter in ")）")
+        if letter in ",，;" and depth <= 0:
+            items.append("")
+        else:
+            items[-1] += letter
+    return [each for item in items for each in (item.split() if re.fullmatch(r"[a-zA-Z\s]*", item) else [item])]
 
 
 def compare(

@@ -9,15 +9,15 @@ from __future__ import annotations
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.errors import Checkpoint
+from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.kernels import FEW_FEATURES, Kernel
+from svmviz.core.svm.kernels import FEW_FEATURES, OWN, Kernel
 from svmviz.core.svm.state import State
 
 LARGEST_GRAM = 5500  # 240 MB. Past it rows are computed as needed, which is slower but takes no memory.
@@ -70,18 +70,35 @@ class Dual:
     @lazy
     def gram(self) -> Floats:
         """The kernel matrix where it is worth keeping, else an empty one."""
+        if self.kernel.gram:
+            return self.kernel.gram.matrix()
         keep = self.points.shape[1] > FEW_FEATURES and len(self) <= LARGEST_GRAM
         return self.kernel.matrix(self.points, self.points) if keep else np.empty((0, 0))
 
     @lazy
     def diagonal(self) -> Floats:
+        if gram := self.kernel.gram:
+            return gram.sizes[0][gram.places(self.rows)]
         return self.kernel.diagonal(self.points)
+
+    @property
+    def definite(self) -> bool:
+        """Whether the programme is known to be convex: by the kernel's form or, for a user's own, by its matrix."""
+        return self.kernel.definite or bool(self.kernel.gram and self.kernel.gram.definite)
+
+    def tabulated(self, checkpoint: Checkpoint = carry_on) -> Dual:
+        """Under a user's own kernel, the programme as compiled code can solve it: each point a number in a matrix."""
+        assert self.kernel.gram is not None
+        kernel = self.kernel.tabulated(self.kernel.gram.matrix(checkpoint))
+        return replace(self, kernel=kernel, points=self.kernel.gram.places(self.rows)[:, None].astype(float))
 
     @lazy
     def lengths(self) -> Floats:
         """‖φ(x)‖, or what stands for it. K(x, z) and its rounding go by the product of two lengths."""
         if self.kernel.type.bounded:
             return np.ones(len(self))
+        if gram := self.kernel.gram:
+            return gram.sizes[1][gram.places(self.rows)]
         if self.kernel.coef0 < 0:  # Terms that cancel are rounded all the same.
             return np.sqrt(self.kernel._replace(coef0=-self.kernel.coef0).diagonal(self.points))
         return np.sqrt(np.abs(self.diagonal))
@@ -130,6 +147,8 @@ class Dual:
 
     def state(self, beta: Floats, gradient: Floats, b: Floats, *, gram: bool = True) -> State:
         """What the compiled loops take. They change `beta`, `gradient` and `b` in place."""
+        if gram and self.kernel.code == OWN:
+            return self.tabulated().state(beta, gradient, b)
         return State(
             self.kernel,
             self.columns,

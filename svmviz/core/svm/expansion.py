@@ -136,6 +136,8 @@ class Expansion:
         return values
 
     def _summed(self, points: Floats, checkpoint: Checkpoint) -> Floats:
+        if self.kernel.type.own:
+            return self.kernel.type.own.sums(self.kernel, points, self.centres, self.weights, checkpoint) + self.b
         values, centres = np.full(len(points), self.b), np.ascontiguousarray(self.centres.T)
         few = points.shape[1] <= FEW_FEATURES
         size = _BLOCK if few else _BLOCK // 4

@@ -3,14 +3,19 @@
 Nothing here imports numba, so the settings load fast. Each `value` is @compiled later, by `kernels`.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from svmviz.core.errors import InputError
 from svmviz.core.notation import exact
 from svmviz.core.svm.vector_exp import exp
+
+if TYPE_CHECKING:
+    from svmviz.core.svm.own_kernels import OwnKernel
 
 
 class Libsvm(NamedTuple):
@@ -34,10 +39,14 @@ class KernelType:
     title: str
     formula: str
     """K(x, z) in the notation of `scene.formulas`, with {gamma}, {degree} and {coef0} for its parameters."""
-    value: Callable[[float, float, int, float], float]
+    definition: str = ""
+    """The same as a user would type it. A kernel's name stands for this inside a formula."""
+    value: Callable[[float, float, int, float], float] | None = None
     """K from (t, gamma, degree, coef0), in arithmetic that numba can compile. t is x·z, or ‖x − z‖²."""
     uses_distance: bool = False
     """Whether t is ‖x − z‖². Such a kernel is 1 at t = 0, and falls from there."""
+    own: OwnKernel | None = None
+    """How a kernel of the user's own is evaluated, since it has no `value`."""
 
     definite: bool = False
     """Whether no kernel matrix has a negative eigenvalue. Only then is a point that meets KKT the optimum."""
@@ -68,8 +77,18 @@ class KernelType:
         """Whether a few Chebyshev nodes pin f down, which makes it cheap on a grid."""
         return self.polynomial or self.gaussian
 
+    @property
+    def typed(self) -> bool:
+        """Whether it is a formula that the user wrote."""
+        return self.own is not None and bool(self.definition)
+
+    @property
+    def has_sigma(self) -> bool:
+        """Whether its γ is better thought of as a distance σ."""
+        return self.uses_distance or "σ" in self.formula
+
     def has(self, parameter: str) -> bool:
-        return f"{{{parameter}}}" in self.formula
+        return f"{{{parameter}}}" in self.formula + (self.numpy or "")  # A formula's σ is γ only in numpy.
 
 
 def _polynomial(t: float, gamma: float, degree: int, coef0: float) -> float:
@@ -93,6 +112,7 @@ _BUILT_IN = (
         "linear",
         "Linear",
         "x·z",
+        "dot",
         lambda t, gamma, degree, coef0: t,
         definite=True,
         linear=True,
@@ -105,6 +125,7 @@ _BUILT_IN = (
         "poly",
         "Polynomial",
         "({gamma} x·z + {coef0})^{degree}",
+        "(gamma*dot + coef0)^degree",
         _polynomial,
         definite=True,
         polynomial=True,
@@ -118,6 +139,7 @@ _BUILT_IN = (
         "rbf",
         "Gaussian",
         "exp(−{gamma}‖x − z‖^2)",
+        "exp(-gamma*dist^2)",
         lambda t, gamma, degree, coef0: exp(-gamma * t),
         uses_distance=True,
         definite=True,
@@ -131,6 +153,7 @@ _BUILT_IN = (
         "exponential",
         "Exponential",
         "exp(−{gamma}‖x − z‖)",
+        "exp(-gamma*dist)",
         lambda t, gamma, degree, coef0: exp(-gamma * math.sqrt(max(t, 0.0))),
         uses_distance=True,
         definite=True,
@@ -142,6 +165,7 @@ _BUILT_IN = (
         "sigmoid",
         "Sigmoid",
         "tanh({gamma} x·z + {coef0})",
+        "tanh(gamma*dot + coef0)",
         lambda t, gamma, degree, coef0: 1 - 2 / (exp(2 * (gamma * t + coef0)) + 1),
         bounded=True,
         libsvm=Libsvm(3, "sigmoid"),

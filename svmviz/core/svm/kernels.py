@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numba
@@ -12,12 +13,17 @@ from numba.extending import register_jitable
 
 from svmviz.core.arrays import Floats
 from svmviz.core.compiled import compiled
+from svmviz.core.svm.gram import Gram
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
+from svmviz.core.svm.own_kernels import PRECOMPUTED, Lookup
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.vector_exp import exp
 
 FEW_FEATURES = 6
 """Up to here a kernel row is recomputed about as fast as it could be read. Past it, matrix products win."""
+
+OWN, TABULATED = -1, -2
+"""The codes of a user's own kernel, which compiled code cannot evaluate, and of the matrix that stands in for it."""
 
 _COMPILED_TYPES = list(KERNELS.values())
 _inlined: Any = numba.njit(inline="always")  # One function compiles faster than a dozen small ones.
@@ -37,34 +43,61 @@ class _Numbers(NamedTuple):
 
 class Kernel(_Numbers):
     type: KernelType
+    gram: Gram | None = None
+    """The matrix of a user's own kernel on the points that it is trained on."""
 
     @staticmethod
-    def of(settings: Settings) -> Kernel:
+    def of(settings: Settings, record: KernelType | None = None) -> Kernel:
+        """A precomputed kernel brings a `record` that holds its matrix."""
         assert settings.gamma is not None, "the settings are resolved first"
-        own = settings.kernel_type
-        code, coef0 = _COMPILED_TYPES.index(own), settings.coef0 or 0.0
-        kernel = Kernel(code, own.uses_distance, settings.gamma, settings.degree, coef0)
-        kernel.type = own
+        record = record or settings.kernel_type
+        code, coef0 = OWN if record.own else _COMPILED_TYPES.index(record), settings.coef0 or 0.0
+        kernel = Kernel(code, record.uses_distance, settings.gamma, settings.degree, coef0)
+        kernel.type = record
+        return kernel
+
+    def tabulated(self, matrix: Floats) -> Kernel:
+        """The same kernel for points that are given by their numbers in its `gram`."""
+        kernel = self._replace(code=TABULATED)
+        kernel.type, kernel.gram = replace(PRECOMPUTED, own=Lookup(matrix)), self.gram
         return kernel
 
     @property
     def definite(self) -> bool:
-        """Whether the dual is convex. A negative constant under a power spoils that."""
+        """Whether it is known to be positive definite on any points. A negative constant under a power spoils that."""
+        if self.type.own:
+            return self.type.own.is_valid(self)
         return self.type.definite and not (self.type.has("degree") and self.degree > 1 and self.coef0 < 0)
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         """K(left[a], right[b]) for every a and b."""
-        if self.uses_distance:
-            # ‖x − z‖² = (x, ‖x‖², 1)·(−2z, 1, ‖z‖²), so that one product does it all.
-            left = np.column_stack([left, _squared_norms(left), np.ones(len(left))])
-            right = np.column_stack([-2 * right, np.ones(len(right)), _squared_norms(right)])
-        values = left @ right.T
-        if self.type.pointed or (self.uses_distance and self.gamma * left[:, -2].max(initial=0) > 1e5):
-            _mend_short_distances(left, right, values)
+        if self.type.own:
+            return self.type.own.filled(self, left, right)
+        values = self.squared_distances(left, right) if self.uses_distance else left @ right.T
         apply_kernel(self, values.reshape(-1))
         return values
 
+    def squared_distances(self, left: Floats, right: Floats) -> Floats:
+        """‖x − z‖² = (x, ‖x‖², 1)·(−2z, 1, ‖z‖²), so that one product does it all."""
+        left = np.column_stack([left, _squared_norms(left), np.ones(len(left))])
+        right = np.column_stack([-2 * right, np.ones(len(right)), _squared_norms(right)])
+        values = left @ right.T
+        if not self.type.gaussian or self.gamma * left[:, -2].max(initial=0) > 1e5:
+            _mend_short_distances(left, right, values)
+        return values
+
+    def row(self, columns: Floats, point: Floats) -> Floats:
+        """K(columns[:, k], point) for every k, rounded just as in the solver. Each feature is one contiguous array."""
+        if self.type.own:
+            return self.matrix(point[None], columns.T)[0]
+        row = np.empty(columns.shape[1])
+        kernel_row(self, columns, np.ascontiguousarray(point).reshape(-1, 1), 0, row)
+        return row
+
     def diagonal(self, points: Floats) -> Floats:
+        if self.type.own:
+            blocks = np.array_split(points, 1 + len(points) // 100)
+            return np.concatenate([self.matrix(block, block).diagonal() for block in blocks])
         values = np.zeros(len(points)) if self.uses_distance else _squared_norms(points)
         apply_kernel(self, values)
         return values
@@ -76,7 +109,7 @@ def _squared_norms(points: Floats) -> Floats:
 
 @compiled
 def _mend_short_distances(left: Floats, right: Floats, values: Floats) -> None:
-    """Sum the short ones of `matrix` afresh, since a square root or a large γ magnifies their rounding errors."""
+    """Sum the short ones afresh, since a square root or a large γ magnifies their rounding errors."""
     for a in range(len(left)):
         for b in range(len(right)):
             if values[a, b] < 1e-4 * left[a, -2]:

@@ -7,12 +7,13 @@ from typing import Any
 from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.errors import InputError
 from svmviz.core.svm.kernel_types import KERNELS
+from svmviz.core.svm.own_kernels import PRECOMPUTED
 from svmviz.core.svm.settings import SPECS, Settings
 
 _NAMES = {f"-{spec.libsvm}": name for name, spec in SPECS.items() if spec.libsvm}
 _NUMBERED = {
     "svm": dict(enumerate(("c-svc", "nu-svc", "one-class", "epsilon-svr", "nu-svr"))),
-    "kernel": {each.libsvm.option: name for name, each in KERNELS.items() if each.libsvm},
+    "kernel": {each.libsvm.option: each.name for each in (*KERNELS.values(), PRECOMPUTED) if each.libsvm},
 }
 _SPEED_FLAGS = ("-h", "-m")  # Shrinking and the cache's size do not change the model.
 _PROGRAM = re.compile(r"(.*[/\\])?svm-?train(\.exe)?")
@@ -53,7 +54,7 @@ def option_line(settings: Settings) -> str:
     """The options that train this model in LIBSVM. The settings are resolved, with a weight for each label or none."""
     assert not isinstance(settings.class_weight, str), "balanced weights depend on the data"
     if settings.kernel_type.libsvm is None:
-        raise InputError(f"LIBSVM has no {settings.kernel} kernel. Choose another, or use scikit-learn.")
+        raise InputError(f"LIBSVM has no {settings.kernel_type.name} kernel. Choose another, or use scikit-learn.")
     if settings.scale:
         raise InputError("svm-train has no option that standardises. Switch standardising off, or use scikit-learn.")
     words = []
@@ -112,8 +113,6 @@ def _setting(name: str, value: float) -> Any:
     if name not in _NUMBERED:
         return value
     choices = ", ".join(f"{number} ({choice})" for number, choice in _NUMBERED[name].items())
-    if (name, value) == ("kernel", 4):
-        raise InputError(f"a precomputed kernel has no points, and so no plane to draw. Choose from {choices}.")
     if value not in _NUMBERED[name]:
         raise InputError(f"there is no such {SPECS[name].label.lower()}. Choose from {choices}.")
     return _NUMBERED[name][int(value)]

@@ -9,7 +9,6 @@ from svmviz.core.arrays import Floats
 from svmviz.core.compiled import compiled_strictly
 from svmviz.core.errors import Checkpoint
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.kernels import kernel_row
 
 Double = tuple[float, float]
 """The high part and the low part."""
@@ -20,7 +19,7 @@ _SPLITTER = 2.0**27 + 1
 def precise_sums(f: Expansion, points: Floats, checkpoint: Checkpoint) -> Floats:
     """Σ wᵢ K(xᵢ, x) at each point. A polynomial's terms are precise too. Other kernels' are rounded as usual."""
     kernel, centres, weights = f.kernel, np.ascontiguousarray(f.centres), f.weights
-    columns, row, values = np.ascontiguousarray(centres.T), np.empty(len(weights)), np.empty(len(points))
+    columns, values = np.ascontiguousarray(centres.T), np.empty(len(points))
     gamma, coef0, degree = kernel.gamma, kernel.coef0, kernel.degree
     if kernel.type.linear:  # The two parts of w stand in for all the centres.
         centres = np.array([_dot(column, weights) for column in columns]).T.copy()
@@ -30,8 +29,7 @@ def precise_sums(f: Expansion, points: Floats, checkpoint: Checkpoint) -> Floats
         if kernel.type.polynomial:
             values[k] = _polynomial_sum(centres, weights, point, gamma, coef0, degree)
         else:
-            kernel_row(kernel, columns, point.reshape(-1, 1), 0, row)
-            values[k] = _dot(row, weights)[0]
+            values[k] = _dot(kernel.row(columns, point), weights)[0]
     return values
 
 

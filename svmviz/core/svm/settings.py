@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from svmviz.core.arrays import Floats
-from svmviz.core.data.dataset import Dataset, Label, Task
+from svmviz.core.data.dataset import Dataset, Task, first_index
 from svmviz.core.errors import InputError, Remedy
-from svmviz.core.notation import exact, significant
+from svmviz.core.notation import exact, shortened, significant
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
+from svmviz.core.svm.own_kernels import PRECOMPUTED, KernelSetting, checked_kernel, is_libsvm_matrix, type_of
+from svmviz.core.svm.spec import ClassWeight, Spec
 
 SVMS = {"c-svc": "C-SVC", "nu-svc": "ν-SVC", "one-class": "One-class", "epsilon-svr": "ε-SVR", "nu-svr": "ν-SVR"}
 RULES = {
@@ -31,56 +31,6 @@ STANDARDISE = Remedy("Standardise", {"scale": True})
 _DEFAULT_DIGITS = 6  # Even typed back, so many change the kernel far less than the default tolerance.
 _TYPED_DIGITS = 11  # Enough for 2⁻¹⁵, and few enough that a computed value is hardly ever this short by chance.
 
-ClassWeight = str | tuple[tuple[Label, float], ...] | None
-
-
-@dataclass(frozen=True)
-class Spec:
-    """What a setting is called, what it teaches, which values it takes and when it has an effect."""
-
-    label: str
-    help: str
-    kind: type = float
-    choices: Mapping[str, str] | None = None
-    low: float = 1e-100
-    high: float = 1e100
-    slider: tuple[float, float] | None = None
-    libsvm: str | None = None
-    svms: tuple[str, ...] = tuple(SVMS)
-    parameter: str | None = None
-    """The parameter of a kernel's formula that it sets."""
-
-    @property
-    def noun(self) -> str:
-        """The label as it stands inside a sentence. A symbol keeps its case."""
-        return self.label if len(self.label) == 1 else self.label.lower()
-
-    def checked(self, name: str, value: Any) -> Any:
-        """The value as its proper type."""
-        if self.choices is not None:
-            if not isinstance(value, str) or value.lower() not in self.choices:
-                raise InputError(f"There is no {name} called {value!r}. Choose from {', '.join(self.choices)}.")
-            return value.lower()
-        if self.kind is tuple:
-            return _checked_weights(value)
-        if self.kind is bool:
-            if not isinstance(value, Real | np.bool_) or value not in (0, 1):
-                raise InputError(f"{name} must be true or false, not {value!r}.")
-            return bool(value)
-        if not isinstance(value, Real) or not self.low <= value <= self.high or (self.kind is int and value % 1):  # type: ignore[operator]
-            raise InputError(f"{name} must be {self._allowed(value)}, not {value!r}.")
-        try:
-            return self.kind(value)
-        except OverflowError:
-            raise InputError(f"{name} must be small enough for floating point, or inf.") from None
-
-    def _allowed(self, value: Any) -> str:
-        if self.kind is int:
-            return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
-        if self.low > 0 and not (isinstance(value, Real) and float(value) > 0):
-            return "a number above 0"
-        return f"a number from {exact(self.low)} to {exact(self.high)}"
-
 
 def _setting(default: Any, label: str, help: str, **spec: Any) -> Any:
     return field(default=default, metadata={"spec": Spec(label, help, **spec)})
@@ -95,12 +45,13 @@ class Settings:
         choices=SVMS,
         libsvm="s",
     )
-    kernel: str = _setting(
+    kernel: KernelSetting = _setting(  # noqa: RUF009
         "rbf",
         "Kernel",
         "How alike two points are. It decides which shapes the boundary can take.",
         choices={name: each.title for name, each in KERNELS.items()},
         libsvm="t",
+        check=checked_kernel,
     )
     gamma: float | None = _setting(
         None,
@@ -224,6 +175,8 @@ class Settings:
                 raise InputError(f"There is no setting called {name!r}. Choose from sigma, {', '.join(SPECS)}.")
             if value is not None or getattr(Settings, name) is not None:
                 changes[name] = SPECS[name].checked(name, value)
+        if changes.get("kernel") == PRECOMPUTED.name:
+            changes.setdefault("scale", False)  # It has no features to standardise.
         return self._with(**changes)
 
     def _with(self, **values: Any) -> Settings:
@@ -234,11 +187,15 @@ class Settings:
 
     def uses(self, name: str) -> bool:
         spec = SETTINGS[name]
-        return self.svm in spec.svms and (spec.parameter is None or self.kernel_type.has(spec.parameter))
+        return self.svm in (spec.svms or SVMS) and (spec.parameter is None or self.kernel_type.has(spec.parameter))
 
     @property
     def kernel_type(self) -> KernelType:
-        return KERNELS[self.kernel]
+        return type_of(self.kernel)
+
+    @property
+    def precomputed(self) -> bool:
+        return self.kernel == PRECOMPUTED.name
 
     @property
     def sigma(self) -> float | None:
@@ -247,7 +204,7 @@ class Settings:
     @property
     def width_name(self) -> str:
         """Which of sigma and gamma to show: σ where the kernel is one of distance, unless σ takes many more digits."""
-        if not self.kernel_type.uses_distance:
+        if not self.kernel_type.has_sigma:
             return "gamma"
         sigma, gamma = self.sigma or 1.0, self.gamma or 1.0
         if self.is_approximate("sigma"):
@@ -292,7 +249,8 @@ class Settings:
 
     def caption(self) -> str:
         """The model in a line, such as "C-SVC, Gaussian kernel, σ = 0.6, C = 1"."""
-        parts = [SVMS[self.svm], f"{self.kernel_type.title} kernel"]
+        kernel = self.kernel_type
+        parts = [SVMS[self.svm], f"K = {shortened(str(self.kernel), 80)}" if kernel.typed else f"{kernel.title} kernel"]
         for name in (self.width_name, "degree", "coef0", "C", "nu", "epsilon"):
             if self.uses(name) and getattr(self, name) is not None:
                 parts.append(self.stated(name))
@@ -331,6 +289,8 @@ def _tidied(value: float) -> float:
 def value_text(name: str, value: Any) -> str:
     """A setting's value, in full."""
     spec = SETTINGS[name]
+    if name == "kernel":
+        return value if type_of(value).typed else type_of(value).title
     return spec.choices[value] if spec.choices else str(int(value)) if spec.kind is int else exact(value)
 
 
@@ -363,15 +323,7 @@ def suggested(data: Dataset, svm: str | None = None) -> Settings:
     settings = Settings().but(svm=svm or DEFAULT_SVM[data.task])
     if svm is None and data.task == "unlabelled":
         settings = settings.but(nu=0.1)  # An outline that leaves out half the points shows little.
+    if first_index(data.feature_names) == 0 and is_libsvm_matrix(data.X):
+        return settings.but(kernel=PRECOMPUTED.name)
     numeric_target = settings.task == "regression" and data.y is not None and data.y.dtype.kind == "f"
     return settings.but(scale=needs_standardising(data.X, data.y if numeric_target else None))
-
-
-def _checked_weights(value: Any) -> ClassWeight:
-    if isinstance(value, str) and value.lower() == "balanced":
-        return "balanced"
-    try:
-        pairs = [(str(label) if isinstance(label, str) else float(label), w) for label, w in dict(value).items()]
-    except (TypeError, ValueError):
-        raise InputError(f"class_weight must be 'balanced' or a weight for each label, not {value!r}.") from None
-    return tuple((label, Spec("", "").checked(f"The weight of class {label}", w)) for label, w in pairs) or None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.compiled import compiled, compiled_helper
-from svmviz.core.svm.kernels import Kernel, kernel_row
+from svmviz.core.svm.kernels import TABULATED, Kernel, kernel_row
 from svmviz.core.svm.ranking import NOBODY, ranked, winner
 
 
@@ -33,7 +33,10 @@ class State(NamedTuple):
 @compiled
 def load_row(s: State, i: int, row: Floats) -> None:
     """row[k] = K(xᵢ, xₖ)."""
-    if len(s.gram):
+    if s.kernel.code == TABULATED:  # Its points are numbers in the matrix.
+        for k in range(len(row)):
+            row[k] = s.gram[int(s.columns[0, i]), int(s.columns[0, k])]
+    elif len(s.gram):
         for k in range(len(row)):
             row[k] = s.gram[i, k]
     else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,11 +11,13 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.dataset import check_size
-from svmviz.core.errors import InputError
+from svmviz.core.errors import Checkpoint, InputError, Remedy, carry_on
 from svmviz.core.svm import svm_types
 from svmviz.core.svm.dual import Dual
+from svmviz.core.svm.gram import Gram, check_own_size
 from svmviz.core.svm.inputs import as_classes, as_labels, as_points
 from svmviz.core.svm.kernels import Kernel
+from svmviz.core.svm.own_kernels import precomputed
 from svmviz.core.svm.settings import STANDARDISE, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
@@ -47,9 +51,12 @@ class Training:
             return self
         return replace(self, classes=self.classes[list(pairs(len(self.classes))[pair])], duals=(self.duals[pair],))
 
-    def within(self, X: Floats, y: Labels | None, rows: Ints) -> Training:
-        """The same problem, with its points numbered as the `rows` of a larger set."""
-        return replace(self, X=X, y=y, duals=tuple(replace(dual, rows=rows[dual.rows]) for dual in self.duals))
+    @contextmanager
+    def matrix_kept(self, checkpoint: Checkpoint = carry_on) -> Iterator[Floats | None]:
+        """The user's own kernel is checked, and evaluated just once for all that is solved meanwhile."""
+        gram = self.duals[0].kernel.gram
+        matrix = gram.matrix(checkpoint) if gram else None
+        yield matrix
 
     def per_point(self, dual: Dual, values: Floats) -> Floats:
         """Values of the dual's variables, summed for each point."""
@@ -59,30 +66,56 @@ class Training:
 class TrainingSet:
     """Checked points in the solver's units, ready to be posed under any C, ν and γ."""
 
-    def __init__(self, X: Any, y: Any, settings: Settings) -> None:
-        self.X = as_points(X)
-        check_size(*self.X.shape)
-        if not len(self.X):
+    def __init__(self, X: Any, y: Any, settings: Settings, rows: Ints | None = None) -> None:
+        """With `rows`, X and y are arrays already, and only those points take part. They keep their numbers."""
+        self.X, self._rows, self._record = as_points(X) if rows is None else X, rows, settings.kernel_type
+        count = len(self.X if rows is None else rows)
+        if self._record.own:
+            check_own_size(count)
+        if not count:
             raise InputError("There are no points to train on. Add some, or open a file.")
         self.y = None if settings.task == "unlabelled" else as_labels(y, len(self.X), settings)
-        self._units, self._target_units = Units.suited_to(self.X, settings), Units.plain(1)
-        self._points = self._units(self.X)
+        self._labels = self.y if self.y is None or rows is None else self.y[rows]
+        if settings.precomputed:
+            self._take_matrix(settings)
+        else:
+            self._given = self.X if rows is None else as_points(self.X[rows])
+            check_size(*self._given.shape)
+            self._units = Units.suited_to(self._given, settings)
+            self._points = self._units(self._given)
+        self._target_units = Units.plain(1)
         self.classes: Labels = np.empty(0)
-        if self.y is not None and settings.task == "classification":
-            self.classes, self._codes = as_classes(self.y)
-        elif self.y is not None and settings.scale:
-            self._target_units = Units.standard(self.y[:, None])
+        if self._labels is not None and settings.task == "classification":
+            self.classes, self._codes = as_classes(self._labels)
+        elif self._labels is not None and settings.scale:
+            self._target_units = Units.standard(self._labels[:, None])
+
+    def _take_matrix(self, settings: Settings) -> None:
+        """Under a precomputed kernel, the solver's points are their numbers in the matrix."""
+        if settings.scale:
+            remedy = Remedy("Do not standardise", {"scale": False})
+            raise InputError("A precomputed kernel has no features to standardise. Switch standardising off.", remedy)
+        self._record, self._units = precomputed(self.X), Units.plain(self.X.shape[1])
+        self._given = self._points = self._numbers[:, None].astype(float)
+
+    @property
+    def _numbers(self) -> Ints:
+        return np.arange(len(self.X)) if self._rows is None else self._rows
 
     def posed(self, settings: Settings) -> Training:
-        settings = settings.resolved(self.X)
-        points, kernel = self._points, Kernel.of(settings)
-        if self.y is None:
+        settings = settings.resolved(self._given)
+        points, labels, kernel = self._points, self._labels, Kernel.of(settings, self._record)
+        if labels is None:
             duals = [svm_types.one_class(points, kernel, settings)]
         elif settings.task == "regression":
-            duals = [svm_types.regression(points, self._target_units(self.y[:, None])[:, 0], kernel, settings)]
+            duals = [svm_types.regression(points, self._target_units(labels[:, None])[:, 0], kernel, settings)]
         else:
             duals = svm_types.classification(points, self._codes, self.classes, kernel, settings)
-        if not kernel.type.linear and not all(dual.largest_value < 1e150 for dual in duals):
+        if self._rows is not None:
+            duals = [replace(dual, rows=self._rows[dual.rows]) for dual in duals]
+        if kernel.type.own:  # Its values are checked when they are first needed.
+            kernel.gram = Gram(Kernel.of(settings, self._record), points, self._numbers)
+        elif not kernel.type.linear and not all(dual.largest_value < 1e150 for dual in duals):
             cause = f"The {kernel.type.title.lower()} kernel overflows on these points."
             if settings.scale:
                 raise InputError(f"{cause} Lower γ or the degree.")
@@ -90,5 +123,5 @@ class TrainingSet:
         return Training(settings, self.X, self.y, self._units, self._target_units, self.classes, tuple(duals))
 
 
-def prepare(X: Any, y: Any, settings: Settings) -> Training:
-    return TrainingSet(X, y, settings).posed(settings)
+def prepare(X: Any, y: Any, settings: Settings, rows: Ints | None = None) -> Training:
+    return TrainingSet(X, y, settings, rows).posed(settings)

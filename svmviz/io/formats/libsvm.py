@@ -16,7 +16,8 @@ from svmviz.io.columns.table import Column, Table, check_shape
 from svmviz.io.formats.numerals import parse_column
 
 _NO_LABEL = "+0"
-_ROW = re.compile(r"\s*(?:[^\s,;]+\s+)?(?:qid:\d+\s+)?\d+:[-+.\deE]+(?:\s+\d+:|\s*$|\s+#)")
+_NO_SERIAL = "0:?"  # Under -t 4 a row starts with its number among the training points, which a test point lacks.
+_ROW = re.compile(r"\s*(?:[^\s,;]+\s+)?(?:qid:\d+\s+)?\d+:[-+.\deE?]+(?:\s+\d+:|\s*$|\s+#)")
 
 
 def recognises(text: str) -> bool:
@@ -42,7 +43,7 @@ def parse(name: str, text: str) -> Table:
             index, _, value = word.partition(":")
             try:
                 indices.append(int(index))
-                values.append(float(value))
+                values.append(0.0 if word == _NO_SERIAL else float(value))
             except (ValueError, OverflowError) as error:
                 raise InputError(f"Line {number}: “{word[:40]}” is not index:value, as in 2:0.5. Fix it.") from error
         if len(set(indices[len(indices) - len(words) :])) < len(words):

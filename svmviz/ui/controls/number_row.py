@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.app.session import Session
 from svmviz.core.notation import exact, significant
-from svmviz.core.svm.settings import Settings, Spec
+from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.spec import Spec
 from svmviz.ui.controls.widgets import (
     column,
     footer,

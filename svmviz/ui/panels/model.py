@@ -18,8 +18,9 @@ from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import with_settings
 from svmviz.core.study.textbook import polynomial_gamma
-from svmviz.core.svm.kernel_types import PARAMETERS
+from svmviz.core.svm.kernel_types import KERNELS, PARAMETERS
 from svmviz.core.svm.libsvm_options import parse_options
+from svmviz.core.svm.own_kernels import precomputed
 from svmviz.core.svm.settings import SETTINGS, Settings, column_spreads
 from svmviz.core.svm.svm_types import pairs
 from svmviz.scene.explanations import setting_tip
@@ -41,6 +42,7 @@ _TYPES = {
 _CAPTIONS = {"sigma": "Reach σ", "C": "Strictness C", "nu": "Share ν", "epsilon": "Tube ε", "coef0": "Constant coef0"}
 _SHAPES = {"linear": "Straight.", "rbf": "Smooth, and of any shape.", "exponential": "Of any shape, with corners."}
 """What a kernel's boundary is like. The others show their formula, which says what their numbers mean."""
+_KERNELS = {name: each.title for name, each in KERNELS.items()} | {"formula": "Your formula…"}
 _SPECS = SETTINGS | {
     "svm": replace(SETTINGS["svm"], choices=_TYPES),
     "degree": replace(SETTINGS["degree"], slider=(1, 8)),
@@ -130,7 +132,9 @@ class ModelPanel(Panel):
         for name, widget in self._rows.items():
             widget.setVisible(self._shows(name, settings))
         for name, box in self.choices.items():
-            widgets.choose(box, getattr(settings, name))
+            if name != "kernel":
+                widgets.choose(box, getattr(settings, name))
+        self._show_kernel(settings)
         for name, switch in self.switches.items():
             switch.setChecked(getattr(settings, name))
         self._show_numbers(settings, experiment)
@@ -138,18 +142,24 @@ class ModelPanel(Panel):
         self.hard.setChecked(math.inf == settings.C)
         shown = {name: settings.shown(name) for name in PARAMETERS}
         formula = settings.kernel_type.formula.replace("{gamma} ", "" if settings.gamma == 1 else "{gamma} ")
-        self.formula.setText(_SHAPES.get(settings.kernel) or rich(f"K = {formula.format(**shown)}"))
+        self.formula.setText(_SHAPES.get(settings.kernel_type.name) or rich(f"K = {formula.format(**shown)}"))
         self.formula.setVisible(not (self._brief and settings.kernel in _SHAPES))
         self.weights.refresh()
 
+    def _show_kernel(self, settings: Settings) -> None:
+        """A function or a matrix cannot be chosen here, so it is listed only while it is in use."""
+        box, kernel = self.choices["kernel"], settings.kernel_type
+        widgets.fill(box, _KERNELS if kernel.name in _KERNELS else _KERNELS | {kernel.name: kernel.title})
+        widgets.choose(box, kernel.name)
+
     def _shows(self, name: str, settings: Settings) -> bool:
         """σ is a distance, so a kernel of x·z has only γ."""
-        distance = settings.kernel_type.uses_distance
+        distance = settings.kernel_type.has_sigma
         unwanted = {"sigma": not distance, "gamma": distance and self._brief, "passes": settings.rule != "simplified"}
         return settings.uses(name) and not unwanted.get(name) and (name in _IN_A_LECTURE or not self._brief)
 
     def _show_numbers(self, settings: Settings, experiment: Experiment) -> None:
-        gamma, follows_sigma = self.numbers["gamma"], settings.kernel_type.uses_distance
+        gamma, follows_sigma = self.numbers["gamma"], settings.kernel_type.has_sigma
         spreads = {
             "sigma": experiment.default_sigma,
             "gamma": 1.0 if follows_sigma else polynomial_gamma(experiment.dataset().X, settings),
@@ -187,6 +197,10 @@ class ModelPanel(Panel):
         """Some choices bring another setting with them."""
         experiment, changes = self.session.experiment, {name: value}
         old = experiment.settings
+        if name == "kernel" and value not in KERNELS:
+            self._show_kernel(old)
+            self.place_requested.emit("kernel")
+            return
         if name == "svm" and math.inf == old.C:
             changes["C"] = self._finite_c
         new = old.but(**changes)
@@ -208,6 +222,8 @@ class ModelPanel(Panel):
         try:
             regression = parse_options(text, 1).settings.task == "regression"
             options = parse_options(text, len(experiment.names) - regression)
+            if options.settings.precomputed:
+                precomputed(experiment.dataset().X)
         except InputError as error:
             self.session.refused.emit(str(error))
             return
