@@ -23,18 +23,29 @@ def verdict(model: Model) -> str:
 
 
 def facts(model: Model, training: Score | None, test: Score | None = None) -> list[str]:
+    return list(_figures(model, training, test).values())
+
+
+def key_figures(frame: Frame) -> dict[str, str]:
+    """The verdict and the facts, each under the key that `explanations.figure_tip` takes."""
+    if (model := frame.model) is None or frame.experiment.hides_optimum:
+        return {}
+    return {"verdict": verdict(model), **_figures(model, frame.training_score, frame.test_score)}
+
+
+def _figures(model: Model, training: Score | None, test: Score | None) -> dict[str, str]:
     if model.empty:
-        return []
+        return {}
     free = len(model.support) - int(model.at_bound[model.support].sum())
-    found = [f"{counted(len(model.support), 'support vector')} ({free:,} free)"]
+    found = {"support": f"{counted(len(model.support), 'support vector')} ({free:,} free)"}
     if model.settings.task == "classification":
-        found.append("no margin" if math.isnan(model.margin) else f"margin {number(model.margin)}")
+        found["margin"] = "no margin" if math.isnan(model.margin) else f"margin {number(model.margin)}"
     if model.svm == "nu-svr":
-        found.append(f"ε = {number(model.tube)}")
+        found["tube"] = f"ε = {number(model.tube)}"
     if len(model.solutions) == 1:
         is_rounding = abs(model.b) < 1e-13 * np.abs(model.functions[0].weights).max(initial=0)
-        found.append(f"b = {number(0 if is_rounding else model.b)}")
-    return [*found, str(training), *([f"test {test}"] if test else [])]
+        found["b"] = f"b = {number(0 if is_rounding else model.b)}"
+    return found | {"training": str(training)} | ({"test": f"test {test}"} if test else {})
 
 
 def caption(frame: Frame) -> str:

@@ -26,15 +26,15 @@ def test_it_opens_on_a_solved_sample(app):
 
 def test_clicks_add_both_classes_and_the_canvas_says_what_is_missing(app):
     app.press("Ctrl+N")
-    assert "Click to add" in app.window.bubbles.advice.text()
+    assert "Click to add" in app.window.advice.text.text()
     app.click((1, 1))
-    assert "second class" in app.window.bubbles.advice.text()
+    assert "second class" in app.window.advice.text.text()
     app.click((-1, -1), RIGHT)
     app.click((-1, 0), LEFT, SHIFT)
     assert app.experiment.dataset().y.tolist() == [1, -1, -1]
     assert app.xy == pytest.approx(np.array([[1, 1], [-1, -1], [-1, 0]]), abs=0.02)
     assert app.frame.model.status == "converged"
-    assert not app.window.bubbles.advice.isVisible()
+    assert not app.window.advice.isVisible()
 
 
 def test_the_optimum_follows_a_drag_which_is_one_undo_step(app):
@@ -166,9 +166,9 @@ def test_the_table_edits_sorts_and_shares_the_selection(app):
 def test_hovering_reads_out_the_point(app):
     point = int(np.flatnonzero(app.frame.model.at_bound)[0])
     app.hover(app.xy[point])
-    assert app.window.bubbles.hint.text().startswith(f"Point {point + 1}    α = 1    y f(x) = ")
+    assert app.window.hint.text().replace("\xa0", " ").startswith(f"Point {point + 1}    α = 1    y f(x) = ")
     app.hover((0, 1.3))
-    value = float(app.window.bubbles.hint.text().split("= ")[1])
+    value = float(app.window.hint.text().replace("\xa0", " ").split("= ")[1])
     assert value == pytest.approx(app.frame.model.decision_function([[0, 1.3]])[0], abs=0.03)
 
 

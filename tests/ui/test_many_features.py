@@ -39,7 +39,7 @@ def test_the_margin_view_has_hover_selection_and_pair_picking(wide):
     places, points = wide.frame.places.points, wide.experiment.points
     first, second = int(places[:, 0].argmin()), int(places[:, 0].argmax())
     wide.hover(places[first])
-    assert f"Point {first + 1} " in wide.window.bubbles.hint.text()
+    assert f"Point {first + 1} " in wide.window.hint.text().replace("\xa0", " ")
     _, right, bottom, top = wide.window.canvas.viewport.view
     wide.drag((0.99 * right, 0.99 * top), (1.2, 0.99 * bottom))
     assert wide.experiment.points is points

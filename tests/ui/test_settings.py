@@ -40,10 +40,10 @@ def test_no_margins_where_w_is_zero_and_a_button_that_helps(app, tmp_path):
     app.open(tmp_path / "a.csv")
     app.choose(app.panel("model").choices["kernel"], "linear")
     assert paths(app, "margins ±1") == paths(app, "boundary") == []
-    assert "w is 0" in app.window.bubbles.advice.text()
+    assert "w is 0" in app.window.advice.text.text()
     for _ in range(4):  # The Gaussian kernel, and then a larger C.
-        if app.window.bubbles.remedy.isVisible():
-            app.push(app.window.bubbles.remedy)
+        if app.window.advice.remedy.isVisible():
+            app.push(app.window.advice.remedy)
     assert app.frame.training_score.accuracy == 1
 
 

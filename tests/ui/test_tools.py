@@ -164,9 +164,9 @@ def test_the_theme_is_remembered_and_a_lesson_is_not(make_app):
 def test_every_control_has_a_name_a_tooltip_and_keyboard_reach(app):
     for key in PLACES:
         app.panel(key)
-    for command in "generate", "export", "animation", "steps", "shortcuts":
+    for command in "generate", "export", "animation", "steps":
         app.run(command)
-    assert len(app.window.findChildren(QDialog)) == 5
+    assert len(app.window.findChildren(QDialog)) == 4
     kinds = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit | QTableView
     controls = [
         widget

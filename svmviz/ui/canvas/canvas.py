@@ -17,7 +17,7 @@ from svmviz.scene.canvas import Picture, canvas_scene
 from svmviz.scene.grid import grid_steps
 from svmviz.scene.own_line import handle_marks
 from svmviz.scene.palette import faded
-from svmviz.scene.parts import Areas, Lines, Part, rectangle
+from svmviz.scene.parts import Areas, Lines, Marks, Part, rectangle
 from svmviz.ui.canvas import gestures
 from svmviz.ui.canvas.gestures import Gesture, LineGesture, Mouse
 from svmviz.ui.canvas.line_bar import LineBar
@@ -109,6 +109,8 @@ class Canvas(SceneView):
             )
             palette = self._session.palette
             parts.append(Lines([rim], palette.colour(self._session.code) if self.tool == "brush" else palette.ink, 1.3))
+        if self._mouse is not None and self.tool == "pointer":  # A spot that the back row can follow.
+            parts.append(Marks(self._mouse.xy[None], size=22, fill=faded(self._session.palette.warning, 0.3)))
         return parts
 
     @property
@@ -175,7 +177,7 @@ class Canvas(SceneView):
         except InputError as error:
             self._gesture = None
             self._session.refused.emit(str(error))
-        if self._has_radius or self.tool == "select" or event.type() == QEvent.Type.MouseButtonRelease:
+        if self._has_radius or self.tool in ("select", "pointer") or event.type() == QEvent.Type.MouseButtonRelease:
             self._redraw_unless_waiting()
 
     def _point_at(self, mouse: Mouse) -> int | None:

@@ -1,7 +1,7 @@
 """Words that change often, in a space that does not."""
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 _SCALES = (1.0, 0.92, 0.84, 0.76, 0.68)
@@ -10,9 +10,14 @@ _SCALES = (1.0, 0.92, 0.84, 0.76, 0.68)
 class Caption(QWidget):
     """It is always this many lines tall, so that nothing around it moves. A long text is set smaller."""
 
-    def __init__(self, lines: int, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter) -> None:
+    def __init__(
+        self,
+        lines: int,
+        align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+        role: QPalette.ColorRole = QPalette.ColorRole.PlaceholderText,
+    ) -> None:
         super().__init__()
-        self._lines, self._text = lines, ""
+        self._lines, self._role, self._text = lines, role, ""
         self._flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -45,5 +50,5 @@ class Caption(QWidget):
         text = self._text if font else self.fontMetrics().elidedText(self._text, cut, self.width())
         with QPainter(self) as painter:
             painter.setFont(font or self.font())
-            painter.setPen(self.palette().placeholderText().color())
+            painter.setPen(self.palette().color(self._role))
             painter.drawText(self.rect(), self._flags, text)

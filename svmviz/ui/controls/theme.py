@@ -40,7 +40,6 @@ QStatusBar::item {{ border: 0; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="error"] {{ color: {warning}; }}
 QLabel[role="formula"] {{ background: {paper}; border: 1px solid {faint}; border-radius: 5px; padding: 6px 2px; }}
-QFrame[role="bubble"] {{ background: {paper}; border: 1px solid {faint}; border-radius: 6px; }}
 QFrame[role="advice"] {{ background: {amber}; }}
 QFrame[role="note"] {{ background: {chosen}; }}
 QFrame[role="refusal"] {{ background: {blush}; }}

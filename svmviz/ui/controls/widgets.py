@@ -309,6 +309,8 @@ def scrolling(widget: QWidget) -> QScrollArea:
     """It fills the area, and scrolls where it cannot be made to fit."""
     area = made(QScrollArea, widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
+    for each in widget, area.viewport():
+        each.setAutoFillBackground(False)
     return area
 
 

@@ -13,6 +13,12 @@ class Command(NamedTuple):
     keys: tuple[str | QKeySequence.StandardKey, ...] = ()
     icon: str = ""
     checkable: bool = False
+    brief: str = ""
+    """On a button, where the menu's text would be too long."""
+
+    def shortcuts(self) -> list[QKeySequence]:
+        bound = ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in self.keys)
+        return list({each.toString(): each for keys in bound for each in keys}.values())
 
 
 COMMANDS = {
@@ -24,7 +30,7 @@ COMMANDS = {
     "save_as": Command("Save &as…", "Save the experiment under another name.", ("Ctrl+Shift+S",)),
     "save_points": Command("Save &points…", "Save the points alone, as CSV, .mat or LIBSVM text."),
     "save_model": Command("Save &model…", "Save the trained model in LIBSVM's model format."),
-    "export": Command("&Export figure…", "Save a picture as PNG, SVG or PDF.", ("Ctrl+E",), "export"),
+    "export": Command("&Export figure…", "Save a picture as PNG, SVG or PDF.", ("Ctrl+E",), "export", brief="Export"),
     "animation": Command("Export an&imation…", "Save the run or a sweep as a GIF or as frames."),
     "steps": Command("Export s&teps…", "Save a worked solution, or the whole run as CSV."),
     "quit": Command("&Quit", "Close svmviz.", (_Key.Quit, "Ctrl+Q")),
@@ -43,9 +49,16 @@ COMMANDS = {
     "pin": Command("Pin", "Keep this boundary on the canvas, to compare with later ones.", ("K",), "pin"),
     "unpin": Command("Remove the last pin", "Take the newest pinned boundary away.", ("Shift+K",), "unpin"),
     "grid": Command("&Grid", "Draw a grid, to which new and dragged points snap.", ("G",), "", True),
-    "fit": Command("&Fit the view", "Bring all the points into view.", ("F",), "fit"),
-    "present": Command("&Presentation mode", "Only the canvas, large and full screen.", ("F5", "F11"), "", True),
-    "reset_layout": Command("&Reset the layout", "Put the panels back where they started."),
+    "fit": Command("&Fit the view", "Bring all the points into view.", ("F",), "fit", brief="Fit"),
+    "present": Command(
+        "&Presentation mode", "Start or end a lecture: large, and full screen.", ("F5", "F11"), "", True, "Leave"
+    ),
+    "present_folder": Command("Present a fol&der…", "Give a lecture from a folder of experiments and lessons."),
+    "pointer": Command("Pointer", "In a lecture, point at things and drag them, without adding any.", ("O",), "", True),
+    "arithmetic": Command("Arithmetic", "In a lecture, show or hide the working of the step.", ("W",), "", True),
+    "next": Command("&Next", "Go on to the lesson's next task or, in a lecture, the next slide.", ("PgDown",)),
+    "previous": Command("&Previous", "Go back a task or a slide.", ("PgUp",)),
+    "reset_layout": Command("&Reset the layout", "Put the pane back as it started."),
     "play": Command("&Play", "Play or pause SMO.", ("Space",), "play"),
     "forward": Command("Step &forward", "Take one SMO step.", ("Right",), "forward"),
     "back": Command("Step &back", "Go back one step.", ("Left",), "back"),
@@ -55,7 +68,9 @@ COMMANDS = {
         "Pick pair", "Click two points to optimise them. The run branches from there.", ("P",), "pick", True
     ),
     "live": Command("Back to &live", "Leave the run, and edit with the model following.", ("Esc",)),
-    "shortcuts": Command("&Keys and mouse", "List every shortcut.", ("F1",)),
+    "manual": Command("&Manual", "Read how to use svmviz."),
+    "glossary": Command("&Glossary", "Look a word up."),
+    "keys": Command("&Keys and mouse", "List every shortcut.", ("F1",)),
     "about": Command("&About svmviz", "The version and the licence."),
 }
 
@@ -63,10 +78,10 @@ MENUS = {
     "&File": "new open @recent @samples generate columns - save save_as save_points save_model "
     "- export animation steps - quit",
     "&Edit": "undo redo - copy @code paste - select_all delete clear - add brush select erase",
-    "&View": "fit grid @layers @theme present - line pin unpin - @places - reset_layout",
+    "&View": "fit grid @layers @theme present present_folder - line pin unpin - @places - reset_layout",
     "&Run": "play forward back start end - pick live",
-    "&Lessons": "@lessons",
-    "&Help": "shortcuts about",
+    "&Lessons": "@lessons - next previous",
+    "&Help": "manual glossary keys - about",
 }
 """A word is a command, "-" is a line, and "@" marks a list that the window fills in."""
 

@@ -1,32 +1,28 @@
 """The shortcut sheet, the about box, and the report of an unexpected error."""
 
 import html
-from collections.abc import Mapping
 from importlib.metadata import version
 
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QDialog, QLabel, QMessageBox, QWidget
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMessageBox, QWidget
 
-from svmviz.ui.controls.widgets import made, message_box, row
+from svmviz.app.session import Session
+from svmviz.ui.controls.widgets import Page, column, message_box
+from svmviz.ui.panels.base import Panel
 from svmviz.ui.shell.commands import COMMANDS, MOUSE
 
 
-def show_shortcuts(parent: QWidget, actions: Mapping[str, QAction]) -> None:
-    entries = list(MOUSE.items())
-    for key, command in COMMANDS.items():
-        if keys := actions[key].shortcut().toString(QKeySequence.SequenceFormat.NativeText):
-            entries.append((keys, command.tip))
-    lines = [f"<tr><td align=right><b>{html.escape(keys)}</b></td><td>{tip}</td></tr>" for keys, tip in entries]
-    half = (len(lines) + 1) // 2
-    dialog = made(QDialog, parent, windowTitle="Keys and mouse")
-    dialog.setLayout(
-        row(
-            *(QLabel(f"<table cellpadding=3>{''.join(part)}</table>") for part in (lines[:half], lines[half:])),
-            margin=14,
-        )
-    )
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+class KeysPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        entries = list(MOUSE.items())
+        for command in COMMANDS.values():
+            if keys := command.shortcuts():
+                entries.append((keys[0].toString(QKeySequence.SequenceFormat.NativeText), command.tip))
+        lines = (f"<tr><td align=right><b>{html.escape(keys)}</b></td><td>{tip}</td></tr>" for keys, tip in entries)
+        self.text = Page("Keys and mouse")
+        self.text.show_html(f"<table cellpadding=3>{''.join(lines)}</table>")
+        self.setLayout(column(self.text))
 
 
 def show_about(parent: QWidget) -> None:

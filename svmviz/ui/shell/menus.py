@@ -13,16 +13,11 @@ def make_actions(window: QMainWindow, handlers: Mapping[str, Callable[[], object
     actions = {}
     for key, command in COMMANDS.items():
         actions[key] = action = entry(window, command.text, handlers[key], checkable=command.checkable)
-        keys = [
-            each
-            for key in command.keys
-            for each in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
-        ]
-        action.setShortcuts(list({each.toString(): each for each in keys}.values()))
+        action.setShortcuts(command.shortcuts())
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.tip}  ({shortcut})" if shortcut else command.tip)
         action.setWhatsThis(command.tip)
-        action.setIconText(action.iconText().split()[0] if key in ("export", "fit") else action.iconText())
+        action.setIconText(command.brief or action.iconText())
         action.setIconVisibleInMenu(False)
         window.addAction(action)  # So that its keys work while the menus are hidden.
     return actions

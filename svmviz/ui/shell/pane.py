@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
 from svmviz.ui.controls.switch import Switch
-from svmviz.ui.controls.widgets import column, holding, made, row, scrolling
+from svmviz.ui.controls.widgets import column, holding, row, scrolling
 from svmviz.ui.panels.base import Panel
-from svmviz.ui.shell.places import PLACES, TABS
+from svmviz.ui.shell.places import HELP, PLACES, TABS
 
 
 class Pane(QWidget):
@@ -25,19 +25,23 @@ class Pane(QWidget):
         self.panels = Switch({key: (place.name, place.tip) for key, place in PLACES.items() if place.tab}, self.open)
         self._panels_row, self._stack = holding(row(self.panels, None)), QStackedWidget()
         self._panels_row.setContentsMargins(9, 6, 9, 0)
-        heading = made(QFrame)
+        heading = QFrame()
         heading.setProperty("role", "tabs")
         heading.setLayout(row(self.tabs, None))
-        layout = column(heading, self._panels_row, self._stack)
+        self.foot = column()
+        layout = column(heading, self._panels_row, self._stack, self.foot)
         layout.setStretch(2, 1)
         layout.setSpacing(0)
         self.setLayout(layout)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(self.palette().ColorRole.Base)
 
     def open(self, key: str) -> None:
         tab = PLACES[key].tab
         assert tab is not None
         self.key = self._last[tab] = key
         self.tabs.mark(tab)
+        self.tabs.buttons[HELP].setVisible(tab == HELP)
         self.panels.mark(key)
         for other, button in self.panels.buttons.items():
             button.setVisible(PLACES[other].tab == tab)

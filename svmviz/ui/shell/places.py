@@ -1,6 +1,7 @@
 """Where each panel lives: under a tab of the pane, or as a view of the canvas."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from svmviz.app.session import Session
@@ -15,10 +16,14 @@ from svmviz.ui.panels.kernel import KernelPanel
 from svmviz.ui.panels.lagrange import LagrangePanel
 from svmviz.ui.panels.points import PointsPanel
 from svmviz.ui.panels.race import RacePanel
+from svmviz.ui.panels.reader import ReaderPanel
 from svmviz.ui.panels.search import SearchPanel
 from svmviz.ui.panels.space import SpacePanel
 from svmviz.ui.panels.step import StepPanel
+from svmviz.ui.shell.help import KeysPanel
 
+HELP = "Help"
+"""The one tab that is there only while it is open."""
 TABS = {
     "Answer": "What was found.",
     "Step": "How it was found, one step at a time.",
@@ -26,6 +31,7 @@ TABS = {
     "Tune": "How well it does on new points, and which settings do better.",
     "Check": "Check an SMO program of your own.",
     "Points": "The points, as a table.",
+    HELP: "The manual, the glossary and the keys.",
 }
 
 
@@ -56,5 +62,8 @@ PLACES = {
     "compare": Place("Tune", "Compare", "Compare", "The same points under several settings.", ComparePanel, True),
     "check": Place("Check", "Check", "Check my SMO", "Check an SMO program of your own.", CheckPanel),
     "points": Place("Points", "Points", "Points", "The points, as a table.", PointsPanel),
-    "space": Place(None, "3-D", "Kernel trick in 3-D", "The points lifted into three dimensions.", SpacePanel),
+    "space": Place(None, "3-D", "Kernel trick in 3-D", "The model in three dimensions. Drag to turn it.", SpacePanel),
+    "manual": Place(HELP, "Manual", "Manual", "How to use svmviz.", partial(ReaderPanel, "manual.md"), wide=True),
+    "glossary": Place(HELP, "Glossary", "Glossary", "What the words mean.", partial(ReaderPanel, "glossary.md"), True),
+    "keys": Place(HELP, "Keys and mouse", "Keys and mouse", "Every shortcut.", KeysPanel, wide=True),
 }

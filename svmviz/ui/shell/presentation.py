@@ -1,40 +1,50 @@
-"""Presentation mode: the canvas and the transport alone, large enough for the back row."""
+"""Presentation mode: the workspace full screen, with only what a lecture needs, large enough for the back row."""
 
-from PySide6.QtCore import QByteArray, Qt
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QToolBar
 
-from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.controls.theme import set_zoom
+from svmviz.ui.shell.slides import Slides
 from svmviz.ui.shell.workspace import Workspace
 
-_ZOOM = 1.7
+_PUT_AWAY = ("brush", "select", "erase")
+"""A clicker's button for a blank screen sends B, which must not take up the brush."""
+_TAKEN_OUT = ("pointer", "arithmetic")
 
 
 class Presentation:
-    def __init__(self, window: QMainWindow, canvas: Canvas, workspace: Workspace) -> None:
-        self._window, self._canvas, self._transport = window, canvas, workspace.stage.transport
-        self._sides = workspace.model, workspace.pane
-        self._before: tuple[QByteArray, Qt.WindowState] | None = None
+    def __init__(
+        self, window: QMainWindow, workspace: Workspace, slides: Slides, actions: Mapping[str, QAction]
+    ) -> None:
+        self._window, self._workspace, self._slides, self._actions = window, workspace, slides, actions
+        self._before: Qt.WindowState | None = None
+        self._offer_commands()
+
+    @property
+    def on(self) -> bool:
+        return self._before is not None
 
     def set_on(self, on: bool) -> None:
-        window, zoom = self._window, _ZOOM if on else 1.0
-        if on == (self._before is not None):
+        window = self._window
+        if on == self.on:
             return
-        for part in self._canvas, self._transport:
-            set_zoom(part, zoom)
-        self._transport.set_zoom(zoom)
-        window.menuBar().setVisible(not on)
-        window.statusBar().setVisible(not on)
-        for side in self._sides:
-            side.setVisible(not on)
+        for bar in window.menuBar(), window.statusBar(), *window.findChildren(QToolBar):
+            bar.setVisible(not on)
+        self._workspace.set_lecturing(on)
         if self._before is None:
-            self._before = window.saveState(), window.windowState()
-            for widget in window.findChildren(QToolBar):
-                widget.hide()
+            self._before = window.windowState()
+            self._slides.begin()
             window.showFullScreen()
         else:
-            (layout, state), self._before = self._before, None
+            state, self._before = self._before, None
             window.setWindowState(state)
-            window.restoreState(layout)
-        self._canvas.redraw()
-        self._transport.refresh()
+        self._offer_commands()
+
+    def _offer_commands(self) -> None:
+        for key in _PUT_AWAY:
+            self._actions[key].setEnabled(not self.on)
+        for key in _TAKEN_OUT:
+            self._actions[key].setEnabled(self.on)
+        self._actions["present"].setChecked(self.on)

@@ -10,7 +10,7 @@ from svmviz.app.session import Session
 from svmviz.core.data.dataset import MAX_CLASSES
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.theme import icon
-from svmviz.ui.controls.widgets import action_button, combo, control, label, made, slider
+from svmviz.ui.controls.widgets import action_button, combo, control, elided, label, made, slider
 from svmviz.ui.render.painting import sprite
 
 _ORDER = "open samples - add brush select erase - line pin unpin - undo redo - fit export"
@@ -61,7 +61,7 @@ class ToolBar(QToolBar):
             self.classes.clear()
             for code in range(len(experiment.classes)):
                 mark = sprite(palette.symbol(code), 10, palette.colour(code), None, 1, "solid", 2)
-                self.classes.addItem(QIcon(mark), f"Class {experiment.class_name(code)[:20]}", code)
+                self.classes.addItem(QIcon(mark), f"Class {elided(self, experiment.class_name(code), 16)}", code)
             if len(experiment.classes) < MAX_CLASSES:
                 self.classes.addItem("New class", len(experiment.classes))
         self.classes.setCurrentIndex(self._session.code)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -11,7 +11,7 @@ from svmviz.app.playback import SPEEDS
 from svmviz.app.session import Session
 from svmviz.ui.controls import widgets
 from svmviz.ui.controls.theme import icon
-from svmviz.ui.controls.widgets import action_button, combo, control, label, row, set_role, slider
+from svmviz.ui.controls.widgets import action_button, combo, control, label, row, set_role, slider, zoom_of
 
 
 class Transport(QWidget):
@@ -35,24 +35,34 @@ class Transport(QWidget):
         self.setLayout(layout)
         for signal in session.document.changed, session.pictured, self._playback.changed:
             signal.connect(self.refresh)
-        self.set_zoom(1)
+        self._fit()
 
-    def set_zoom(self, zoom: float) -> None:
-        for each in self.buttons.values():
-            each.setIconSize(QSize(20, 20) * zoom)
-        self.state.setFixedWidth(self.fontMetrics().horizontalAdvance("Stepping") * 9 // 8 + 22)
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(45 * self.fontMetrics().horizontalAdvance("0"), super().minimumSizeHint().height())
+        return QSize(36 * self.fontMetrics().horizontalAdvance("0"), super().minimumSizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window the scrubber gets the room of the words."""
-        digits = self.width() / self.fontMetrics().horizontalAdvance("0")
-        style = Qt.ToolButtonStyle
-        self.buttons["pick"].setToolButtonStyle(
-            style.ToolButtonTextBesideIcon if digits > 82 else style.ToolButtonIconOnly
-        )
-        self.counter.setVisible(digits > 70)
+        self._fit()
+
+    def _fit(self) -> None:
+        """In a narrow window the scrubber gets the room of the words, and then of the rarer controls."""
+        metrics, style = self.fontMetrics(), Qt.ToolButtonStyle
+        digits = self.width() / metrics.horizontalAdvance("0")
+        for each in self.buttons.values():
+            each.setIconSize(QSize(20, 20) * zoom_of(self))
+        self.state.setFixedWidth(metrics.horizontalAdvance("Stepping") * 9 // 8 + 22)
+        pick = self.buttons["pick"]
+        pick.setToolButtonStyle(style.ToolButtonTextBesideIcon if digits > 86 else style.ToolButtonIconOnly)
+        for widget, least in (self.counter, 74), (self.speed, 58), (pick, 46):
+            widget.setVisible(digits > least)
+        self._fit_counter()
+
+    def _fit_counter(self) -> None:
+        length = max(self._playback.length, 999)
+        self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{length:,} / {length:,}…"))
 
     def refresh(self) -> None:
         playback, frame = self._playback, self._session.frame
@@ -70,9 +80,7 @@ class Transport(QWidget):
             self.scrubber.setValue(position or 0)
         total = f"{length:,}{'…' * bool(frame and frame.run_status == 'running')}"
         self.counter.setText("" if position is None else f"{min(position, length):,} / {total}")
-        self.counter.setFixedWidth(
-            self.fontMetrics().horizontalAdvance(f"{max(length, 999):,} / {max(length, 999):,}…")
-        )
+        self._fit_counter()
 
     def _set_speed(self, speed: float) -> None:
         self._playback.speed = speed

@@ -14,26 +14,26 @@ from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.export.code import LANGUAGES
 from svmviz.io.lessons import lessons
 from svmviz.io.opening import Opened, open_sample
-from svmviz.ui.canvas.bubbles import Bubbles
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.theme import THEMES, apply_theme, icon, palette_for
-from svmviz.ui.controls.widgets import column, holding, literal, preferences
+from svmviz.ui.controls.widgets import literal, preferences
 from svmviz.ui.dialogs.animation import AnimationDialog
 from svmviz.ui.dialogs.export import CANVAS, ExportDialog
 from svmviz.ui.dialogs.generate import GenerateDialog
 from svmviz.ui.dialogs.worked import WorkedDialog
 from svmviz.ui.panels.evaluation import EvaluationPanel
 from svmviz.ui.shell import clipboard, help
-from svmviz.ui.shell.bars import NoticeBar, RefusalBar, StatusBar
 from svmviz.ui.shell.commands import COMMANDS
 from svmviz.ui.shell.files import Files
 from svmviz.ui.shell.menus import entries, entry, fill_menu_bar, make_actions, submenu
-from svmviz.ui.shell.places import PLACES
+from svmviz.ui.shell.places import HELP, PLACES
 from svmviz.ui.shell.presentation import Presentation
+from svmviz.ui.shell.slides import Slides
+from svmviz.ui.shell.status import StatusBar
 from svmviz.ui.shell.tool_bar import ToolBar
 from svmviz.ui.shell.workspace import Workspace
 
-_TOOLS = ("add", "brush", "select", "erase")
+_TOOLS = ("add", "brush", "select", "erase", "pointer")
 
 
 class Window(QMainWindow):
@@ -41,21 +41,20 @@ class Window(QMainWindow):
         super().__init__()
         self.session = session = Session(self)
         self.canvas = Canvas(session)
-        self.bubbles = Bubbles(session, self.canvas)
-        self.notice = NoticeBar(session, lambda: self.files.choose_columns())
-        self.refusal = RefusalBar(session, self.canvas)
-        self.files = Files(self, session, self.notice.tell, lambda lesson: self.workspace.lesson.start(lesson))
+        self.files = Files(
+            self, session, lambda text: self.notice.tell(text), lambda lesson: self.workspace.lesson.start(lesson)
+        )
         self.commands = make_actions(self, self._handlers())
-        self.workspace = Workspace(session, self.canvas, self.commands)
-        self.views, self.transport = self.workspace.stage.views, self.workspace.stage.transport
+        self.workspace = workspace = Workspace(session, self.canvas, self.commands)
+        stage, messages = workspace.stage, workspace.messages
+        self.views, self.hint, self.transport = stage.views, stage.hint, stage.transport
+        self.notice, self.advice, self.refusal = messages.notice, messages.advice, messages.refusal
         self.tool_bar = ToolBar(session, self.canvas, self.commands, self._make_menus())
-        self.presentation = Presentation(self, self.canvas, self.workspace)
+        self.slides = Slides(session, self.files, workspace.lesson)
+        self.presentation = Presentation(self, workspace, self.slides, self.commands)
         self.status = StatusBar(session)
 
-        centre = column(self.notice, self.workspace)
-        centre.setStretch(1, 1)
-        centre.setSpacing(0)
-        self.setCentralWidget(holding(centre))
+        self.setCentralWidget(workspace)
         self.addToolBar(self.tool_bar)
         self.setStatusBar(self.status)
         self.setWindowIcon(icon("svmviz"))
@@ -66,6 +65,7 @@ class Window(QMainWindow):
         session.document.history.indexChanged.connect(self._refresh)
         session.crashed.connect(partial(help.show_crash, self))
         self.workspace.export_requested.connect(self.export)
+        self.notice.columns_requested.connect(self.files.choose_columns)
         session.folds_requested.connect(self._show_folds)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
@@ -103,7 +103,11 @@ class Window(QMainWindow):
             "unpin": self.canvas.comparing.unpin,
             "grid": partial(self._toggle_layer, "grid"),
             "fit": lambda: session.document.look(view=None),
-            "present": lambda: self.presentation.set_on(self.commands["present"].isChecked()),
+            "present": lambda: self._present(self.commands["present"].isChecked()),
+            "present_folder": lambda: self._present(True) if self.slides.ask_folder(self) else None,
+            "arithmetic": lambda: self.workspace.toggle_arithmetic(),
+            "next": partial(self._turn, 1),
+            "previous": partial(self._turn, -1),
             "reset_layout": lambda: self.workspace.reset(),
             "play": playback.toggle,
             "forward": partial(playback.step, 1),
@@ -112,7 +116,7 @@ class Window(QMainWindow):
             "end": playback.go_to_end,
             "pick": self._toggle_picking,
             "live": self._escape,
-            "shortcuts": lambda: help.show_shortcuts(self, self.commands),
+            **{key: partial(self._open_place, key) for key, place in PLACES.items() if place.tab == HELP},
             "about": partial(help.show_about, self),
         }
 
@@ -123,7 +127,8 @@ class Window(QMainWindow):
         self.layers = entries(self, LAYERS, self._toggle_layer, checkable=True)
         self.themes = entries(self, THEMES, self._set_theme, checkable=True)
         self.code = entries(self, LANGUAGES, partial(clipboard.copy_code, self.session))
-        self.places = entries(self, {key: place.title for key, place in PLACES.items()}, self.workspace.open)
+        places = {key: place.title for key, place in PLACES.items() if place.tab != HELP}
+        self.places = entries(self, places, self._open_place)
         self.lessons = [
             entry(self, f"{k}  {literal(each.title)}", partial(self.workspace.lesson.start, each))
             for k, each in enumerate(lessons(), 1)
@@ -143,7 +148,7 @@ class Window(QMainWindow):
             "code": submenu(self, "Copy as c&ode", self.code),
             "layers": submenu(self, "&Layers", self.layers),
             "theme": submenu(self, "&Theme", self.themes),
-            "places": list(self.places.values()),
+            "places": submenu(self, "&Show", self.places),
             "lessons": self.lessons,
         }
         fill_menu_bar(self, self.commands, lists)
@@ -174,10 +179,30 @@ class Window(QMainWindow):
             self.canvas.picking = False
             self.commands["pick"].setChecked(False)
 
+    def _open_place(self, key: str) -> None:
+        self.workspace.open(key)
+
+    def _present(self, on: bool) -> None:
+        self.presentation.set_on(on)
+        self._hold("pointer" if on else "add")
+
+    def _turn(self, way: int) -> None:
+        lesson = self.workspace.lesson
+        if self.presentation.on:
+            self.slides.turn(way)
+        elif lesson.lesson:
+            (lesson.forward if way > 0 else lesson.back)()
+
     def _set_tool(self, tool: str) -> None:
+        """Every tool but the pointer edits, which takes the live picture."""
+        if tool != "pointer":
+            self.session.playback.go_to(None)
+            self.views.show_other("")
+        self._hold(tool)
+
+    def _hold(self, tool: str) -> None:
         self.canvas.tool = tool
         self.commands[tool].setChecked(True)
-        self.session.playback.go_to(None)
         self.session.marked.emit()
 
     def _choose_class(self, code: int) -> None:
@@ -192,6 +217,7 @@ class Window(QMainWindow):
     def _toggle_picking(self) -> None:
         picking = self.commands["pick"].isChecked()
         if picking:
+            self.views.show_other("")
             self.session.playback.go_to(self.session.playback.position or 0)
         self.canvas.picking, self.session.selection = picking, NOTHING
         self.session.marked.emit()

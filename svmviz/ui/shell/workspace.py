@@ -1,5 +1,6 @@
 """The workspace: the Model panel, the canvas and one pane side by side, with the lesson's strip under them."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,17 +9,27 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from svmviz.app.session import Session
+from svmviz.scene.legends import legend_tip
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.controls.widgets import column, made, scrolling
+from svmviz.ui.controls.theme import set_zoom
+from svmviz.ui.controls.widgets import column, holding, made, scrolling
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.panels.lesson import LessonStrip
 from svmviz.ui.panels.model import ModelPanel
+from svmviz.ui.render.legend import Legend
+from svmviz.ui.shell.lectern import Lectern
+from svmviz.ui.shell.messages import Messages
 from svmviz.ui.shell.pane import Pane
 from svmviz.ui.shell.places import PLACES
 from svmviz.ui.shell.stage import Stage
 
-_SHARES = {False: 0.32, True: 0.48}
-"""How much of the width a usual and a wide pane take."""
+# Widths are counted in digits of the usual font. These are for a laptop's screen, on which text has its usual size.
+_WINDOW, _MODEL, _CANVAS = 176, 30, 54
+_PANE = {False: 56, True: 84}
+"""A usual and a wide one."""
+_NARROWEST_PANE = {False: 50, True: 70}
+_LARGEST_ZOOM = 1.45
+_LECTURE_ZOOM, _LECTURE_PANE_ZOOM, _LECTURE_HEIGHT, _LECTURE_MODEL = 1.5, 1.2, 100, 26
 
 
 class Workspace(QWidget):
@@ -26,20 +37,28 @@ class Workspace(QWidget):
 
     def __init__(self, session: Session, canvas: Canvas, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._session, self._shares = session, dict(_SHARES)
-        self.model, self.lesson = ModelPanel(session), LessonStrip(session)
+        self._session, self._arithmetic = session, actions["arithmetic"]
+        self._shares = {wide: digits / _WINDOW for wide, digits in _PANE.items()}
+        self._lecturing = self._stepping = self._followed = False
+        self.model, self.lesson, self.messages = ModelPanel(session), LessonStrip(session), Messages(session)
+        self.lectern = Lectern(session, actions)
         self._panels: dict[str, Panel] = {"model": self.model}
         self.stage, self.pane = Stage(session, canvas, actions, self.panel), Pane(self.panel)
+        self._beside = column(self.model, self.lectern)
+        self._beside.setStretchFactor(self.lectern, 1)
+        self.side = scrolling(holding(self._beside))
         self._splitter = made(QSplitter, childrenCollapsible=False, handleWidth=1)
-        for part in scrolling(self.model), self.stage, self.pane:
+        for part in self.side, self.stage, self.pane:
             self._splitter.addWidget(part)
         layout = column(self._splitter, self.lesson)
         layout.setStretch(0, 1)
         layout.setSpacing(0)
         self.setLayout(layout)
+        self._explain_legends(canvas)
         self.lesson.pane_wanted.connect(self._set_up)
         self._splitter.splitterMoved.connect(self._keep_share)
-        self.pane.turned.connect(self._share_out)
+        self.pane.turned.connect(self._on_turn)
+        session.document.changed.connect(self._follow_run)
         self.open("answer")
 
     def panel(self, key: str) -> Panel:
@@ -49,20 +68,17 @@ class Workspace(QWidget):
             panel.setParent(self)
             panel.export_requested.connect(lambda: self.export_requested.emit(PLACES[key].title))
             panel.place_requested.connect(self.open)
+            self._explain_legends(panel)
         return self._panels[key]
 
     def open(self, key: str) -> Panel:
         """Bring a panel into sight, wherever it lives."""
-        if key in PLACES:
-            (self.pane.open if PLACES[key].tab else self.stage.views.choose)(key)
+        if key in PLACES and PLACES[key].tab:
+            self.pane.show()
+            self.pane.open(key)
+        elif key in PLACES:
+            self.stage.views.choose(key)
         return self.panel(key)
-
-    def _set_up(self, key: str, options: Mapping[str, Any]) -> None:
-        """Whatever a lesson does not ask for goes back to its usual place."""
-        self.stage.views.show_other("")
-        if PLACES[key].tab is None:
-            self.open("answer")
-        self.open(key).set_up(**options)
 
     def drawings(self) -> dict[str, Drawing]:
         """The pictures that can be exported: those that need only the current frame, and results that still hold."""
@@ -70,20 +86,93 @@ class Workspace(QWidget):
         return {title: drawing for title, panel in panels.items() if panel.up_to_date and (drawing := panel.drawing())}
 
     def reset(self) -> None:
-        self._shares = dict(_SHARES)
+        self._shares = {wide: digits / _WINDOW for wide, digits in _PANE.items()}
         self.lesson.finish()
-        self.stage.views.show_other("")
-        self.open("answer")
+        self._set_up("answer", {})
+
+    def set_lecturing(self, lecturing: bool) -> None:
+        """A lecture has the pane only while it is asked for."""
+        self._lecturing = lecturing
+        self.model.set_brief(lecturing)
+        self.lectern.setVisible(lecturing)
+        self.lectern.refresh()
+        self.pane.setVisible(not lecturing or (self.lesson.lesson is not None and self.pane.key != "answer"))
+        self._on_turn()
+
+    def toggle_arithmetic(self) -> None:
+        if self.pane.isHidden() or self.pane.key != "step":
+            self.open("step")
+        else:
+            self.pane.hide()
+            self._on_turn()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_out()
 
+    def _explain_legends(self, holder: QWidget) -> None:
+        for legend in holder.findChildren(Legend):
+            legend.explain = lambda label: legend_tip(label, self._session.frame)
+
+    def _set_up(self, key: str, options: Mapping[str, Any]) -> None:
+        """Whatever a lesson does not ask for goes back to its usual place."""
+        self.stage.views.show_other("")
+        if PLACES[key].tab is None:
+            self.open("answer")
+        self.open(key).set_up(**options)
+        if self._lecturing and self.pane.key == "answer":
+            self.pane.hide()
+            self._on_turn()
+
+    def _follow_run(self) -> None:
+        """A run turns the pane from Answer to Step, and its end turns it back, unless the user has turned it since."""
+        stepping, self._stepping = self._stepping, self._session.experiment.step is not None
+        if stepping == self._stepping or self._lecturing or self.lesson.lesson:
+            return
+        if self._stepping and self.pane.key == "answer":
+            self.open("step")
+            self._followed = True
+        elif not self._stepping and self._followed:
+            self.open("answer")
+
+    def _on_turn(self) -> None:
+        self._followed = False
+        self._arithmetic.setChecked(not self.pane.isHidden() and self.pane.key == "step")
+        home = self._beside if self.pane.isHidden() else self.pane.foot
+        if home.indexOf(self.messages) < 0:
+            home.insertWidget(min(1, home.count()), self.messages)
+        self._share_out()
+
     def _share_out(self) -> None:
-        model, pane = (
-            29 * self.fontMetrics().horizontalAdvance("0"),
-            round(self.width() * self._shares[PLACES[self.pane.key].wide]),
-        )
-        self._splitter.setSizes([model, self.width() - model - pane - 2, pane])
+        """The pane gets its share, and the canvas the rest. Where that is too little, a wide pane covers the side."""
+        digit, wide = self.fontMetrics().horizontalAdvance("0" * 100) / 100, PLACES[self.pane.key].wide
+        width, height = self.width() / digit, self.height() / digit
+        if self._lecturing:
+            screen = min(width / _WINDOW, height / _LECTURE_HEIGHT)
+            zoom, side_digits = max(_LECTURE_ZOOM * screen, 1), _LECTURE_MODEL
+            pane_zoom = max(_LECTURE_PANE_ZOOM * screen, 1)
+            pane = _PANE[wide] * pane_zoom * min(width / _WINDOW, 1)
+        else:
+            zoom, side_digits = _grown(width / _WINDOW), _MODEL
+            pane = self._shares[wide] * width
+            pane_zoom = _grown(pane / _PANE[wide])
+        pane = 0 if self.pane.isHidden() else max(pane, _NARROWEST_PANE[wide])
+        side = side_digits * zoom
+        if pane and (wide or self._lecturing) and width - side - pane < _CANVAS * math.sqrt(zoom):
+            side = 0
+        for part, factor in (self.side, zoom), (self.stage, zoom), (self.lesson, min(zoom, pane_zoom * 1.1)):
+            set_zoom(part, factor)
+        set_zoom(self.pane, pane_zoom)
+        self.side.setFixedWidth(round(side_digits * zoom * digit))
+        self.side.setVisible(side > 0)
+        self._splitter.setSizes([round(digit * each) for each in (side, width - side - pane, pane)])
 
     def _keep_share(self) -> None:
-        self._shares[PLACES[self.pane.key].wide] = self.pane.width() / self.width()
+        if not self._lecturing:
+            wide = PLACES[self.pane.key].wide
+            self._shares[wide] = self.pane.width() / self.width()
+            set_zoom(self.pane, _grown(self.pane.width() / self.fontMetrics().horizontalAdvance("0" * _PANE[wide])))
+
+
+def _grown(room: float) -> float:
+    """Text grows more slowly than its room, so that more of it fits too."""
+    return min(max(math.sqrt(room), 1), _LARGEST_ZOOM)

@@ -1,0 +1,43 @@
+"""What a lecture has in place of the bars: the key figures, and the few buttons that it needs."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import QWidget
+
+from svmviz.app.session import Session
+from svmviz.scene.explanations import figure_tip
+from svmviz.scene.summary import key_figures
+from svmviz.ui.controls.caption import Caption
+from svmviz.ui.controls.widgets import action_button, column, row, tip_text
+
+_LINES = 6
+_BUTTONS = (("pointer", "add", "pin"), ("arithmetic", "present"))
+
+
+class Lectern(QWidget):
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._session = session
+        self.lines = [Caption(1, Qt.AlignmentFlag.AlignLeft, QPalette.ColorRole.WindowText) for _ in range(_LINES)]
+        self.name = Caption(1, Qt.AlignmentFlag.AlignLeft)
+        self.buttons = {key: action_button(actions[key]) for keys in _BUTTONS for key in keys}
+        for each in self.buttons.values():
+            each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        buttons = (row(*(self.buttons[key] for key in keys), None) for keys in _BUTTONS)
+        layout = column(*self.lines, None, self.name, *buttons, margin=9)
+        layout.setSpacing(3)
+        self.setLayout(layout)
+        self.hide()
+        session.pictured.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if self.isHidden() or (frame := self._session.frame) is None:
+            return
+        figures = list(key_figures(frame).items())
+        for place, line in enumerate(self.lines):
+            key, text = figures[place] if place < len(figures) else ("", "")
+            line.setText(text)
+            line.setToolTip(key and tip_text(figure_tip(key, frame)))
+        self.name.setText(frame.experiment.name)
