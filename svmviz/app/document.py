@@ -89,6 +89,10 @@ class Document(QObject):
             return False
         return self.origin.path is not None or not self.only_tried(saved, now)
 
+    def let_go(self) -> None:
+        """Count the changes so far as nothing to save."""
+        self.origin = replace(self.origin, experiment=self.experiment)
+
 
 class _Change(QUndoCommand):
     """Holds the state that the document does not have. Doing and undoing both swap the two."""

@@ -56,7 +56,7 @@ class Transport(QWidget):
         self.state.setFixedWidth(metrics.horizontalAdvance("Stepping") * 9 // 8 + 22)
         pick = self.buttons["pick"]
         pick.setToolButtonStyle(style.ToolButtonTextBesideIcon if digits > 86 else style.ToolButtonIconOnly)
-        for widget, least in (self.counter, 74), (self.speed, 58), (pick, 46):
+        for widget, least in (self.counter, 78), (self.speed, 66), (pick, 46):
             widget.setVisible(digits > least)
         self._fit_counter()
 
