@@ -59,8 +59,8 @@ def _faults_of(widget):
             yield f"is too narrow for {widget.text()}"
     elif isinstance(widget, QAbstractButton) and widget.text() and widget.sizeHint().width() > widget.width() + 4:
         yield "is too narrow"
-    elif isinstance(widget, QComboBox) and metrics.horizontalAdvance(widget.currentText()) + 24 > widget.width():
-        yield f"is too narrow for {widget.currentText()}"
+    elif isinstance(widget, QComboBox) and len(text := widget.currentText()) < 25:  # A user's long name is elided.
+        yield from [f"is too narrow for {text}"] * (metrics.horizontalAdvance(text) + 24 > widget.width())
     elif isinstance(widget, QLineEdit) and widget.property("numeric"):
         yield from ["is too narrow"] * (metrics.horizontalAdvance(widget.text()) + 6 > widget.width())
     elif isinstance(widget, Caption) and widget.fitting_font() is None:

@@ -35,7 +35,13 @@ def on_screen(widget):
 
 @pytest.mark.parametrize(
     ("size", "theme", "classes"),
-    [(LAPTOP, "light", None), (DESKTOP, "dark", 2), (DOUBLED, "light", None), (LAPTOP, "dark", 7), (LAPTOP, "light", 0)],
+    [
+        (LAPTOP, "light", None),
+        (DESKTOP, "dark", 2),
+        (DOUBLED, "light", None),
+        (LAPTOP, "dark", 7),
+        (LAPTOP, "light", 0),
+    ],
 )
 def test_every_panel_fits_beside_the_canvas(app, tmp_path, size, theme, classes):
     window = app.window
@@ -57,7 +63,7 @@ def test_every_panel_fits_beside_the_canvas(app, tmp_path, size, theme, classes)
             assert window.canvas.isVisible()
             assert min(window.canvas.size().toTuple()) >= (400 if size != DOUBLED else 280), key
         window.views.show_other("")
-    assert not {key: each for key, each in found.items() if each}
+    assert not {fault: key for key, each in found.items() for fault in each}
 
 
 def test_squares_are_square_and_grow_with_their_text(app):
@@ -144,6 +150,7 @@ def test_the_docks_saved_by_the_first_release_are_ignored(make_app, qtbot):
     old.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
     old.addToolBar("Tools").setObjectName("tools")
     preferences().setValue("layout", old.saveState())
+    dock.hide()
     for geometry in old.saveGeometry(), QByteArray(b"damaged"):
         preferences().setValue("geometry", geometry)
         app = make_app()

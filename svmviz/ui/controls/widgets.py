@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtGui import QAction, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -28,6 +28,8 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QTableWidget,
     QTableWidgetItem,
     QTextBrowser,
@@ -57,6 +59,23 @@ class _Slider(QSlider):
         super().mousePressEvent(event)
         if jumps:
             self.triggerAction(QSlider.SliderAction.SliderMove)
+
+
+class _ComboBox(QComboBox):
+    """A long name is cut in the middle while the box is closed, and shown whole in its list."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, kind = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        room = self.style().subControlRect(kind, option, QStyle.SubControl.SC_ComboBoxEditField, self).width() - 2
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(kind, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, self.window().width() // 2))
+        super().showPopup()
 
 
 def made(kind: type[Widget], *arguments: Any, **properties: Any) -> Widget:
@@ -129,7 +148,7 @@ def check_box(text: str, tip: str, act: Action, *, checked: bool = False) -> QCh
 
 def combo(name: str, tip: str, choices: Mapping[Any, str], act: Action) -> QComboBox:
     """`act` gets the key that the user chose."""
-    widget = control(QComboBox(), name, tip)
+    widget = control(_ComboBox(), name, tip)
     fill(widget, choices)
     widget.activated.connect(lambda: act(widget.currentData()))
     return widget

@@ -53,7 +53,7 @@ class Transport(QWidget):
         digits = self.width() / metrics.horizontalAdvance("0")
         for each in self.buttons.values():
             each.setIconSize(QSize(20, 20) * zoom_of(self))
-        self.state.setFixedWidth(metrics.horizontalAdvance("Stepping") * 9 // 8 + 22)
+        self.state.setFixedWidth(metrics.horizontalAdvance("Stepping") * 5 // 4 + 24)
         pick = self.buttons["pick"]
         pick.setToolButtonStyle(style.ToolButtonTextBesideIcon if digits > 86 else style.ToolButtonIconOnly)
         for widget, least in (self.counter, 78), (self.speed, 66), (pick, 46):
