@@ -128,7 +128,7 @@ def _point_parts(experiment: Experiment, places: Places, frame: Frame, palette: 
         colour, symbol = faded(palette.colour(code), 1 if label in playing else 0.2), palette.symbol(code)
         name = experiment.class_name(code)
         if len(playing) == 2 and label == max(playing) and name != "+1":
-            name += " (positive)"
+            name = labels.positive(name)
         own = _where(places.points, trained & (experiment.points.codes == code))
         parts.append(Marks(own, symbol, size, colour, outline, 0.8, label=name))
         if len(test):

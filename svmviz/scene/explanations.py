@@ -53,7 +53,7 @@ def _verdict(model: Model) -> str:
 def _support(model: Model) -> str:
     count, bound = len(model.support), int(model.at_bound[model.support].sum())
     return (
-        f"Only {count:,} of your {counted(int(model.trained.sum()), 'point')} shape the model: the ringed ones. "
+        f"Only {count:,} of your {counted(int(model.trained.sum()), 'point')} shape the model. "
         f"Free ones, which lie exactly on {_edge(model)}: {count - bound:,}. "
         f"Bound ones, which pull as hard as they may and are still not clear of it: {bound:,}."
     )

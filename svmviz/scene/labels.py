@@ -24,3 +24,8 @@ AFTER_THE_POINTS = (
     *(FREE, BOUND, MISCLASSIFIED, OUTSIDE, SLACK, VIOLATOR, TRUE_PREDICTION, BEFORE, ACTIVE_PAIR),
 )
 """In the legend's order."""
+
+
+def positive(name: str) -> str:
+    """The class on whose side f is above 0."""
+    return f"{name} (positive)"

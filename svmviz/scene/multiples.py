@@ -46,7 +46,8 @@ def _support_curve(comparison: Comparison, palette: Palette) -> Scene:
     for row, start in enumerate(range(0, len(counts), len(values))):
         label = value_caption(others[0], comparison.changes[start][others[0]]) if others else ""
         line = np.array(list(enumerate(counts[start : start + len(values)])), float)
-        parts += [Lines([line], palette.colour(row), 2, label=label), Marks(line, fill=palette.colour(row))]
+        tip = "The number of support vectors in each panel of this row."
+        parts += [Lines([line], palette.colour(row), 2, label=label, tip=tip), Marks(line, fill=palette.colour(row))]
     spec = SETTINGS[name]
     x = Axis("" if spec.choices else spec.noun, tuple(enumerate(value_text(name, value) for value in values)))
     return Scene(parts, (-0.3, len(values) - 0.7, 0, 1.08 * max(counts) or 1), x, title="Support vectors")

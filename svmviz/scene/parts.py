@@ -1,6 +1,7 @@
 """The parts that every picture is made of. Positions are in data units, and sizes in screen pixels.
 
-A part with a `label` gets an entry in the legend. All text is plain, never markup.
+A part with a `label` gets an entry in the legend, which its `tip` or else `legends` explains.
+All text is plain, never markup.
 """
 
 from __future__ import annotations
@@ -63,6 +64,7 @@ class Lines:
     width: float = 1.5
     dash: Dash = "solid"
     label: str = ""
+    tip: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,7 @@ class Areas:
     fills: Colour | Sequence[Colour]
     edge: Colour | None = None
     label: str = ""
+    tip: str = ""
     smooth: bool = True
     """Soft edges would show the seams between tiles, and are slow on jagged outlines."""
 
@@ -97,6 +100,7 @@ class Marks:
     width: float = 1.0
     dash: Dash = "solid"
     label: str = ""
+    tip: str = ""
 
     def by_size(self) -> list[tuple[int, Floats]]:
         if isinstance(self.size, int):

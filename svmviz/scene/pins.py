@@ -21,6 +21,7 @@ from svmviz.scene.borders import Grid, boundary_paths
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Colour, Lines, Marks, Part, Texts
 
+_TIP = "A model that you pinned. It stays as it was, so that you can see what your later changes do."
 _SYMBOLS = ("square", "diamond", "pentagon", "wedge")
 
 
@@ -36,7 +37,7 @@ def pin_parts(frame: Frame, palette: Palette, detail: int, checkpoint: Checkpoin
             continue
         origin, directions = experiment.in_slice(np.zeros(2)), experiment.plane.directions
         paths = _paths(pin, origin.tobytes(), directions.tobytes(), frame.view, detail, checkpoint)
-        parts.append(Lines(paths, colour, 2.2, "dotted", _label(frame, pin, k)))
+        parts.append(Lines(paths, colour, 2.2, "dotted", _label(frame, pin, k), _TIP))
         parts.append(Texts(_place_on(paths, frame.view, k), [str(k + 1)], colour, halo=True))
     return [part for part in parts if not isinstance(part, Texts) or len(part.xy)]
 
@@ -72,10 +73,10 @@ def _changes(frame: Frame, pin: Pin, k: int, colour: Colour, checkpoint: Checkpo
     xy, pinned = frame.places.points[rows], _outcomes(pin.predictor, frame, checkpoint)[rows]
     if frame.experiment.regression:
         own = np.column_stack([pinned, xy[:, 1]])
-        return [Marks(own, _SYMBOLS[k], size - 2, edge=colour, label=_label(frame, pin, k))]
+        return [Marks(own, _SYMBOLS[k], size - 2, edge=colour, label=_label(frame, pin, k), tip=_TIP)]
     differs = pinned.astype(object) != model.outcome(model.fitted[:, rows]).astype(object)
     label = f"pin {k + 1} disagrees on {counted(int(differs.sum()), 'point')}"
-    return [Marks(xy[differs], _SYMBOLS[k], size + 9 + 3 * k, edge=colour, width=1.8, label=label)]
+    return [Marks(xy[differs], _SYMBOLS[k], size + 9 + 3 * k, edge=colour, width=1.8, label=label, tip=_TIP)]
 
 
 def _outcomes(predictor: Predictor, frame: Frame, checkpoint: Checkpoint) -> np.ndarray:

@@ -10,7 +10,7 @@ from svmviz.core.notation import counted, number
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
 
-NOT_CONVEX = "This kernel is not positive definite, so a better solution may exist."
+NOT_CONVEX = "This kernel is not known to be positive definite, so a better solution may exist."
 
 
 def verdict(model: Model) -> str:

@@ -142,7 +142,7 @@ def test_a_capped_run_can_be_continued(app):
     app.session.set(max_steps=200)
     app.press("End")
     assert app.window.status.text.text().startswith("Capped after 200 steps")
-    app.push(app.window.bubbles.remedy)
+    app.push(app.window.advice.remedy)
     app.press("End")
     assert app.frame.model.status == "converged"
 

@@ -69,7 +69,8 @@ class _ComboBox(QComboBox):
         self.initStyleOption(option)
         room = self.style().subControlRect(kind, option, QStyle.SubControl.SC_ComboBoxEditField, self).width() - 2
         option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, room)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(kind, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 

@@ -89,7 +89,8 @@ class Legend(QWidget):
             return super().event(event)
         for part, _, box in self._cells:
             if box.contains(event.pos()):
-                QToolTip.showText(event.globalPos(), tip_text(self.explain(part.label), part.label), self, box.toRect())
+                tip = tip_text(part.tip or self.explain(part.label), part.label)
+                QToolTip.showText(event.globalPos(), tip, self, box.toRect())
         return True
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtGui import QAction, QIcon, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from svmviz.app.session import Session
@@ -14,6 +14,8 @@ from svmviz.ui.controls.widgets import action_button, combo, control, elided, la
 from svmviz.ui.render.painting import sprite
 
 _ORDER = "open samples - add brush select erase - line pin unpin - undo redo - fit export"
+_ROOMY = 165
+"""In digits: enough for every word, and the brush's radius too."""
 
 
 class ToolBar(QToolBar):
@@ -37,7 +39,7 @@ class ToolBar(QToolBar):
         self.radius.setMinimum(6)
         self.radius.setValue(canvas.radius)
         self.radius.setFixedWidth(110)
-        named = self.buttons | {"samples": self.samples}
+        self._named = named = self.buttons | {"samples": self.samples}
         for key in _ORDER.split():
             if key == "-":
                 self.addSeparator()
@@ -45,13 +47,18 @@ class ToolBar(QToolBar):
             slot = self.addWidget(named[key])
             if key == "unpin":
                 self._unpin_slot = slot
-            if key not in ("unpin", "undo", "redo"):
-                named[key].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             if key == "erase":
                 self._classes_slot = self.addWidget(self.classes)
         self._radius_slots = [self.addWidget(label("    Radius ")), self.addWidget(self.radius)]
         for signal in session.document.changed, session.marked:
             signal.connect(self.refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window most buttons lose their words."""
+        roomy, style = self.width() > self.fontMetrics().horizontalAdvance("0" * _ROOMY), Qt.ToolButtonStyle
+        for key, each in self._named.items():
+            worded = key in ("samples", "line") or (roomy and key not in ("unpin", "undo", "redo"))
+            each.setToolButtonStyle(style.ToolButtonTextBesideIcon if worded else style.ToolButtonIconOnly)
 
     def refresh(self) -> None:
         experiment, palette = self._session.experiment, self._session.palette

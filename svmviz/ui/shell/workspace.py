@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from svmviz.app.session import Session
+from svmviz.scene.legends import legend_tip
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.theme import set_zoom
 from svmviz.ui.controls.widgets import column, holding, made, scrolling
@@ -110,7 +111,7 @@ class Workspace(QWidget):
 
     def _explain_legends(self, holder: QWidget) -> None:
         for legend in holder.findChildren(Legend):
-            legend.explain = lambda label: ""
+            legend.explain = lambda label: legend_tip(label, self._session.frame)
 
     def _set_up(self, key: str, options: Mapping[str, Any]) -> None:
         """Whatever a lesson does not ask for goes back to its usual place."""
