@@ -62,7 +62,7 @@ def test_models_that_are_no_ordinary_answer_say_so():
     assert "There is no answer." in told(fit(*xor, kernel="linear", C=np.inf))
     assert "where step 1 leaves it" in told(trace(*xor).model_at(1))
     assert "stopped early" in told(trace(*xor, max_steps=1).model)
-    assert "not positive definite" in told(fit(*xor, kernel="sigmoid"))
+    assert "not known to be positive definite" in told(fit(*xor, kernel="sigmoid"))
 
 
 def test_names_and_labels_stay_text():
