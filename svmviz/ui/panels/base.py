@@ -53,7 +53,7 @@ class Panel(QWidget):
                 self._rest.start()
 
     def show_frame(self, frame: Frame) -> None:
-        """Follow the session."""
+        raise NotImplementedError
 
     def set_up(self, **options: Any) -> None:
         """Put the controls where a lesson wants them."""

@@ -111,9 +111,8 @@ class ReaderPanel(Panel):
         buttons.setContentsMargins(9, 0, 0, 0)
         self.setLayout(column(buttons, self.text))
 
-    def set_active(self, active: bool) -> None:
-        super().set_active(active)
-        if active and self.text.path is None:
+    def refresh(self) -> None:
+        if self.active and self.text.path is None:
             self.text.show_page(self._first)
 
     def _follow(self, link: QUrl) -> None:

@@ -24,6 +24,9 @@ class KeysPanel(Panel):
         self.text.show_html(f"<table cellpadding=3>{''.join(lines)}</table>")
         self.setLayout(column(self.text))
 
+    def refresh(self) -> None:
+        """It does not follow the session."""
+
 
 def show_about(parent: QWidget) -> None:
     text = f"svmviz {version('svmviz')}\n\nWatch a support vector machine being trained.\nFree under the MIT licence."
