@@ -26,9 +26,9 @@ def bare_box(step: Working, palette: Palette) -> Scene:
     view, sides = _extent(step)
     box, (top, right) = _box(step, view, sides, palette), sides
     below = Texts(
-        np.array([[0, 0], [right / 2, 0], [right, 0]]), ["0", *_names(step, 1, sides)], palette.muted, (0.5, 1)
+        np.array([[0, 0], [right / 2, 0], [right, 0]]), ["0", *_names(step, 1, sides)], palette.muted, (0.5, 1), (0, -3)
     )
-    beside = Texts(np.array([[0, top / 2], [0, top]]), _names(step, 0, sides), palette.muted, (1, 0.5))
+    beside = Texts(np.array([[0, top / 2], [0, top]]), _names(step, 0, sides), palette.muted, (1, 0.5), (-2, 0))
     return Scene([below, beside, *box.parts], view, framed=False)
 
 
@@ -96,7 +96,7 @@ def _box(step: Working, view: View, sides: list[float], palette: Palette) -> Sce
     lean = 1 if step.y[0] == step.y[1] else -1
     for name, end in limits.items():  # Outwards along the line, so that the two never meet.
         way = -1 if name == "L" else 1
-        parts.append(Texts(on_line(end), [name], palette.ink, offset=(way * 4 + 8 * lean, 9)))
+        parts.append(Texts(on_line(end), [name], palette.ink, offset=(way * 2 + 10 * lean, 9)))
     return Scene(parts, view, _axis(step, 1, sides), _axis(step, 0, sides), "The box")
 
 

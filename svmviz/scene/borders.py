@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from contourpy import contour_generator
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.slices import slice_values
@@ -35,14 +35,16 @@ class Grid:
         origin = experiment.in_slice(np.zeros(2))
         return slice_values(model, origin, experiment.plane.directions, self.xs, self.ys, checkpoint)
 
+    def cells(self, xy: Floats) -> tuple[Ints, Ints]:
+        """The row and the column of the grid point below and to the left of each place."""
+        return np.searchsorted(self.ys[1:-1], xy[:, 1]), np.searchsorted(self.xs[1:-1], xy[:, 0])
+
     def between(self, values: Floats, xy: Floats) -> Floats:
         """Each function's values at these places, interpolated from the four nearest grid points."""
-        x, y = (np.interp(xy[:, k], line, np.arange(len(line))) for k, line in enumerate((self.xs, self.ys)))
-        left, low = np.minimum(x.astype(int), len(self.xs) - 2), np.minimum(y.astype(int), len(self.ys) - 2)
-        below, above = (
-            values[:, row, left] * (left + 1 - x) + values[:, row, left + 1] * (x - left) for row in (low, low + 1)
-        )
-        return below + (y - low) * (above - below)
+        low, left = self.cells(xy)
+        x, y = (xy[:, 0] - self.xs[left]) / np.diff(self.xs)[left], (xy[:, 1] - self.ys[low]) / np.diff(self.ys)[low]
+        below, above = (values[:, row, left] * (1 - x) + values[:, row, left + 1] * x for row in (low, low + 1))
+        return below + y * (above - below)
 
     def contours(self, values: Floats, *levels: float) -> list[Floats]:
         return [path for paths in self.level_sets(values, *levels) for path in paths]
@@ -69,20 +71,20 @@ def likeliest_borders(grid: Grid, probabilities: Floats) -> list[Floats]:
 def _where_a_vote_decides(model: Predictor, grid: Grid, values: Floats) -> list[Floats]:
     """A vote changes only on its pair's smooth curve f = 0. A border is where changing it changes the winner."""
     winners = model.winners(values)
-    changes = np.diff(winners, axis=0) != 0, np.diff(winners, axis=1) != 0
-    above = values >= 0
-    pairs = [
-        pair
-        for pair, side in enumerate(above)
-        if any((np.diff(side, axis=axis) & changed).any() for axis, changed in enumerate(changes))
-    ]
+    corner = winners[:-1, :-1]
+    mixed = (corner != winners[1:, :-1]) | (corner != winners[:-1, 1:]) | (corner != winners[1:, 1:])
+    rows, columns = np.nonzero(mixed)  # Only these cells can hold a border.
+    signs = np.array([values[:, rows + up, columns + right] >= 0 for up, right in np.ndindex(2, 2)])
+    pairs = np.flatnonzero((signs != signs[0]).any(axis=(0, 2))).tolist()
     curves = [(pair, _finer(path)) for pair in pairs for path in grid.contours(values[pair], 0)]
     if not curves:
         return []
     counts = [len(path) - 1 for _, path in curves]
-    there = grid.between(values, np.concatenate([(path[1:] + path[:-1]) / 2 for _, path in curves]))
-    own = np.arange(len(values))[:, None] == np.repeat([pair for pair, _ in curves], counts)
-    decides = model.winners(np.where(own, 1.0, there)) != model.winners(np.where(own, -1.0, there))
+    middles = np.concatenate([(path[1:] + path[:-1]) / 2 for _, path in curves])
+    decides = mixed[grid.cells(middles)]
+    there = grid.between(values, middles[decides])
+    own = np.arange(len(values))[:, None] == np.repeat([pair for pair, _ in curves], counts)[decides]
+    decides[decides.copy()] = model.winners(np.where(own, 1.0, there)) != model.winners(np.where(own, -1.0, there))
     borders = []
     for (_, path), kept in zip(curves, np.split(decides, np.cumsum(counts)[:-1]), strict=True):
         runs = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)

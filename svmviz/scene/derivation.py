@@ -74,9 +74,9 @@ def derivation(w: Working) -> list[Line]:
     quantities = {
         "error": [_error(w, 0), _error(w, 1)],
         "eta": [Line("η", "K_ii + K_jj − 2K_ij", "{} + {} − 2×{}", (k_ii, k_jj, k_ij), w.eta)],
-        "unclipped": [_unclipped(w)] if w.eta > 0 else [],
+        "unclipped": [_unclipped(w)] if w.eta > 0 else [_gain(w, "L", w.low), _gain(w, "H", w.high)],
         "limits": _limits(w),
-        "alpha_j": [_new_j(w)] if w.eta > 0 else [_gain(w, "L", w.low), _gain(w, "H", w.high), _new_j(w)],
+        "alpha_j": [_new_j(w)],
         "alpha_i": [_new_i(w)],
         "b": [_candidate(w, 0), _candidate(w, 1), _new_b(w)],
     }

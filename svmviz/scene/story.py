@@ -84,12 +84,12 @@ def _peak(w: Working) -> str:
     if w.eta > 0:
         return "The objective traces a parabola, and this is its peak."
     if w.eta == 0:
-        return "With $η = 0$ the objective is a straight line with no peak, so the best value is at an end."
-    return "With $η < 0$ the objective curves upwards and has no peak, so the best value is at an end."
+        return "With $η = 0$ the objective is a straight line, so compare its gain $ΔW$ at the two ends, $L$ and $H$."
+    return "With $η < 0$ the objective has no peak, so compare its gain $ΔW$ at the two ends, $L$ and $H$."
 
 
 def _ends(w: Working) -> str:
-    return f"$L$ and $H$ are the lowest and highest ${alpha_names(w)[1]}$ that keep both points' α inside the box."
+    return f"$L$ and $H$ are the lowest and highest ${alpha_names(w)[1]}$ that keep both α within their bounds."
 
 
 def _new_threshold(w: Working) -> str:

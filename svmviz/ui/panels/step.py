@@ -1,6 +1,6 @@
 """The current step as a story, with the α box beside the chapter that it explains."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
@@ -13,7 +13,7 @@ from svmviz.ui.controls.widgets import column, holding, row
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.render.scene_view import SceneView
 
-_BOX_SHARE = 0.52
+_BOX_PERCENT = 54
 """Of the pane's width."""
 
 
@@ -25,6 +25,15 @@ class _Passage(QLabel):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        """A label's own hints would set the text several times over."""
+        return QSize(0, 0)
+
+    minimumSizeHint = sizeHint
+
+    def hasHeightForWidth(self) -> bool:
+        return False
 
     def show_html(self, text: str, *, steady: bool = False) -> None:
         self.setText(text)
@@ -39,29 +48,48 @@ class _Passage(QLabel):
             self._fit(0)
 
 
+class _Square(SceneView):
+    """Its width is left to the layout. A fixed one would stop the pane from narrowing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setFixedHeight(self.width() + self.fontMetrics().height())  # With a line for the legend.
+        super().resizeEvent(event)
+
+
 class StepPanel(Panel):
-    rest_ms = 100
+    rest_ms = 250
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.heading, self.chapters = _Passage(), [_Passage() for _ in range(4)]
-        self.box = SceneView()
+        self.box = _Square()
         self.box.setAccessibleName("The α box of the current step")
         pair, best, boxed, threshold = self.chapters
         beside = row(boxed, self.box)
-        beside.setStretch(0, 1)
+        beside.setStretch(0, 100 - _BOX_PERCENT)
+        beside.setStretch(1, _BOX_PERCENT)
         for widget in boxed, self.box:
             beside.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
         self._story = holding(column(pair, best, beside, threshold))
         layout = column(self.heading, self._story, margin=9)
         layout.addStretch(1)
         self.setLayout(layout)
+        session.playback.changed.connect(self._catch_up)
 
     @property
     def words(self) -> str:
         """All that can be read, as plain text."""
         shown = (passage.text() for passage in (self.heading, *self.chapters) if passage.isVisibleTo(self))
         return "\n".join(QTextDocumentFragment.fromHtml(text).toPlainText() for text in shown)
+
+    def _catch_up(self) -> None:
+        """A pause does not wait for the rest to end."""
+        if self._behind:
+            self.refresh()
 
     def show_frame(self, frame: Frame) -> None:
         working, palette = frame.working, self.session.palette
@@ -75,11 +103,3 @@ class StepPanel(Panel):
         for number, (passage, chapter) in enumerate(zip(self.chapters, story_of(frame), strict=True), 1):
             passage.show_html(chapter_html(number, chapter, palette), steady=self.session.playback.playing)
         self.box.show_scene(bare_box(working, palette), palette)
-        self._square_the_box()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._square_the_box()
-
-    def _square_the_box(self) -> None:
-        side = round(_BOX_SHARE * self.width())
-        self.box.setFixedSize(side, side + self.box.legend.height())
