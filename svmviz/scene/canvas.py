@@ -44,7 +44,7 @@ class Picture:
         field, patches, note = field_parts(drawn, model, view, palette, detail, checkpoint), list[Part](), ""
         if frame.experiment.sliced and frame.edge_on is None:
             patches, note = off_slice(frame, model, palette, checkpoint)
-        below = _drawn([*field, *patches, *pins, *fault_parts(drawn, model, view, palette)])
+        below = [*_drawn([*field, *patches]), *pins, *_drawn(fault_parts(drawn, model, view, palette))]
         if model.sigmoids is not None and "field" in frame.experiment.layers:
             below.append(Areas([], faded(palette.muted, 0.4), label=labels.LIKELIER))
         above = _drawn(annotation_parts(drawn, model, view, palette))
@@ -68,9 +68,12 @@ def canvas_scene(picture: Picture, palette: Palette, title: str = "", ahead: Fra
     frame = ahead or picture.frame
     experiment = frame.experiment
     below = [*picture.below, *grid_parts(experiment, frame.view, palette)]
+    above = list(picture.above)
     if experiment.line and experiment.line_in_sight:
-        below += line_parts(experiment.line, picture.frame, frame.view, palette)
-    parts = [*below, *_point_parts(experiment, frame.places, picture.frame, palette), *picture.above]
+        under, strokes = line_parts(experiment.line, picture.frame, frame.view, palette)
+        below += under
+        (above if point_size(experiment) <= _CROWDED else below).extend(strokes)
+    parts = [*below, *_point_parts(experiment, frame.places, picture.frame, palette), *above]
     if "numbers" in experiment.layers:
         parts.append(_numbers(frame.places.points, frame.view, point_size(experiment), palette))
     x, y = map(Axis, axis_names(experiment))

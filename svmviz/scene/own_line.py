@@ -16,10 +16,10 @@ _MOST_SEGMENTS = 300
 _AS_GOOD = 1.005  # The solver stops a little short of the optimum too.
 
 
-def line_parts(line: Line, frame: Frame, view: View, palette: Palette) -> list[Part]:
-    """On its own the line colours its two sides, as a model does. Over the optimum it leaves that to the optimum."""
+def line_parts(line: Line, frame: Frame, view: View, palette: Palette) -> tuple[list[Part], list[Part]]:
+    """The shading and slack, and then the three lines. The sides are coloured only while the optimum's are not."""
     if (mine := frame.attempt(line)) is None:
-        return []
+        return [], []
     xs, ys = np.array(view[:2]), np.array(view[2:])
     f = mine(np.array([[x, y] for y in ys for x in xs])).reshape(2, 2)
     plane = contour_generator(xs, ys, f, line_type="Separate", fill_type="OuterOffset")
@@ -29,11 +29,11 @@ def line_parts(line: Line, frame: Frame, view: View, palette: Palette) -> list[P
             colour = faded(palette.colour(frame.experiment.classes.index(label)), 0.6 * palette.tint)
             parts.append(Areas(plane.filled(*levels)[0], colour))  # type: ignore[arg-type]
     below, boundary, above = map(list, plane.multi_lines([-1, 0, 1]))
-    parts += [
+    strokes: list[Part] = [
         Lines(boundary, palette.accent, 2.5, label="your line"),  # type: ignore[arg-type]
         Lines(below + above, palette.accent, 1.3, "dashed", "your margins"),  # type: ignore[arg-type]
     ]
-    return [*parts, _slack(mine, palette)] if mine.slack else parts
+    return [*parts, _slack(mine, palette)] if mine.slack else parts, strokes
 
 
 def handle_marks(line: Line, palette: Palette) -> list[Part]:

@@ -10,7 +10,7 @@ from svmviz.core.models.model import Model
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.study.own_line import Attempt
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.settings import SVMS, Settings
+from svmviz.core.svm.settings import Settings
 
 MAX_PINS = 4
 
@@ -38,20 +38,9 @@ class Pin:
 
     def differences(self, now: Settings) -> list[str]:
         """What tells it from today's model, such as "σ = 0.7"."""
-        own, today = _phrases(self.settings), _phrases(now)
-        return [phrase for phrase in (self.name, *own) if phrase and phrase not in today]
+        today = now.phrases()
+        return [phrase for phrase in (self.name, *self.settings.phrases()) if phrase and phrase not in today]
 
     def suits(self, settings: Settings) -> bool:
         """A regression reads the last coordinate as its target, and the other types read it as a feature."""
         return (self.settings.task == "regression") == (settings.task == "regression")
-
-
-def _phrases(settings: Settings) -> list[str]:
-    names = (settings.width_name, "degree", "coef0", "C", "nu", "epsilon")
-    stated = [settings.stated(name) for name in names if settings.uses(name) and getattr(settings, name) is not None]
-    return [
-        SVMS[settings.svm],
-        settings.kernel_type.title,
-        *stated,
-        "standardised" if settings.scale else "not standardised",
-    ]

@@ -249,13 +249,16 @@ class Settings:
 
     def caption(self) -> str:
         """The model in a line, such as "C-SVC, Gaussian kernel, σ = 0.6, C = 1"."""
+        return ", ".join(self.phrases())
+
+    def phrases(self) -> list[str]:
         kernel = self.kernel_type
         parts = [SVMS[self.svm], f"K = {shortened(str(self.kernel), 80)}" if kernel.typed else f"{kernel.title} kernel"]
         for name in (self.width_name, "degree", "coef0", "C", "nu", "epsilon"):
             if self.uses(name) and getattr(self, name) is not None:
                 parts.append(self.stated(name))
         switches = {"scale": "standardised", "class_weight": "weighted", "probability": "probabilities"}
-        return ", ".join(parts + [word for name, word in switches.items() if self.uses(name) and getattr(self, name)])
+        return parts + [word for name, word in switches.items() if self.uses(name) and getattr(self, name)]
 
 
 SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Settings)}
