@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 from svmviz.app.document import Document
 from svmviz.app.jobs import Jobs
 from svmviz.app.playback import Playback
+from svmviz.app.trying import Trying
 from svmviz.app.worker import Request, Worker
 from svmviz.core.arrays import Ints
 from svmviz.core.data.dataset import MAX_CLASSES
@@ -69,6 +70,9 @@ class Session(QObject):
         self.document.changed.connect(self._ask)
         self.document.replaced.connect(self._forget)
         self.playback = Playback(self.document)
+        self.trying = Trying(self.document, self.jobs)
+        self.trying.refused.connect(self.refused)
+        self.trying.said.connect(self.said)
         self._worker.start()
 
     @property
@@ -216,6 +220,7 @@ class Session(QObject):
             self._late.stop()
         else:
             self._late.start()
+        self.trying.follow(picture.frame)
         self.playback.follow(picture.frame, current=self.current)
         self.pictured.emit()
         seen = picture.frame.edge_on

@@ -2,19 +2,16 @@
 
 import sys
 from argparse import Namespace
-from typing import Any
 
 from svmviz.cli.report import print_json, print_notes, score_fields
 from svmviz.cli.task import reading, table_of
-from svmviz.core.arrays import Floats, Mask
-from svmviz.core.data.dataset import label_text
+from svmviz.core.arrays import Floats
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.svm.settings import REGRESSORS
 from svmviz.io.columns.matching import Matched, rows_like
 from svmviz.io.model_file import load_model
-
-NO_PREDICTION = "?"
+from svmviz.io.predictions import in_place, prediction_lines
 
 
 def run(arguments: Namespace) -> int:
@@ -24,30 +21,20 @@ def run(arguments: Namespace) -> int:
     saved = saved.matched_to(table)
     model, rows = saved.predictor, rows_like(table, saved.feature_names)
     values = saved.values(rows.X[rows.complete])
-    predictions = _in_place(model.outcome(values).tolist(), rows.complete)
+    predictions = in_place(model.outcome(values).tolist(), rows.complete)
     notes, score = [*saved.notes, *rows.notes], _score(model, values, rows)
     if arguments.json:
         fields = {"predictions": predictions, "notes": notes}
         if model.sigmoids is not None:
-            probabilities = _in_place(model.probabilities(values).tolist(), rows.complete)
+            probabilities = in_place(model.probabilities(values).tolist(), rows.complete)
             fields |= {"classes": model.classes.tolist(), "probabilities": probabilities}
         print_json(fields | (score_fields(score) if score else {}))
     else:
         print_notes(notes)
-        print(
-            "\n".join(
-                NO_PREDICTION if each is None else " ".join(label_text(each).splitlines()) for each in predictions
-            )
-        )
+        print(prediction_lines(predictions), end="")
         if score:
             print(f"On the file's own labels: {score}", file=sys.stderr)
     return 0
-
-
-def _in_place(results: list[Any], complete: Mask) -> list[Any]:
-    """One entry for each row of the file, which is None where a feature is missing."""
-    found = iter(results)
-    return [next(found) if is_complete else None for is_complete in complete]
 
 
 def _score(model: Predictor, values: Floats, rows: Matched) -> Score | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.core.answer.answer import Answer
+from svmviz.core.answer.trial import Trial
 from svmviz.core.arrays import Ints, Numbers
 from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.models.evaluation import Score
@@ -122,12 +123,17 @@ class KktTable:
     columns: dict[str, Numbers]
 
     @staticmethod
-    def of(answer: Answer) -> "KktTable":
+    def of(answer: Answer, trial: Trial | None = None) -> "KktTable":
         task = answer.model.settings.task
         places = np.arange(len(answer.rows)) if len(answer.rows) <= FEW_POINTS else answer.support
         alphas = {"$α − α*$": answer.beta} if task == "regression" else {"$α$": answer.alpha}
         columns = ({"$y$": answer.y} if task == "classification" else {}) | alphas
-        return KktTable(answer, places, columns | {_FITS[task]: answer.fit, "Slack": answer.slack})
+        columns |= {_FITS[task]: answer.fit, "Slack": answer.slack}
+        if trial is not None:
+            terms = np.zeros(len(answer.rows), trial.terms.dtype)
+            terms[answer.support] = trial.terms
+            columns["Term"] = terms
+        return KktTable(answer, places, columns)
 
     @property
     def header(self) -> list[str]:

@@ -144,6 +144,22 @@ def _under(mouse: Mouse, mine: Attempt) -> tuple[float, float]:
     return float(here), float(np.hypot(*(np.array(beside) - here)))
 
 
+class Try(Gesture):
+    """The point that is being tried follows the mouse. That is no edit."""
+
+    def __init__(self, session: Session, start: Mouse, places: Floats) -> None:
+        super().__init__(session, start)
+        self._places = places
+
+    @staticmethod
+    def within_reach(session: Session, mouse: Mouse, zoom: float) -> bool:
+        tried = session.trying.tried
+        return tried is not None and bool(mouse.near(tried[1].places, _HANDLE_REACH * zoom))
+
+    def move(self, mouse: Mouse) -> None:
+        self.session.trying.drag_to(mouse.snapped(mouse.xy), next(iter(mouse.near(self._places, np.inf)), None))
+
+
 class Spray(Gesture):
     def __init__(self, session: Session, start: Mouse, code: int, radius: float) -> None:
         super().__init__(session, start)

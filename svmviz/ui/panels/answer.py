@@ -1,51 +1,104 @@
-"""What was found, in plain words."""
+"""What was found: plain words first, new points to try on it, and the numbers behind it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from svmviz.app.session import Session
-from svmviz.core.models.evaluation import Score
-from svmviz.core.models.model import Model
-from svmviz.core.notation import counted, number
+from svmviz.core.answer.answer import Answer
+from svmviz.core.notation import shortened
 from svmviz.core.study.frame import Frame
-from svmviz.scene.prose import paragraphs
-from svmviz.ui.controls.widgets import Page, column
+from svmviz.core.svm.svm_types import pairs
+from svmviz.scene.answer.programme import programme
+from svmviz.scene.answer.words import FEW_POINTS, KktTable, class_name, summary, working
+from svmviz.scene.blocks import Block, Paragraph
+from svmviz.scene.formulas import verbatim
+from svmviz.ui.controls.fold import Fold
+from svmviz.ui.controls.widgets import choose, column, combo, fill, holding, label, row
+from svmviz.ui.panels.answer_table import AnswerTable
 from svmviz.ui.panels.base import Panel
+from svmviz.ui.panels.trial import FileTrial, PointTrial, Writing
 
-_NEXT = """**Things to try**
-
-Drag a ringed point, and then one without a ring.
-
-Slide **C** down and up, and watch the dashed lines.
-
-Press **Space** to watch the answer being found."""
+_MOST_TERMS = 21
+_TIPS = "Drag a support vector, and then another point. Press Space to watch the answer being found."
+_TOO_MANY = f"With at most {FEW_POINTS} points, the primal, the kernel matrix and the dual are written out here."
 
 
 class AnswerPanel(Panel):
-    rest_ms = 60
+    rest_ms = 120
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.text = Page("What was found")
-        self.setLayout(column(self.text))
+        self.summary, self.working, self.programme = map(Writing, ("What was found", "The working", "The problem"))
+        self.table, self.point, self.file = AnswerTable(session), PointTrial(session), FileTrial(session)
+        self.pair = combo("Classes", "The pair of classes whose boundary is told here.", {}, self._choose_pair)
+        self._pair_row = holding(row("Classes", self.pair, None))
+        self.folds = {
+            "table": Fold("Each α and its KKT condition", "What each point adds.", self.table, self.refresh),
+            "working": Fold("From α to w, b and the margin", "The arithmetic.", self.working, self.refresh),
+            "programme": Fold(
+                "The primal and the dual", "The problem, with its numbers.", self.programme, self.refresh
+            ),
+        }
+        details = column(*self.folds.values())
+        details.setSpacing(0)
+        body = column(self._pair_row, self.point, self.file, details, label(_TIPS, "muted", wrap=True))
+        body.setSpacing(12)
+        self._body = holding(body)
+        layout = column(self.summary, self._body, None, margin=12)
+        layout.setSpacing(14)
+        self.setLayout(layout)
+        session.trying.changed.connect(self.refresh)
+
+    @property
+    def hurried(self) -> bool:
+        """Nobody can read at sixty frames a second, so a drag leaves that time to the canvas too."""
+        return super().hurried or QApplication.mouseButtons() != Qt.MouseButton.NoButton
+
+    def set_active(self, active: bool) -> None:
+        self.active = active
+        self.session.trying.show(active)
+        super().set_active(active)
+
+    def set_up(self, **options: object) -> None:
+        """A lesson can open the folds, by their names."""
+        for name, fold in self.folds.items():
+            fold.button.setChecked(bool(options.get(name, fold.is_open)))
 
     def show_frame(self, frame: Frame) -> None:
-        self.text.show_html(paragraphs(_story(frame)))
+        answer, score = self.session.trying.answer, frame.training_score
+        has_answer = answer is not None and answer.model.status != "not separable"
+        self._body.setVisible(has_answer)
+        if answer is None or score is None:
+            self.summary.show_blocks(_absence(frame))
+            return
+        self.summary.show_blocks(summary(answer, score, _MOST_TERMS))
+        if has_answer:
+            self._show_details(answer)
+
+    def _show_details(self, answer: Answer) -> None:
+        names = [shortened(class_name(answer.whole, each), 16) for each in answer.whole.classes.tolist()]
+        self._pair_row.setVisible(len(names) > 2)
+        fill(self.pair, {k: f"{names[a]} and {names[b]}" for k, (a, b) in enumerate(pairs(len(names)))})
+        choose(self.pair, answer.pair)
+        self.point.refresh()
+        self.file.refresh()
+        if self.folds["table"].is_open:
+            tried = self.session.trying.tried
+            self.table.show_table(KktTable.of(answer, tried[0] if tried else None))
+        if self.folds["working"].is_open:
+            self.working.show_blocks(working(answer))
+        if self.folds["programme"].is_open:
+            self.programme.show_blocks(programme(answer) or [Paragraph(_TOO_MANY)])
+
+    def _choose_pair(self, pair: int) -> None:
+        self.session.document.look(pair=pair)
 
 
-def _story(frame: Frame) -> str:
-    model, score = frame.model, frame.training_score
-    if model is None or score is None or model.empty:
-        return "**There is no answer yet.**\n\nWhat the model finds in your points will be told here."
-    support = (
-        f"It rests on {counted(len(model.support), 'ringed point')}, which are called support vectors. "
-        "Take away any other point, and nothing changes."
-    )
-    return f"**{_headline(model, score)}**\n\n{support}\n\n{_NEXT}"
-
-
-def _headline(model: Model, score: Score) -> str:
-    points = counted(len(score.truth), "point")
-    if score.regression:
-        return f"The curve misses the {points} by about {number(score.mse**0.5)}."
-    right = int((~score.wrong).sum())
-    if model.svm == "one-class":
-        return f"The outline holds {right:,} of {points}."
-    return f"The boundary puts {right:,} of {points} on the right side."
+def _absence(frame: Frame) -> list[Block]:
+    if frame.model is not None and frame.experiment.hides_optimum:
+        title, why = "The answer is hidden while you look for it.", "Press **Settle**, or tick **Show optimum**."
+    elif frame.model is not None:
+        title, why = "There is no answer.", verbatim(frame.model.advice)
+    else:
+        title, why = "There is no answer yet.", "What the model finds in your points will be told here."
+    return [Paragraph(title, strong=True), Paragraph(why)]

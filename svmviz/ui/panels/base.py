@@ -24,7 +24,7 @@ class Panel(QWidget):
     place_requested = Signal(str)
     """Asks for another panel to be brought into sight, by its key."""
     rest_ms = 0
-    """During playback, the least time between two of this panel's frames. It leaves the canvas more."""
+    """While `hurried`, the least time between two of this panel's frames. It leaves the canvas more."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -45,8 +45,13 @@ class Panel(QWidget):
         self.active = active
         self.refresh()
 
+    @property
+    def hurried(self) -> bool:
+        """Whether frames are coming too fast for this panel to show them all."""
+        return self.session.playback.playing
+
     def refresh(self) -> None:
-        self._behind = self.session.playback.playing and self._rest.isActive()
+        self._behind = self.hurried and self._rest.isActive()
         if self.active and self.session.frame is not None and not self._behind:
             self.show_frame(self.session.frame)
             if self.rest_ms:

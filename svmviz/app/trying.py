@@ -1,0 +1,179 @@
+"""The answer on screen, and the new points that are put to it: one that is tried, and a file of them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from svmviz.app.document import Document
+from svmviz.app.jobs import Job, Jobs
+from svmviz.core.answer.answer import Answer
+from svmviz.core.answer.trial import Trial
+from svmviz.core.arrays import Floats
+from svmviz.core.errors import InputError
+from svmviz.core.study.frame import Frame
+from svmviz.core.study.new_points import Predicted
+from svmviz.io.atomic import check_outputs, write_atomically
+from svmviz.io.columns.matching import Matched, rows_like
+from svmviz.io.predictions import in_place, prediction_lines
+from svmviz.io.reading import read
+from svmviz.scene.answer.trial import predicted_parts, trial_parts
+from svmviz.scene.palette import Palette
+from svmviz.scene.parts import Part
+
+
+class Trying(QObject):
+    """None of this is part of the experiment. It is worked out only when asked for, and only while it is `shown`."""
+
+    changed = Signal()
+    refused = Signal(str)
+    said = Signal(str)
+
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document)
+        self._document, self._jobs = document, jobs
+        self.shown = False
+        self.point: Floats | None = None
+        self.file: Path | None = None
+        self.rows: Matched | None = None
+        self.predicted: Predicted | None = None
+        """The file's, which can be a frame behind."""
+        self._frame: Frame | None = None
+        self._answer: Answer | None = None
+        self._tried: tuple[Trial, Predicted] | None = None
+        self._features, self._predicting = self.features, False
+        document.changed.connect(lambda: self._forget() if self.features != self._features else None)
+        document.replaced.connect(self._forget)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        experiment = self._document.experiment
+        return experiment.names[:-1] if experiment.regression else experiment.names
+
+    def follow(self, frame: Frame) -> None:
+        self._frame = frame
+        self._predict_file()
+
+    def show(self, shown: bool) -> None:
+        self.shown = shown
+        self._predict_file()
+        if self.point is not None or self.rows is not None:
+            self.changed.emit()
+
+    @property
+    def answer(self) -> Answer | None:
+        """None while there is no model to ask, or the user is looking for it unaided."""
+        frame = self._frame
+        if frame is None or frame.model is None or frame.model.empty or frame.experiment.hides_optimum:
+            return None
+        experiment, old = frame.experiment, self._answer
+        if experiment.names[: len(experiment.names) - experiment.regression] != self.features:
+            return None
+        pair = min(experiment.pair, len(frame.model.solutions) - 1)
+        if old is None or old.whole is not frame.model or (old.pair, old.names) != (pair, self.features):
+            self._answer = Answer.of(frame.model, self.features, experiment.names[-1], pair)
+        return self._answer
+
+    # One point.
+
+    def try_point(self, point: Floats | None) -> None:
+        if point is not None and self.answer is not None:
+            Trial.of(self.answer, point)  # It may refuse the point.
+        self.point = point
+        self.changed.emit()
+
+    def drag_to(self, xy: Floats, nearest: int | None) -> None:
+        """In the margin view a place stands for many points, so it becomes the one that is drawn `nearest`."""
+        experiment, count = self._document.experiment, len(self.features)
+        if experiment.projection.kind == "margin":
+            if nearest is not None:
+                self.try_point(experiment.points.coordinates[nearest, :count])
+            return
+        start = experiment.held.copy()
+        if self.point is not None:
+            start[:count] = self.point
+        self.try_point(experiment.plane.moved(start, xy)[:count])
+
+    @property
+    def tried(self) -> tuple[Trial, Predicted] | None:
+        """The point's arithmetic and its place."""
+        if self.point is None or not self.shown or self._frame is None or (answer := self.answer) is None:
+            return None
+        if self._tried is None or self._tried[0].x is not self.point or self._tried[1].frame is not self._frame:
+            try:
+                self._tried = Trial.of(answer, self.point), Predicted.of(self._frame, self.point[None])
+            except InputError:  # The model has changed since the point was accepted.
+                self._tried = None
+        return self._tried
+
+    # A file.
+
+    def open_file(self, path: Path) -> None:
+        features = self.features
+
+        def done(rows: Matched) -> None:
+            self.file, self.rows, self.predicted = path, rows, None
+            self._predict_file()
+            self.changed.emit()
+
+        self.close_file()
+        self._document.inputs.add(path)
+        self._jobs.start(
+            self,
+            lambda job: rows_like(read(path).tables[0], features),
+            done,
+            lambda cause: self.refused.emit(f"Cannot predict {path.name}. {cause}"),
+        )
+
+    def close_file(self) -> None:
+        self._jobs.cancel(self)
+        self.file = self.rows = self.predicted = None
+        self._predicting = False
+        self.changed.emit()
+
+    def save(self, path: Path) -> None:
+        """What the model on screen predicts, with a line for each row of the file."""
+        answer, rows = self.answer, self.rows
+        if answer is None or rows is None:
+            raise InputError("There are no predictions to save, since there is no model just now.")
+        check_outputs([path], self._document.inputs)
+
+        def write(job: Job) -> None:
+            outcomes = answer.whole.outcome(answer.whole.values(rows.X[rows.complete], job.checkpoint))
+            write_atomically(path, prediction_lines(in_place(outcomes.tolist(), rows.complete)).encode())
+
+        self._jobs.save(path, write, lambda _: self.said.emit(f"Saved {path.name}."), self.refused.emit)
+
+    def _predict_file(self) -> None:
+        """One frame at a time, so that a drag cannot keep every prediction from finishing."""
+        frame, rows = self._frame, self.rows
+        if not self.shown or self._predicting or frame is None or rows is None or self.answer is None:
+            return
+        if self.predicted is not None and self.predicted.frame is frame:
+            return
+
+        def done(predicted: Predicted) -> None:
+            self.predicted, self._predicting = predicted, False
+            self._predict_file()
+            self.changed.emit()
+
+        def failed(cause: str) -> None:
+            self.close_file()
+            self.refused.emit(cause)
+
+        self._predicting = True
+        self._jobs.start(self, lambda job: Predicted.of(frame, rows.X[rows.complete], job.checkpoint), done, failed)
+
+    def parts(self, drawn: Frame, places: Floats, hovered: Sequence[int], palette: Palette) -> list[Part]:
+        """The marks on a canvas that has `drawn` a frame with its points at `places`."""
+        parts: list[Part] = []
+        if self.shown and self.predicted is not None and self.predicted.suits(drawn) and self.answer is not None:
+            parts += predicted_parts(self.predicted, palette)
+        if (tried := self.tried) and tried[1].suits(drawn) and np.isfinite(tried[1].places).all():
+            parts += trial_parts(*tried, places, hovered, palette)
+        return parts
+
+    def _forget(self) -> None:
+        self._features, self.point, self._frame = self.features, None, None
+        self.close_file()

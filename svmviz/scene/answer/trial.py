@@ -1,0 +1,133 @@
+"""A point that is tried, and a file that is predicted: in words, and on the canvas."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from svmviz.core.answer.trial import Trial
+from svmviz.core.arrays import Floats, Labels, Numbers
+from svmviz.core.data.dataset import Label
+from svmviz.core.models.model import Model
+from svmviz.core.notation import counted, listed, number, percent, quantities, quantity
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.new_points import Predicted
+from svmviz.scene.annotations import point_size, visible
+from svmviz.scene.answer.equation import LISTED_TERMS, signed_sum, threshold, variable
+from svmviz.scene.answer.words import class_name
+from svmviz.scene.blocks import Block, Display, Paragraph, plain_text
+from svmviz.scene.formulas import verbatim
+from svmviz.scene.palette import Palette, faded
+from svmviz.scene.parts import Colour, Lines, Marks, Part, Texts, segments
+
+MOST_DRAWN = 20_000
+"""Of a file's points."""
+_TERMS = {"classification": "αyK", "unlabelled": "αK", "regression": "(α − α*)K"}
+_SPOKES, _WIDTHS = 60, 5  # More lines than this would hide the points.
+_FAINTEST = 0.02  # Of the largest term.
+
+
+def trial_blocks(trial: Trial) -> list[Block]:
+    answer, terms = trial.answer, trial.terms
+    if answer.flat:
+        return [Paragraph(_verdict(trial), strong=True), Display([f"$f(x) = {quantity(trial.f)}$"])]
+    parts = list(terms) if len(terms) <= LISTED_TERMS else [terms[terms > 0].sum(), terms[terms < 0].sum()]
+
+    addends = signed_sum([(each, "") for each in (*parts, answer.b)], answer.digits, fractions=True)
+    *_, f = quantities([*parts, answer.b, trial.f], answer.digits, fractions=True)
+    term = signed_sum([(answer.stretch, f" {_TERMS[answer.model.settings.task]}")], fractions=True)
+    story = f"Each support vector adds its term ${term}$ to $b$."
+    if len(terms) > LISTED_TERMS:
+        story += " Those of one sign are summed here, and the canvas shows the largest."
+    sides = dict.fromkeys(["f(x)", addends, f])
+    return [Paragraph(_verdict(trial), strong=True), Display([f"${' = '.join(sides)}$"]), Paragraph(story)]
+
+
+def _verdict(trial: Trial) -> str:
+    answer, model = trial.answer, trial.answer.whole
+    if model.settings.task == "regression":
+        return f"It predicts ${variable(answer.target_name)} = {quantity(trial.f, answer.digits)}$."
+    if model.svm == "one-class":
+        return f"It is {'on' if not trial.f else 'inside' if trial.prediction == 1 else 'outside'} the outline."
+    name = verbatim(class_name(model, trial.prediction))
+    if trial.probability is not None:
+        return f"It is class {name}, with a probability of {percent(trial.probability)}."
+    if len(model.classes) > 2:
+        return f"It is class {name}, by the vote of all the pairs."
+    if trial.f == threshold(answer):
+        return f"It is exactly on the boundary. The tie goes to class {name}."
+    return f"It is class {name}."
+
+
+def tally(model: Model, outcomes: Labels) -> str:
+    """A file's predictions in a sentence."""
+    if model.settings.task == "regression":
+        return f"The predictions run from {number(outcomes.min())} to {number(outcomes.max())}."
+    if model.svm == "one-class":
+        return f"The outline holds {np.count_nonzero(outcomes > 0):,} of {counted(len(outcomes), 'point')}."
+    labels, counts = np.unique(outcomes, return_counts=True)
+    shares = (f"{count:,} in class {class_name(model, label)}" for label, count in zip(labels, counts, strict=True))
+    return f"It puts {listed(shares)}."
+
+
+def trial_parts(trial: Trial, at: Predicted, places: Floats, hovered: Sequence[int], palette: Palette) -> list[Part]:
+    """A spoke to each support vector that counts. It is as wide as the term, in the colour of the side it helps."""
+    answer, experiment, here = trial.answer, at.frame.experiment, at.places
+    rows, sizes = answer.rows[answer.support], np.abs(trial.terms).astype(float)
+    parts: list[Part] = []
+    if len(rows) and rows.max() < len(places) and sizes.any() and not answer.flat:
+        largest = np.argsort(-sizes)[:_SPOKES]
+        largest = largest if len(rows) <= LISTED_TERMS else largest[sizes[largest] >= _FAINTEST * sizes.max()]
+        widths = np.ceil(_WIDTHS * sizes[largest] / sizes.max()).clip(1, _WIDTHS)
+        named = np.union1d(largest[:LISTED_TERMS], np.flatnonzero(np.isin(rows, hovered)))
+        for positive, colour in zip((False, True), _sides(trial, experiment, palette), strict=True):
+            for width in np.unique(widths).tolist():
+                ends = places[rows[largest[(widths == width) & ((trial.terms[largest] > 0) == positive)]]]
+                parts.append(Lines(segments(ends, np.broadcast_to(here, ends.shape)), faded(colour, 0.5), 0.8 * width))
+        away = point_size(experiment)
+        parts.append(
+            Texts(places[rows[named]], _signed(trial.terms[named]), palette.ink, (0.5, 1), (0, -away), 0.9, halo=True)
+        )
+    colour, symbol = _look(trial.prediction, experiment, palette)
+    ring = Marks(here, size=26, fill=faded(palette.paper, 0.85), edge=palette.accent, width=2)
+    value = plain_text(f"$f = {quantity(trial.f, 3)}$")
+    return [
+        *parts,
+        ring,
+        Marks(here, symbol, 12, colour),
+        Texts(here, [value], palette.ink, (0.5, 0), (0, 16), halo=True),
+    ]
+
+
+def _signed(terms: Numbers) -> list[str]:
+    texts = quantities(terms, 3, fractions=True)
+    return [plain_text(f"${'+' * int(term > 0)}{text}$") for term, text in zip(terms, texts, strict=True)]
+
+
+def _sides(trial: Trial, experiment: Experiment, palette: Palette) -> list[Colour]:
+    """The colours of negative and of positive terms."""
+    classes = trial.answer.model.classes.tolist()
+    return [_look(label, experiment, palette)[0] for label in classes] or [palette.colour(1), palette.colour(0)]
+
+
+def _look(outcome: Label, experiment: Experiment, palette: Palette) -> tuple[Colour, str]:
+    if experiment.settings.task == "classification":
+        code = experiment.classes.index(outcome)
+        return palette.colour(code), palette.symbol(code)
+    if experiment.regression:
+        return palette.accent, "diamond"
+    return (palette.colour(0), "diamond") if outcome == 1 else (palette.warning, "wedge")
+
+
+def predicted_parts(predicted: Predicted, palette: Palette) -> Iterator[Part]:
+    """Each has its predicted class's colour and shape, and an outline that no training point has."""
+    frame, step = predicted.frame, -(-len(predicted.outcomes) // MOST_DRAWN)
+    experiment, outcomes, places = frame.experiment, predicted.outcomes[::step], predicted.places[::step]
+    size = 9 if len(places) <= 300 else 6 if len(places) <= 3000 else 4
+    shown = outcomes[:1] if experiment.regression else np.unique(outcomes)
+    if frame.edge_on is not None and experiment.settings.task == "classification":
+        shown = np.intersect1d(shown, frame.edge_on.optimum.classes)
+    for outcome in shown.tolist():
+        colour, symbol = _look(outcome, experiment, palette)
+        own = places if experiment.regression else places[outcomes == outcome]
+        yield Marks(visible(own), symbol, size, palette.tinted(colour, 0.55), palette.ink, size / 8)
+    yield Marks(places[:0], edge=palette.ink, size=size, label="predicted from the file")

@@ -1,0 +1,30 @@
+"""A part of a panel that stays out of the way until it is wanted."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from svmviz.ui.controls.widgets import column, control, made, row
+
+
+class Fold(QWidget):
+    def __init__(self, title: str, tip: str, body: QWidget, opened: Callable[[], object]) -> None:
+        super().__init__()
+        self._title, self.body, self._opened = title, body, opened
+        self.button = control(made(QToolButton, checkable=True), title, tip)
+        self.button.setStyleSheet("QToolButton:checked { background: transparent; }")
+        self.button.toggled.connect(self._turn)
+        layout = column(row(self.button, None), body)
+        layout.setSpacing(2)
+        self.setLayout(layout)
+        self._turn()
+
+    @property
+    def is_open(self) -> bool:
+        return self.button.isChecked()
+
+    def _turn(self) -> None:
+        self.button.setText(f"{'▾' if self.is_open else '▸'} {self._title}")
+        if self.is_open:
+            self._opened()
+        self.body.setVisible(self.is_open)

@@ -1,0 +1,132 @@
+"""The support vectors with their KKT conditions. A row and its point on the canvas light each other up."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from svmviz.app.session import Session
+from svmviz.core.arrays import Ints
+from svmviz.scene.answer.words import KktTable
+from svmviz.scene.blocks import plain_text
+from svmviz.scene.palette import faded
+from svmviz.ui.controls.widgets import control
+from svmviz.ui.render.painting import colour_of
+
+_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_RIGHT, _LEFT = _Align.AlignRight | _Align.AlignVCenter, _Align.AlignLeft | _Align.AlignVCenter
+_ROWS_IN_SIGHT = 10
+
+
+class _Cells(QAbstractTableModel):
+    """Only the rows in sight are ever written."""
+
+    def __init__(self, session: Session, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.table: KktTable | None = None
+        self.header: list[str] = []
+        self.points: Ints = np.empty(0, np.int64)
+        self.marked = np.zeros(0, bool)
+        self._written: dict[int, list[str]] = {}
+
+    def show_table(self, table: KktTable) -> None:
+        self.beginResetModel()
+        self.table, self.header, self._written = table, list(map(plain_text, table.header)), {}
+        self.points = table.answer.rows[table.places]
+        self.marked = np.zeros(len(self.points), bool)
+        self.endResetModel()
+
+    def texts(self, row: int) -> list[str]:
+        if row not in self._written and self.table is not None:
+            self._written[row] = list(map(plain_text, self.table.row(row)))
+        return self._written[row]
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self.points)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return len(self.header)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _Role.TextAlignmentRole:
+            return _LEFT if section == len(self.header) - 1 else _RIGHT
+        return self.header[section] if role == _Role.DisplayRole else None
+
+    def data(self, index: Any, role: int = _Role.DisplayRole) -> Any:
+        if role in (_Role.DisplayRole, _Role.ToolTipRole):
+            return self.texts(index.row())[index.column()]
+        if role == _Role.TextAlignmentRole:
+            return _LEFT if index.column() == len(self.header) - 1 else _RIGHT
+        if role == _Role.BackgroundRole and self.marked[index.row()]:
+            return colour_of(faded(self._session.palette.accent, 0.15))
+        return None
+
+
+class AnswerTable(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        control(self, "Support vectors", "Point at a row to find it on the canvas, or at the canvas to find its row.")
+        self._session, self.cells = session, _Cells(session, self)
+        self.setModel(self.cells)
+        self.setMouseTracking(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setMinimumSectionSize(16)
+        self.entered.connect(lambda index: session.hover(self._point(index)))
+        self.clicked.connect(self._select)
+        self.activated.connect(self._select)
+        session.marked.connect(self._follow_marks)
+
+    def show_table(self, table: KktTable) -> None:
+        scrolled, metrics = self.verticalScrollBar().value(), self.fontMetrics()
+        self.cells.show_table(table)
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
+        count = min(len(table.places), _ROWS_IN_SIGHT)
+        sample = [self.cells.header, *map(self.cells.texts, range(count))]
+        for column, texts in enumerate(list(zip(*sample, strict=True))[:-1]):
+            self.setColumnWidth(column, max(map(metrics.horizontalAdvance, texts)) + metrics.height() * 3 // 4)
+        rows = count * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 2 * self.frameWidth())
+        self.verticalScrollBar().setValue(scrolled)
+        self._mark()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._session.hover(None)
+
+    def _point(self, index: QModelIndex) -> int | None:
+        """None while the table still has the numbers from before a deletion."""
+        answer, frame = self.cells.table and self.cells.table.answer, self._session.frame
+        holds = (
+            self._session.numbers_hold
+            and answer
+            and frame
+            and len(answer.model.training.X) == len(frame.experiment.points)
+        )
+        return int(self.cells.points[index.row()]) if holds else None
+
+    def _select(self, index: QModelIndex) -> None:
+        if (point := self._point(index)) is not None:
+            self._session.select(np.array([point]))
+
+    def _mark(self) -> None:
+        self.cells.marked = np.isin(self.cells.points, np.append(self._session.selection, self._session.hovered_rows))
+        self.viewport().update()
+
+    def _follow_marks(self) -> None:
+        if not self.isVisible():
+            return
+        self._mark()
+        rows = np.flatnonzero(self.cells.points == self._session.hovered)
+        if len(rows) and not self.underMouse():
+            self.scrollTo(self.cells.index(int(rows[0]), 0))
