@@ -140,7 +140,7 @@ class Trying(QObject):
         check_outputs([path], self._document.inputs)
 
         def write(job: Job) -> None:
-            outcomes = answer.whole.outcome(answer.whole.values(rows.X[rows.complete], job.checkpoint))
+            outcomes = answer.whole.outcome(answer.whole.checked_values(rows.X[rows.complete]))
             write_atomically(path, prediction_lines(in_place(outcomes.tolist(), rows.complete)).encode())
 
         self._jobs.save(path, write, lambda _: self.said.emit(f"Saved {path.name}."), self.refused.emit)

@@ -65,6 +65,7 @@ def _html(block: Block) -> str:
             return f"<p style='margin:5px 0'>{f'<b>{inline(text)}</b>' if strong else inline(text)}</p>"
         case Display(lines, True):
             formulas = "<br>".join(rich(_SIGN.sub("\\1\N{NO-BREAK SPACE}", line.strip("$"))) for line in lines)
+            formulas = unsealed(formulas, lambda name: html.escape(name).replace(" ", "\N{NO-BREAK SPACE}"))
             size = "x-large" if sum(map(len, map(plain_text, lines))) <= _LONGEST_LARGE else "large"
             return f'<p align=center style="margin:9px 0;{SERIF};font-size:{size}">{formulas}</p>'
         case Display(lines):

@@ -105,3 +105,18 @@ def test_many_classes_have_an_answer_for_each_pair_and_one_prediction():
 def test_a_point_at_which_the_kernel_overflows_is_refused():
     with pytest.raises(InputError, match="overflows"):
         Trial.of(Answer.of(fit(*XOR, kernel="poly", degree=20)), np.array([1e40, 1e40]))
+
+
+def test_the_users_own_kernels():
+    X, y = np.array(XOR[0], float), XOR[1]
+    formula = Answer.of(fit(X, y, kernel="(dot + 1)^2"))
+    assert {monomial: each for monomial, each in formula.polynomial.items() if each} == {(0, 1): -1}
+    matrix = Answer.of(fit((X @ X.T + 1) ** 2, y, kernel="precomputed"))
+    assert formula.alpha.tolist() == matrix.alpha.tolist() == [Fraction(1, 8)] * 4
+    assert Trial.of(matrix, (X @ [2, 3] + 1) ** 2).f == -6
+    assert Answer.of(fit([[1], [3]], [-1, 1], kernel="min(x1, z1)", C=10)).exact
+    assert not Answer.of(fit(X, y, kernel="exp(-1000*dist^2)")).exact
+
+    points = np.random.default_rng(0).normal(size=(20, 2))
+    model = fit(points, np.sign(points.prod(axis=1)), kernel="poly + 0.3*linear - (-dot^2)/4", scale=True)
+    assert evaluated(Answer.of(model).polynomial, points) == pytest.approx(model.decision_function(points))

@@ -18,7 +18,7 @@ from svmviz.core.notation import is_simple, significant
 
 _NEAR = 0.01  # Of the `span`. An optimum that is further from the model, as under a loose tolerance, is not its answer.
 _UNSEEN = 1e-3  # Of the `span`: how far rounding its coefficients may move f.
-_NOISE = 1e-11  # Of the `span`. A term that never gets larger is a 0 that was rounded.
+_NOISE = 1e-9  # Of the `span`. A term that never gets larger is a 0 that was rounded.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +70,12 @@ class Answer:
 
     @lazy
     def points(self) -> Numbers:
-        """As the kernel sees them: standardised if `scale` is on."""
+        """As the kernel sees them: standardised if `scale` is on, and only their numbers if it is precomputed."""
         if self.optimum:
             return self.optimum.points[: len(self.rows)]
         model = self.model
-        return model.solution.dual.points[: len(self.rows)] if model.settings.scale else model.training.X[self.rows]
+        as_given = not (model.settings.scale or model.settings.precomputed)
+        return model.training.X[self.rows] if as_given else model.solution.dual.points[: len(self.rows)]
 
     @lazy
     def y(self) -> Numbers:
@@ -91,12 +92,12 @@ class Answer:
     def kernel_values(self, x: Numbers) -> Numbers:
         """K(xₖ, x) for each support vector, with x in the data's units."""
         kernel, exact = self.model.solution.dual.kernel, rational(x) if self.exact else None
-        if exact is not None and (values := exact_matrix(kernel, self.points[self.support], exact[None])) is not None:
-            return values[:, 0]
+        if exact is not None and (values := exact_matrix(kernel, exact[None], self.points[self.support])) is not None:
+            return values[0]
         if kernel.type.uses_distance:  # Far from the origin, only the solver's shifted points keep their digits.
             return kernel.matrix(self.model.solution.dual.points[self.support], self.model.units(x[None]))[:, 0]
         seen = self.model.units(x[None]) if self.model.settings.scale else x[None]
-        return kernel.matrix(self.points[self.support].astype(float), seen)[:, 0]
+        return kernel.matrix(seen, self.points[self.support].astype(float))[0]
 
     @lazy
     def matrix(self) -> Numbers:
@@ -181,6 +182,8 @@ class Answer:
     def span(self) -> float:
         """The size of f against which an error in it is judged."""
         f, task = self.f.astype(float), self.model.settings.task
+        if task == "regression":
+            f = np.append(f, self.model.training.y[self.rows])  # type: ignore[index]
         spread = float(np.ptp(f)) if np.ptp(f) > 1e-9 * np.abs(f).max() else float(np.abs(f).max())
         if task == "unlabelled":  # Every point can lie on the outline.
             return max(spread, abs(self.model.functions[0].b) / 100) or 1.0
@@ -193,7 +196,7 @@ class Answer:
             fit = self.y * self.f
         else:
             fit = (self.y if self.exact else self.model.training.y[self.rows]) - self.f  # type: ignore[index]
-        return fit if self.exact else np.where(np.abs(fit) > 100 * _NOISE * self.span, fit, 0.0)
+        return fit if self.exact else np.where(np.abs(fit) > _NOISE * self.span, fit, 0.0)
 
     @property
     def tube(self) -> Number:

@@ -19,13 +19,16 @@ import numpy as np
 
 from svmviz.core.answer.polynomial import dot_series
 from svmviz.core.arrays import Ints, Mask, Number, Numbers
+from svmviz.core.formula.tree import CONSTANTS, FUNCTIONS
 from svmviz.core.models.model import Model
 from svmviz.core.notation import SIMPLE_DENOMINATOR
 from svmviz.core.svm.kernels import Kernel
+from svmviz.core.svm.own_kernels import Formula, Lookup
 from svmviz.core.svm.solution import Solution
 
 _MOST_PRODUCTS, _MOST_FREE = 3000, 16  # Fractions are slow. Within these limits they can still follow a drag.
 _ZERO: Number = Fraction()
+_IRRATIONAL = {*FUNCTIONS, *CONSTANTS} - {"abs", "sign", "min", "max", "pow"}  # Their 0 or 1 may be a rounded one.
 _ROUNDS = 4  # Of correcting which variables are free. A converged solver is seldom wrong about any.
 
 
@@ -43,8 +46,13 @@ def rational(values: Any) -> Numbers | None:
 
 def exact_matrix(kernel: Kernel, left: Numbers, right: Numbers) -> Numbers | None:
     """K(left[a], right[b]) in fractions, for a kernel that keeps them so."""
-    series = dot_series(kernel, rational)
-    return None if series is None else np.polynomial.polynomial.polyval(left @ right.T, series)
+    if (series := dot_series(kernel, rational)) is not None:
+        return np.polynomial.polynomial.polyval(left @ right.T, series)
+    own = kernel.type.own
+    if isinstance(own, Lookup) or (isinstance(own, Formula) and not own.tree.has(*_IRRATIONAL)):
+        values = kernel.matrix(left.astype(float), right.astype(float))
+        return rational(values) if np.isfinite(values).all() else None
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +75,10 @@ def exact_optimum(model: Model) -> Exact | None:
     too_large = dual.points.size * np.count_nonzero(solution.beta) > _MOST_PRODUCTS or solution.free_count > _MOST_FREE
     if model.status != "converged" or model.settings.scale or too_large or dual.points.size > _MOST_PRODUCTS:
         return None
-    if dot_series(dual.kernel, rational) is None:
+    if not (dual.kernel.type.polynomial or dual.kernel.type.own):
         return None
-    points, target, bound, totals = map(rational, (model.training.X[dual.rows], dual.target, dual.bound, dual.totals))
+    given = dual.points if model.settings.precomputed else model.training.X[dual.rows]
+    points, target, bound, totals = map(rational, (given, dual.target, dual.bound, dual.totals))
     if points is None or target is None or bound is None or totals is None:
         return None
 
@@ -78,7 +87,8 @@ def exact_optimum(model: Model) -> Exact | None:
     for _ in range(_ROUNDS):
         used = np.flatnonzero(free | (beta != 0))
         columns = exact_matrix(dual.kernel, points, points[used])
-        assert columns is not None
+        if columns is None:
+            break
         beta = _balanced(columns, used, beta, free, target, dual.group, totals)
         if (outside := (beta < lower) | (beta > upper)).any():
             beta, free = np.clip(beta, lower, upper), free & ~outside

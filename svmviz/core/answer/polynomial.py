@@ -9,13 +9,18 @@ degree j in K(z, x) is
 import math
 from collections import Counter
 from collections.abc import Callable
+from functools import reduce
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
+from numpy.polynomial.polynomial import polyadd, polymul
 
 from svmviz.core.arrays import Numbers
+from svmviz.core.formula.tree import Node
 from svmviz.core.svm.kernels import Kernel
+from svmviz.core.svm.own_kernels import Formula
+from svmviz.core.svm.settings import sigma_of
 
 Monomial = tuple[int, ...]
 """The features that are multiplied, so that (0, 0, 1) is x₁²x₂ and () is the constant."""
@@ -27,12 +32,39 @@ def dot_series(kernel: Kernel, convert: Callable[[Any], Numbers | None] = np.arr
     """The cₘ of a kernel that has them, from its parameters as `convert` gives them."""
     if kernel.type.linear:
         return convert([0.0, 1.0])
+    if isinstance(kernel.type.own, Formula):
+        return _series(kernel.type.own.tree.settled(_parameters(kernel)), convert)
     if not (kernel.type.polynomial and kernel.type.has("degree")):
         return None
     if (parameters := convert([kernel.gamma, kernel.coef0])) is None:
         return None
     (gamma, coef0), degree = parameters, kernel.degree
     return np.array([math.comb(degree, m) * gamma**m * coef0 ** (degree - m) for m in range(degree + 1)])
+
+
+def _parameters(kernel: Kernel) -> dict[str, float]:
+    return {"gamma": kernel.gamma, "sigma": sigma_of(kernel.gamma), "degree": kernel.degree, "coef0": kernel.coef0}
+
+
+def _series(node: Node, convert: Callable[[Any], Numbers | None]) -> Numbers | None:
+    """Of a formula whose parameters are settled."""
+    if not node.arguments:
+        return convert([node.value]) if node.is_number else convert([0.0, 1.0]) if node.name == "dot" else None
+    parts = [series for each in node.arguments if (series := _series(each, convert)) is not None]
+    if len(parts) < len(node.arguments) or max(map(len, parts)) > _MOST_TERMS:
+        return None
+    match node.name, parts:
+        case "negative", [inner]:
+            return -inner
+        case "+" | "-", [first, second]:
+            return polyadd(first, second if node.name == "+" else -second)
+        case "*", [first, second]:
+            return polymul(first, second)
+        case "/", [first, second] if len(second) == 1 and second[0]:
+            return first / second[0]
+        case "pow", [base, exponent] if len(exponent) == 1 and exponent[0] in range(1, _MOST_TERMS):
+            return reduce(polymul, [base] * int(exponent[0]))
+    return None
 
 
 def expanded(series: Numbers, slopes: Numbers, shifts: Numbers, weights: Numbers) -> dict[Monomial, Any] | None:

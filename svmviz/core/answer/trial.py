@@ -31,7 +31,9 @@ class Trial:
         with np.errstate(over="ignore", invalid="ignore"):
             values, kernel_values = answer.whole.values(x[None]), answer.kernel_values(x)
         if not np.isfinite(values).all():
-            raise InputError("The kernel overflows at this point. Try one that is nearer to the others.")
+            raise InputError(
+                "The kernel overflows, or has no value, at this point. Try one that is nearer to the others."
+            )
         terms, f = answer.weights * kernel_values, values[answer.pair, 0]
         if answer.exact:
             f = terms.sum() + answer.b

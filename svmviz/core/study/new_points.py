@@ -24,6 +24,8 @@ class Predicted:
         assert model is not None
         with np.errstate(over="ignore", invalid="ignore"):
             values = model.values(X, checkpoint)
+            if np.isnan(values).any():
+                model.checked_values(X)  # It names the point, but cannot be cancelled.
             outcomes, f = model.outcome(values), values[min(experiment.pair, len(values) - 1)]
             if edge_on is None:
                 places = experiment.plane.places(np.column_stack([X, f]) if experiment.regression else X)

@@ -56,7 +56,13 @@ def vector(values: Iterable[Number], digits: int = 6) -> str:
 def point(answer: Answer, k: int) -> str:
     """A point by its coordinates while they are short, since x₁ is often a feature's name too."""
     points = answer.points[answer.support[:LISTED_TERMS]]
-    if answer.model.settings.scale or points.shape[1] > 3 or rational(np.vstack([points, answer.points[k]])) is None:
+    settings = answer.model.settings
+    if (
+        settings.scale
+        or settings.precomputed
+        or points.shape[1] > 3
+        or rational(np.vstack([points, answer.points[k]])) is None
+    ):
         return f"x_{answer.rows[k] + 1}"
     return vector(answer.points[k])
 

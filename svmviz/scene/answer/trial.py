@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from svmviz.core.answer.trial import Trial
-from svmviz.core.arrays import Floats, Labels, Numbers
+from svmviz.core.arrays import Floats, Labels, Mask, Numbers
 from svmviz.core.data.dataset import Label
 from svmviz.core.models.model import Model
 from svmviz.core.notation import counted, listed, number, percent, quantities, quantity
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.new_points import Predicted
+from svmviz.core.study.projection import View
 from svmviz.scene.annotations import point_size, visible
 from svmviz.scene.answer.equation import LISTED_TERMS, signed_sum, threshold, variable
 from svmviz.scene.answer.words import class_name
@@ -23,6 +24,7 @@ MOST_DRAWN = 20_000
 """Of a file's points."""
 _TERMS = {"classification": "αyK", "unlabelled": "αK", "regression": "(α − α*)K"}
 _SPOKES, _WIDTHS = 60, 5  # More lines than this would hide the points.
+_ROOM = np.array([0.12, 0.05])  # Of the view's width and height: about the size of a number.
 _FAINTEST = 0.02  # Of the largest term.
 
 
@@ -70,32 +72,43 @@ def tally(model: Model, outcomes: Labels) -> str:
 
 
 def trial_parts(trial: Trial, at: Predicted, places: Floats, hovered: Sequence[int], palette: Palette) -> list[Part]:
-    """A spoke to each support vector that counts. It is as wide as the term, in the colour of the side it helps."""
-    answer, experiment, here = trial.answer, at.frame.experiment, at.places
-    rows, sizes = answer.rows[answer.support], np.abs(trial.terms).astype(float)
-    parts: list[Part] = []
-    if len(rows) and rows.max() < len(places) and sizes.any() and not answer.flat:
-        largest = np.argsort(-sizes)[:_SPOKES]
-        largest = largest if len(rows) <= LISTED_TERMS else largest[sizes[largest] >= _FAINTEST * sizes.max()]
-        widths = np.ceil(_WIDTHS * sizes[largest] / sizes.max()).clip(1, _WIDTHS)
-        named = np.union1d(largest[:LISTED_TERMS], np.flatnonzero(np.isin(rows, hovered)))
-        for positive, colour in zip((False, True), _sides(trial, experiment, palette), strict=True):
-            for width in np.unique(widths).tolist():
-                ends = places[rows[largest[(widths == width) & ((trial.terms[largest] > 0) == positive)]]]
-                parts.append(Lines(segments(ends, np.broadcast_to(here, ends.shape)), faded(colour, 0.5), 0.8 * width))
-        away = point_size(experiment)
-        parts.append(
-            Texts(places[rows[named]], _signed(trial.terms[named]), palette.ink, (0.5, 1), (0, -away), 0.9, halo=True)
-        )
-    colour, symbol = _look(trial.prediction, experiment, palette)
-    ring = Marks(here, size=26, fill=faded(palette.paper, 0.85), edge=palette.accent, width=2)
-    value = plain_text(f"$f = {quantity(trial.f, 3)}$")
+    """The point in its predicted class, and its terms. `places` are those of the training points."""
+    answer, here = trial.answer, at.places
+    rows = answer.rows[answer.support]
+    has_terms = not answer.flat and rows.max() < len(places) and trial.terms.any()
+    colour, symbol = _look(trial.prediction, at.frame.experiment, palette)
     return [
-        *parts,
-        ring,
+        *(_term_parts(trial, at, places[rows], np.isin(rows, hovered), palette) if has_terms else ()),
+        Marks(here, size=26, fill=faded(palette.paper, 0.85), edge=palette.accent, width=2),
         Marks(here, symbol, 12, colour),
-        Texts(here, [value], palette.ink, (0.5, 0), (0, 16), halo=True),
+        Texts(here, [plain_text(f"$f = {quantity(trial.f, 3)}$")], palette.ink, (0.5, 0), (0, 16), halo=True),
     ]
+
+
+def _term_parts(trial: Trial, at: Predicted, ends: Floats, hovered: Mask, palette: Palette) -> Iterator[Part]:
+    """A spoke to each support vector that counts. It is as wide as the term, in the colour of the side it helps."""
+    experiment, sizes = at.frame.experiment, np.abs(trial.terms).astype(float)
+    largest = named = np.argsort(-sizes)[:_SPOKES]
+    if len(sizes) > LISTED_TERMS:
+        largest = largest[sizes[largest] >= _FAINTEST * sizes.max()]
+        named = largest[_apart(ends[largest], at.places, at.frame.view)][:LISTED_TERMS]
+    widths = np.ceil(_WIDTHS * sizes[largest] / sizes.max()).clip(1, _WIDTHS)
+    for positive, colour in zip((False, True), _sides(trial, experiment, palette), strict=True):
+        for width in np.unique(widths).tolist():
+            own = ends[largest[(widths == width) & ((trial.terms[largest] > 0) == positive)]]
+            yield Lines(segments(own, np.broadcast_to(at.places, own.shape)), faded(colour, 0.45), 0.7 * width)
+    named = np.append(named[~hovered[named]], np.flatnonzero(hovered))
+    below = (0, -point_size(experiment))
+    yield Texts(ends[named], _signed(trial.terms[named]), palette.ink, (0.5, 1), below, 0.9, halo=True)
+
+
+def _apart(xy: Floats, taken: Floats, view: View) -> Mask:
+    """The places that leave room for a number at each earlier one, and for the point's own above and below it."""
+    room = _ROOM * np.array([view[1] - view[0], view[3] - view[2]])
+    taken, kept = taken + np.outer([0, 1.5], [0, room[1]]), np.zeros(len(xy), bool)
+    for k, place in enumerate(xy):
+        kept[k] = (np.abs(np.vstack([taken, xy[kept]]) - place) > room).any(axis=1).all()
+    return kept
 
 
 def _signed(terms: Numbers) -> list[str]:
@@ -130,4 +143,4 @@ def predicted_parts(predicted: Predicted, palette: Palette) -> Iterator[Part]:
         colour, symbol = _look(outcome, experiment, palette)
         own = places if experiment.regression else places[outcomes == outcome]
         yield Marks(visible(own), symbol, size, palette.tinted(colour, 0.55), palette.ink, size / 8)
-    yield Marks(places[:0], edge=palette.ink, size=size, label="predicted from the file")
+    yield Marks(places[:0], "diamond", size, palette.faint, palette.ink, label="predicted from the file")

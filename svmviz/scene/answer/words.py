@@ -142,7 +142,7 @@ class KktTable:
     def row(self, index: int) -> list[str]:
         k = self.places[index]
         numbers = (self.cell(values, k) for values in self.columns.values())
-        return [str(self.answer.rows[k] + 1), *numbers, self.case(k)]
+        return [str(self.answer.rows[k] + 1), *numbers, ", ".join(self.case(k))]
 
     def cell(self, values: Numbers, k: int) -> str:
         """Exact numbers are written in the style of their column."""
@@ -151,19 +151,17 @@ class KktTable:
         *_, text = quantities([*values[self.places], values[k]], fractions=True)
         return f"${text}$"
 
-    def case(self, k: int) -> str:
-        answer = self.answer
-        task = answer.model.settings.task
-        state = "bound" if answer.at_bound[k] else "free" if answer.alpha[k] else "safe"
-        if answer.violates[k]:
-            return "violated"
+    def case(self, k: int) -> tuple[str, str]:
+        """Its name, and where the point lies."""
+        answer, task = self.answer, self.answer.model.settings.task
         outer, edge, inner = _PLACES[task]
-        if state == "safe":
-            on_edge = abs(answer.excess[k]) <= (0 if answer.exact else 1e-9 * answer.span)
-            return f"$α = 0$, {edge if on_edge else outer}"
         if task == "classification" and answer.fit[k] < 0:
             inner = "on the wrong side"
-        return f"{state}, {inner if answer.slack[k] and state == 'bound' else edge}"
+        if answer.violates[k]:
+            return "violated", inner if answer.excess[k] < 0 else outer
+        if not answer.alpha[k]:
+            return "$α = 0$", outer if answer.excess[k] > (0 if answer.exact else 1e-9 * answer.span) else edge
+        return ("bound", inner if answer.slack[k] else edge) if answer.at_bound[k] else ("free", edge)
 
     def blocks(self, most: int) -> list[Block]:
         """Its first rows."""
@@ -184,7 +182,7 @@ def working(answer: Answer) -> list[Block]:
             lines.append(f"margin $= 2/‖w‖ = {written.root(4 / answer.norm)}$")
     if not settings.kernel_type.linear and not answer.flat and answer.polynomial is not None:
         lines.append(f"$f(x) = {written.kernel_sum(answer)}$")
-    lines += [f"$f(x) = {written.function(answer, most=40)}$", f"dual objective $W = {quantity(answer.objective, 6)}$"]
+    lines += [f"$f(x) = {written.function(answer)}$", f"dual objective $W = {quantity(answer.objective, 6)}$"]
     closing = list(_standing(answer))
     return [Paragraph(" ".join(notes)), Display(lines), *([Paragraph(" ".join(closing))] if closing else [])]
 

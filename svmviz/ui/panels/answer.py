@@ -18,7 +18,7 @@ from svmviz.ui.panels.answer_table import AnswerTable
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.panels.trial import FileTrial, PointTrial, Writing
 
-_MOST_TERMS = 21
+_MOST_TERMS, _MOST_NAMED_TERMS = 21, 7  # The working has them all.
 _TIPS = "Drag a support vector, and then another point. Press Space to watch the answer being found."
 _TOO_MANY = f"With at most {FEW_POINTS} points, the primal, the kernel matrix and the dual are written out here."
 
@@ -41,7 +41,8 @@ class AnswerPanel(Panel):
         }
         details = column(*self.folds.values())
         details.setSpacing(0)
-        body = column(self._pair_row, self.point, self.file, details, label(_TIPS, "muted", wrap=True))
+        self._tips = label(_TIPS, "muted", wrap=True)
+        body = column(self._pair_row, self.point, self.file, details, self._tips)
         body.setSpacing(12)
         self._body = holding(body)
         layout = column(self.summary, self._body, None, margin=12)
@@ -71,7 +72,9 @@ class AnswerPanel(Panel):
         if answer is None or score is None:
             self.summary.show_blocks(_absence(frame))
             return
-        self.summary.show_blocks(summary(answer, score, _MOST_TERMS))
+        most = _MOST_TERMS if max(map(len, answer.names)) <= 3 else _MOST_NAMED_TERMS
+        self.summary.show_blocks(summary(answer, score, most))
+        self._tips.setVisible(frame.edge_on is None and frame.position is None)
         if has_answer:
             self._show_details(answer)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from svmviz.app.session import Session
@@ -17,6 +18,7 @@ from svmviz.ui.render.painting import colour_of
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _RIGHT, _LEFT = _Align.AlignRight | _Align.AlignVCenter, _Align.AlignLeft | _Align.AlignVCenter
 _ROWS_IN_SIGHT = 10
+_INDENT, _LONGEST_CASE = "  ", "  bound, on the wrong side"
 
 
 class _Cells(QAbstractTableModel):
@@ -29,6 +31,8 @@ class _Cells(QAbstractTableModel):
         self.header: list[str] = []
         self.points: Ints = np.empty(0, np.int64)
         self.marked = np.zeros(0, bool)
+        self.brief = False
+        """Whether there is room for the KKT case's name only."""
         self._written: dict[int, list[str]] = {}
 
     def show_table(self, table: KktTable) -> None:
@@ -43,6 +47,9 @@ class _Cells(QAbstractTableModel):
             self._written[row] = list(map(plain_text, self.table.row(row)))
         return self._written[row]
 
+    def _case(self, row: int) -> str:
+        return plain_text(self.table.case(self.table.places[row])[0]) if self.table else ""
+
     def rowCount(self, parent: Any = None) -> int:
         return len(self.points)
 
@@ -54,11 +61,16 @@ class _Cells(QAbstractTableModel):
             return None
         if role == _Role.TextAlignmentRole:
             return _LEFT if section == len(self.header) - 1 else _RIGHT
-        return self.header[section] if role == _Role.DisplayRole else None
+        return _INDENT * (section == len(self.header) - 1) + self.header[section] if role == _Role.DisplayRole else None
 
     def data(self, index: Any, role: int = _Role.DisplayRole) -> Any:
-        if role in (_Role.DisplayRole, _Role.ToolTipRole):
-            return self.texts(index.row())[index.column()]
+        if role == _Role.ToolTipRole:
+            return self.texts(index.row())[-1]
+        if role == _Role.DisplayRole:
+            text = self.texts(index.row())[index.column()]
+            if index.column() < len(self.header) - 1:
+                return text
+            return _INDENT + (self._case(index.row()) if self.brief else text)
         if role == _Role.TextAlignmentRole:
             return _LEFT if index.column() == len(self.header) - 1 else _RIGHT
         if role == _Role.BackgroundRole and self.marked[index.row()]:
@@ -96,10 +108,19 @@ class AnswerTable(QTableView):
         sample = [self.cells.header, *map(self.cells.texts, range(count))]
         for column, texts in enumerate(list(zip(*sample, strict=True))[:-1]):
             self.setColumnWidth(column, max(map(metrics.horizontalAdvance, texts)) + metrics.height() * 3 // 4)
+        self._fit_cases()
         rows = count * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 2 * self.frameWidth())
         self.verticalScrollBar().setValue(scrolled)
         self._mark()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_cases()
+
+    def _fit_cases(self) -> None:
+        room = self.viewport().width() - sum(map(self.columnWidth, range(len(self.cells.header) - 1)))
+        self.cells.brief = room < self.fontMetrics().horizontalAdvance(_LONGEST_CASE) + 8
 
     def leaveEvent(self, event: QEvent) -> None:
         self._session.hover(None)
