@@ -13,10 +13,9 @@ _SUPERSCRIPT = re.compile(r"\^(new|unc|degree|−?\d+)")
 _UPRIGHT = "max|min|clip|exp|log|sin|cos|tanh|new|unc|degree|coef0"
 _VARIABLE = re.compile(rf"<.+?>|&#?\w+;|{_UPRIGHT}|([A-Za-z]+)")
 
-_NAMES = (
-    "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot approx le ne infty pm Vert beta xi rho ge dots"
-)
-TEX_SYMBOLS = {sign: f"\\{name} " for sign, name in zip("αγεηνσφΔΣ×·≈≤≠∞±‖βξρ≥…", _NAMES.split(), strict=True)}
+_NAMES = "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot approx le ne infty pm Vert"
+_NAMES += " beta xi rho ge dots pi"
+TEX_SYMBOLS = {sign: f"\\{name} " for sign, name in zip("αγεηνσφΔΣ×·≈≤≠∞±‖βξρ≥…π", _NAMES.split(), strict=True)}
 _TEX = str.maketrans(TEX_SYMBOLS | {"−": "-", "½": r"\tfrac12 ", "*": r"^{\ast}"})
 
 _LOWERED, _RAISED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ"), str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

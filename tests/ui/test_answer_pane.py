@@ -100,6 +100,7 @@ def test_it_follows_a_run_and_every_type(app, pane):
         app.push(fold.button)
     app.push(pane.point.place)
     app.press("Home")
+    app.panel("answer")
     assert "where training starts" in words(pane.summary)
     app.session.document.look(step=None)
     for svm, verdict in ("one-class", "the outline"), ("nu-svr", "It predicts"):

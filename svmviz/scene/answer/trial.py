@@ -26,6 +26,7 @@ _TERMS = {"classification": "αyK", "unlabelled": "αK", "regression": "(α − 
 _SPOKES, _WIDTHS = 60, 5  # More lines than this would hide the points.
 _ROOM = np.array([0.12, 0.05])  # Of the view's width and height: about the size of a number.
 _FAINTEST = 0.02  # Of the largest term.
+_FILE_TIP = "A point of the file that is predicted. It has the colour and shape of its prediction, and trains nothing."
 
 
 def trial_blocks(trial: Trial) -> list[Block]:
@@ -143,4 +144,4 @@ def predicted_parts(predicted: Predicted, palette: Palette) -> Iterator[Part]:
         colour, symbol = _look(outcome, experiment, palette)
         own = places if experiment.regression else places[outcomes == outcome]
         yield Marks(visible(own), symbol, size, palette.tinted(colour, 0.55), palette.ink, size / 8)
-    yield Marks(places[:0], "diamond", size, palette.faint, palette.ink, label="predicted from the file")
+    yield Marks(places[:0], "diamond", size, palette.faint, palette.ink, label="from the file", tip=_FILE_TIP)

@@ -61,6 +61,7 @@ class Canvas(SceneView):
         session.pictured.connect(self.redraw)
         session.waiting.connect(self.redraw)
         session.marked.connect(self._redraw_unless_waiting)
+        session.trying.changed.connect(self._redraw_unless_waiting)
 
     @property
     def places(self) -> Floats:
@@ -99,7 +100,10 @@ class Canvas(SceneView):
             self.redraw()
 
     def _overlay(self) -> list[Part]:
-        parts = self._gesture.overlay() if self._gesture else []
+        session = self._session
+        places = self.places if session.numbers_hold else np.empty((0, 2))
+        parts = session.trying.parts(self._drawn, places, session.hovered_rows.tolist(), session.palette)
+        parts += self._gesture.overlay() if self._gesture else []
         if (experiment := self._session.experiment).line and experiment.line_in_sight:
             parts += handle_marks(experiment.line, self._session.palette)
         if self._mouse is not None and self._has_radius:
@@ -196,7 +200,9 @@ class Canvas(SceneView):
 
     def _hover(self, mouse: Mouse) -> None:
         point, fixed = self._point_at(mouse), self._session.experiment.step is not None or not self._edits
-        if grip := self._grip(mouse, point):
+        if gestures.Try.within_reach(self._session, mouse, self.zoom):
+            shape, point = _Cursor.OpenHandCursor, None
+        elif grip := self._grip(mouse, point):
             shape, point = _GRIP_CURSORS[grip], None
         elif point is not None and not self._has_radius:
             shape = _Cursor.PointingHandCursor if fixed else _Cursor.OpenHandCursor
@@ -213,6 +219,8 @@ class Canvas(SceneView):
             return gestures.Pan(session, mouse)
         if event.button() not in (_Button.LeftButton, _Button.RightButton):
             return None
+        if event.button() == _Button.LeftButton and gestures.Try.within_reach(session, mouse, self.zoom):
+            return gestures.Try(session, mouse, self.places)
         if session.experiment.step is not None:
             self._click_while_stepping(self._points_at(mouse))
             return None
