@@ -29,10 +29,8 @@ from svmviz.io.text import read_bytes
 
 SUFFIX = ".toml"
 PANES: dict[str, dict[str, Any]] = {
-    **{
-        name: {}
-        for name in ("answer", "step", "charts", "lagrange", "kernel", "evaluation", "search", "check", "points")
-    },
+    **{name: {} for name in ("step", "charts", "lagrange", "kernel", "evaluation", "search", "check", "points")},
+    "answer": {"table": False, "working": False, "programme": False},
     "race": {"rules": ["simplified", "platt", "second-order"]},
     "compare": {"vary": "C", "values": "0.1, 1, 10, 1000", "curve": False},
     "space": {"lift": 100},
@@ -149,7 +147,7 @@ def _lesson(content: bytes, path: Path) -> Lesson:
     _check(table, _LESSON, *_LESSON)
     if not 1 <= len(table["task"]) <= _MOST_TASKS:
         raise InputError(f"A lesson has from 1 to {_MOST_TASKS} tasks.")
-    tasks = [LessonTask("", options={})]
+    tasks = [LessonTask("", options=PANES["answer"])]
     for place, fields in enumerate(table["task"], 1):
         with _within(f"task {place}"):
             tasks.append(_task(fields, tasks[-1]))
