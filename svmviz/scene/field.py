@@ -81,7 +81,7 @@ def _two_sides(
     negative, positive = _colours(model, experiment, palette) or (palette.faint, palette.field(0))
     depth *= palette.tint
     colours = np.vstack([palette.mix(negative, depth[:128]), palette.mix(positive, depth[128:])])
-    indices = np.clip(128 * signed + 128, 0, 255).astype(np.uint8)
+    indices = np.clip(128 * np.nan_to_num(signed) + 128, 0, 255).astype(np.uint8)
     below, boundary, above = grid.level_sets(_without_noise(f, model), -1, model.threshold, 1)
     return (
         Image(indices, colours.astype(np.uint8), grid.extent),
@@ -109,7 +109,7 @@ def _many_classes(
     lead, shades = leads.max(axis=0), 256 // count
     if model.sigmoids is None:
         # A slice far from the points may never reach a margin. Its regions still get their colours.
-        winners, depth = model.winners(values), _depth(lead.clip(0) / np.clip(lead.max(), 1e-9, 1))
+        winners, depth = model.winners(values), _depth(lead.clip(0) / np.clip(np.nan_to_num(lead).max(), 1e-9, 1))
         borders = boundary_paths(model, grid, values)
     else:
         probabilities = model.probabilities(values)
@@ -117,20 +117,27 @@ def _many_classes(
         borders = likeliest_borders(grid, probabilities)
     amounts = palette.tint * np.linspace(0.3, 1, shades)
     colours = np.vstack([palette.mix(colour, amounts) for colour in _colours(model, experiment, palette)])
-    indices = (winners * shades + np.round(depth * (shades - 1))).astype(np.uint8)
+    indices = (winners * shades + np.round(np.nan_to_num(depth) * (shades - 1))).astype(np.uint8)
     return Image(indices, colours.astype(np.uint8), grid.extent), borders, grid.contours(lead, 1)
+
+
+def _defined(curve: Floats) -> list[Floats]:
+    """The stretches on which f has a value. The user's own kernel may have none in places."""
+    missing = np.isnan(curve[:, 1])
+    return [piece for piece in np.split(curve, np.flatnonzero(np.diff(missing)) + 1) if not np.isnan(piece[0, 1])]
 
 
 def _regression(frame: Frame, model: Model, xs: Floats, palette: Palette) -> list[Part]:
     layers, X = frame.experiment.layers, frame.experiment.in_slice(np.outer(xs, [1, 0]))[:, :-1]
-    curve = np.column_stack([xs, xs if frame.edge_on else model.predict(X)])
-    above, below = curve + np.array([0, model.tube]), curve - np.array([0, model.tube])
+    curve = np.column_stack([xs, xs if frame.edge_on else model.values(X)[0]])
+    pieces, tube = _defined(curve), np.array([0, model.tube])
+    above, below = [piece + tube for piece in pieces], [piece - tube for piece in pieces]
     parts: list[Part] = []
     if "field" in layers:
-        parts.append(Areas([np.vstack([above, below[::-1]])], faded(palette.colour(0), 0.7 * palette.tint)))
+        parts.append(Areas([np.vstack([a, b[::-1]]) for a, b in zip(above, below, strict=True)], faded(palette.colour(0), 0.7 * palette.tint)))
     if frame.previous is not None and frame.edge_on is None:
-        parts.append(_ghost([np.column_stack([xs, frame.previous.predict(X)])], palette))
+        parts.append(_ghost(_defined(np.column_stack([xs, frame.previous.values(X)[0]])), palette))
     if "margins" in layers:
-        parts.append(Lines([above, below], faded(palette.ink, 0.6), MARGIN_WIDTH, "dashed", labels.TUBE))
+        parts.append(Lines(above + below, faded(palette.ink, 0.6), MARGIN_WIDTH, "dashed", labels.TUBE))
     name = labels.EXACT_PREDICTION if frame.edge_on else labels.PREDICTION
-    return [*parts, Lines([curve], palette.ink, BOUNDARY_WIDTH, label=name)]
+    return [*parts, Lines(pieces, palette.ink, BOUNDARY_WIDTH, label=name)]

@@ -98,7 +98,8 @@ def surface_scene(frame: Frame, camera: Camera, palette: Palette, marked: Sequen
     model, experiment = _single(frame), frame.experiment
     view = experiment.fitted_view()
     grid = Grid.over(view, 3 * _TILES + 1)
-    f = grid.values(model, experiment)[0]
+    if np.isnan(f := grid.values(model, experiment)[0]).any():
+        raise InputError("The kernel has no value in parts of this plane, so there is no surface to draw.")
     height = float(np.clip(np.abs(f).max(), 1.5, max(3.0, np.abs(model.fitted).max())))
     square = np.linspace(-1, 1, _TILES + 1)
     mesh = np.dstack([*np.meshgrid(square, square), np.clip(f[::3, ::3] / height, -1, 1)])

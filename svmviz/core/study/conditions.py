@@ -17,6 +17,7 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.own_line import Attempt
 from svmviz.core.study.projection import VIEWS
+from svmviz.core.svm.own_kernels import checked_kernel, type_of
 from svmviz.core.svm.settings import SETTINGS
 from svmviz.core.svm.solution import Status
 
@@ -90,6 +91,7 @@ def _score(which: str, measure: str) -> Quantity:
 
 QUANTITIES = {
     **{name: _setting(name) for name in SETTINGS if name != "class_weight"},
+    "kernel": Quantity(lambda seen: seen.frame.experiment.settings.kernel_type.formula),
     "view": Quantity(lambda seen: seen.frame.experiment.projection.kind, tuple(VIEWS)),
     "points": Quantity(lambda seen: len(seen.frame.experiment.points)),
     "features": Quantity(lambda seen: len(seen.frame.experiment.names) - seen.frame.experiment.regression),
@@ -134,6 +136,8 @@ def conditions_on(name: str, wanted: Any) -> list[Condition]:
     if name not in QUANTITIES:
         raise InputError(f"There is no quantity called “{name}”. Choose from {', '.join(QUANTITIES)}.")
     spec, choices = SETTINGS.get(name), QUANTITIES[name].choices
+    if name == "kernel":  # By what it comes to, so that a formula's spaces and spelling do not matter.
+        return [Condition(name, _is, type_of(checked_kernel(wanted)).formula)]
     if spec and (spec.choices or spec.kind is bool or not isinstance(wanted, dict)):
         return [Condition(name, _is, spec.checked(name, wanted))]
     if choices:

@@ -1,47 +1,142 @@
-"""The kernel's matrix: how alike it takes each two points to be."""
+"""The kernel: its formula, whether it is valid, and its matrix, which is linked to the canvas."""
 
+import math
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QMouseEvent
 
 from svmviz.app.session import Session
-from svmviz.core.notation import number
-from svmviz.core.study.frame import Frame
-from svmviz.core.svm.kernels import Kernel
-from svmviz.scene.palette import Palette
-from svmviz.scene.parts import Axis, Image, Scene, Sheet, notice
-from svmviz.ui.controls.widgets import column, label, row
-from svmviz.ui.panels.base import Drawing, Panel
-from svmviz.ui.render.scene_view import SheetView
+from svmviz.core.arrays import Floats
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, same_problem
+from svmviz.core.study.kernel_matrix import KernelMatrix, Spectrum
+from svmviz.scene.kernel_sheets import cell_text, eigenvalue_scene, kernel_sheet, matrix_scene, verdict
+from svmviz.scene.parts import Sheet
+from svmviz.ui.controls.caption import Caption
+from svmviz.ui.controls.widgets import button, column, footer, label, row
+from svmviz.ui.panels.base import Drawing, Study
+from svmviz.ui.panels.formula import FormulaBox
+from svmviz.ui.render.scene_view import SceneView, SheetView, is_click
 
-_MOST_POINTS = 200
+_HINT = "Point at a cell, or at a point on the canvas."
 
 
-class KernelPanel(Panel):
+class KernelPanel(Study):
+    """As a study, it waits for a lull before it works on a changed problem, and so costs a drag nothing."""
+
     rest_ms = 60
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        words = "The kernel says how alike two points are. Each cell is one pair, and the points are sorted by class."
-        self.sheet = SheetView("The kernel's matrix")
-        self.setLayout(column(label(words, wrap=True), self.sheet, row(None, self.export_button()), margin=9))
+        self.spectrum: Spectrum | None = None
+        self.matrix: KernelMatrix | None = None
+        """The spectrum's, with the step's pair and the points under the mouse brought into its sample."""
+        self._cell: tuple[int, ...] = ()
+        self._drawn: object = None
+        self.formula = FormulaBox(session)
+        self.heading, self.evidence, self.readout = label(role="heading"), label(wrap=True), Caption(1)
+        self.show_pair = button("Show the pair", "Select the two points whose η is negative.", self._select_pair)
+        self.show_pair.hide()
+        self.sheet, self.bars = SheetView("The kernel matrix"), SceneView()
+        self.bars.setAccessibleName("The eigenvalues")
+        layout = column(
+            self.formula,
+            row(self.heading, None, self.show_pair),
+            self.evidence,
+            self.sheet,
+            self.readout,
+            self.bars,
+            footer(self.message, self.export_button()),
+            margin=9,
+        )
+        layout.setStretchFactor(self.sheet, 3)
+        layout.setStretchFactor(self.bars, 1)
+        self.setLayout(layout)
+        self.sheet.pointed.connect(self._on_mouse)
+        self.sheet.left.connect(partial(self._point_at, ()))
+        session.marked.connect(self._mark)
+        session.document.replaced.connect(self.clear)
+
+    def set_active(self, active: bool) -> None:
+        super().set_active(active)
+        self._mark()
 
     def show_frame(self, frame: Frame) -> None:
-        self.sheet.show_sheet(_matrix_sheet(frame, self.session.palette), self.session.palette)
+        super().show_frame(frame)
+        self._mark()
+
+    def study(self, experiment: Experiment) -> None:
+        frame = self.session.frame
+        if frame is None or not same_problem(frame.experiment, experiment):
+            self._studied = None  # The next frame starts it.
+        elif (model := frame.model) is None:
+            self.fail(frame.problem)
+        else:
+            codes = frame.experiment.points.codes
+            self.work(lambda job: Spectrum.of(KernelMatrix.of(model, codes), job.checkpoint), self._finish)
+
+    def outdated(self, old: Experiment, new: Experiment) -> bool:
+        """A run of many classes has only the points of its own pair."""
+        return super().outdated(old, new) or (len(new.classes) > 2 and (old.step is None) != (new.step is None))
+
+    def _finish(self, spectrum: Spectrum) -> None:
+        self.spectrum, self.matrix = spectrum, spectrum.matrix
+        heading, evidence = verdict(spectrum)
+        self.heading.setText(heading)
+        self.evidence.setText(evidence)
+        self.show_pair.setVisible(spectrum.pair is not None)
+        self.redraw()
+
+    def redraw(self) -> None:
+        if self.spectrum is not None:
+            self.bars.show_scene(eigenvalue_scene(self.spectrum, self.session.palette), self.session.palette)
+        self.bars.setVisible(self.spectrum is not None)
+        self._drawn = None
+        self._mark()
+
+    def clear(self) -> None:
+        self.spectrum = self.matrix = None
+        for words in self.heading, self.evidence, self.readout:
+            words.setText("")
+        self.show_pair.hide()
+        self.sheet.clear()
+        self.redraw()
 
     def drawing(self) -> Drawing | None:
-        frame = self.session.frame
-        return partial(_matrix_sheet, frame) if frame and frame.model else None
+        return partial(kernel_sheet, self.spectrum, self._studied) if self.spectrum and self._studied else None
 
+    def _mark(self) -> None:
+        """The canvas and the matrix show the same points: those under the mouse, or else one or two selected ones."""
+        session = self.session
+        chosen = session.selection.tolist() if session.numbers_hold and len(session.selection) <= 2 else []
+        marked = tuple(self._cell or (chosen if session.hovered in chosen else self.hovered) or chosen)
+        session.show_reach(marked if self.active else ())
+        if not self.active or self.spectrum is None or self._studied is None or not self.up_to_date:
+            return
+        pair = session.frame.working.points if session.frame and session.frame.working else ()
+        if (drawn := (self.spectrum, pair, marked)) != self._drawn:
+            self._drawn, palette = drawn, session.palette
+            start = self.matrix if self._cell and self.matrix else self.spectrum.matrix  # A cell stays under the mouse.
+            self.matrix = matrix = start.including([*pair, *marked])
+            self.sheet.show_sheet(Sheet([matrix_scene(matrix, self._studied, palette, pair, marked)]), palette)
+            self.readout.setText(cell_text(matrix, marked) or cell_text(matrix, pair) or _HINT)
 
-def _matrix_sheet(frame: Frame, palette: Palette) -> Sheet:
-    if (model := frame.model) is None:
-        return Sheet([notice("There is no model yet.", palette.muted)])
-    order = np.argsort(frame.experiment.points.codes, kind="stable")
-    points = model.units(model.training.X[order[:: -(-len(order) // _MOST_POINTS)]])
-    values = Kernel.of(model.settings).matrix(points, points)
-    shades = (255 * (values - values.min()) / (np.ptp(values) or 1.0)).astype(np.uint8)
-    colours, view = palette.mix(palette.colour(0), np.linspace(0, 1, 256)).astype(np.uint8), (0.0, 1.0, 0.0, 1.0)
-    title = f"K from {number(values.min())} (faint) to {number(values.max())} (strong)"
-    bare = Axis(ticks=())
-    return Sheet([Scene([Image(shades[::-1], colours, view, smooth=False)], view, bare, bare, title, equal=True)])
+    def _on_mouse(self, _: int, event: QMouseEvent, xy: Floats) -> None:
+        cells, matrix = [math.floor(-xy[1]), math.floor(xy[0])], self.matrix
+        if matrix is None or not self.up_to_date or not 0 <= min(cells) <= max(cells) < len(matrix.shown):
+            self._point_at(())
+            return
+        self._point_at(tuple(matrix.rows[matrix.shown[cells]].tolist()))
+        if is_click(event):
+            self.session.select(np.unique(self._cell))
+
+    def _point_at(self, cell: tuple[int, ...]) -> None:
+        if cell != self._cell:
+            self._cell = cell
+            self.session.hover(cell[0] if cell else None)
+            self._mark()
+
+    def _select_pair(self) -> None:
+        if self.spectrum and self.spectrum.pair and self.up_to_date:
+            self.session.select(np.unique(self.spectrum.pair))

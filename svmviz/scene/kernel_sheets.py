@@ -1,0 +1,128 @@
+"""The kernel matrix as a heat map, its eigenvalues as bars, and the verdict on them in words."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmviz.core.arrays import Floats
+from svmviz.core.notation import number
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.kernel_matrix import FEW, KernelMatrix, Spectrum
+from svmviz.core.study.projection import View
+from svmviz.scene.palette import Palette, faded
+from svmviz.scene.parts import Areas, Axis, Bars, Image, Lines, Marks, Part, Scene, Sheet, Texts, rectangle
+
+_STRIP = 0.03  # The class strips' share of the matrix's side.
+_DECADES = 4  # Of eigenvalues that the chart tells apart, below the largest.
+
+
+def heat(values: Floats, extent: View, colour: str, palette: Palette, strength: float, *, smooth: bool) -> Image:
+    """Paper is 0, `colour` is the largest value, and the warning colour is as far below 0."""
+    values = np.nan_to_num(values, nan=0.0, posinf=0.0, neginf=0.0)
+    amounts = strength * np.linspace(0, 1, 128)
+    colours = np.vstack([palette.mix(palette.warning, amounts[:0:-1]), palette.mix(colour, amounts)])
+    indices = np.round(127 + 127 * (values / (np.abs(values).max() or 1.0)))
+    return Image(indices.astype(np.uint8), colours.round().astype(np.uint8), extent, smooth)
+
+
+def matrix_scene(
+    matrix: KernelMatrix, experiment: Experiment, palette: Palette, pair: Sequence[int] = (), marked: Sequence[int] = ()
+) -> Scene:
+    """Cell (a, b) is a rows from the top and b columns from the left. `pair` is the step's, and `marked` the mouse's."""
+    values, count = matrix.values, len(matrix.shown)
+    few, strip = count <= FEW, _STRIP * count
+    parts: list[Part] = [heat(values[::-1], (0, count, -count, 0), palette.ink, palette, 0.4 if few else 0.9, smooth=False)]
+    codes = matrix.codes[matrix.shown]
+    for code in np.unique(codes).tolist():
+        first, end = np.searchsorted(codes, [code, code + 1]).tolist()
+        strips = [rectangle(first, end, strip / 4, strip), rectangle(-strip, -strip / 4, -end, -first)]
+        name = experiment.class_name(code) if experiment.settings.task == "classification" else ""
+        parts.append(Areas(strips, palette.colour(code), label=name, smooth=False))
+    parts += _bands(matrix, marked, faded(palette.accent, 0.22), palette) + _bands(matrix, pair, None, palette)
+    x = y = Axis(ticks=())
+    if few:
+        down, across = np.divmod(np.arange(count * count), count)
+        texts = [number(value) for value in values.ravel().tolist()]
+        parts.append(Texts(np.column_stack([across + 0.5, -down - 0.5]), texts, palette.ink, in_cell=True))
+        numbers = [str(row + 1) for row in matrix.rows[matrix.shown].tolist()]
+        x, y = (Axis(ticks=tuple((sign * (k + 0.5), text) for k, text in enumerate(numbers))) for sign in (1, -1))
+    points = f"{count} of the {len(matrix.rows):,} points" if matrix.sampled else "every two points"
+    title = f"K for {points}, from {number(values.min())} to {number(values.max())}"
+    return Scene(parts, (-strip, count, -count, strip), x, y, title, equal=True)
+
+
+def _bands(matrix: KernelMatrix, rows: Sequence[int], fill: str | None, palette: Palette) -> list[Part]:
+    """Each point's row and column, with a mark on the cells where two points meet."""
+    count, cells = len(matrix.shown), [cell for row in rows if (cell := matrix.cell_of(row)) is not None]
+    outlines = [each for k in cells for each in (rectangle(0, count, -k - 1, -k), rectangle(k, k + 1, -count, 0))]
+    if count <= FEW:
+        return [Areas(outlines, fill) if fill else Lines(outlines, palette.accent, 1.5)]
+    middles = [[[0, -k - 0.5], [count, -k - 0.5]] for k in cells] + [[[k + 0.5, 0], [k + 0.5, -count]] for k in cells]
+    meetings = np.reshape([(a + 0.5, -b - 0.5) for a in cells for b in cells if a != b], (-1, 2))
+    return [
+        Lines(list(np.array(middles)), palette.accent, 1.2, "dotted" if fill else "solid"),
+        Marks(meetings, size=8, fill=palette.accent, edge=palette.paper),
+    ]
+
+
+def eigenvalue_scene(spectrum: Spectrum, palette: Palette) -> Scene:
+    """The scale is logarithmic on both sides of 0, so that a small negative eigenvalue shows beside large ones."""
+    eigenvalues, count = spectrum.eigenvalues, len(spectrum.eigenvalues)
+    top = math.ceil(math.log10(np.abs(eigenvalues).max() or 1.0))
+    unit = min(10.0 ** (top - _DECADES - 1), -eigenvalues[-1] / 10 if eigenvalues[-1] < 0 else math.inf)
+
+    def height(values: Floats) -> Floats:
+        return np.sign(values) * np.log10(1 + np.abs(values) / unit)
+
+    heights, gap = height(eigenvalues), 0.15 if count <= 40 else 0.0
+    bars: list[Part] = [
+        Bars(np.flatnonzero(side) + gap, 1 - 2 * gap, heights[side], colour)
+        for side, colour in ((heights > 0, palette.muted), (heights < 0, palette.warning))
+    ]
+    high, low = max(float(heights.max()), 0.0), min(float(heights.min()), 0.0)
+    room = 0.12 * (high - low) or 1.0
+    ends = [(0.0, 0.0), (high, eigenvalues[0]), (low, eigenvalues[-1])]
+    ticks = [(at, number(value, 2)) for k, (at, value) in enumerate(ends) if not k or abs(at) > 1.5 * room]
+    zero = Lines([np.array([[0, 0], [count, 0]])], palette.ink, 1)
+    title = f"The {count:,} eigenvalues, on a log scale" if count > 1 else "The eigenvalue"
+    return Scene([*bars, zero], (0, count, low - room, high + room), Axis(ticks=()), Axis(ticks=tuple(ticks)), title)
+
+
+def kernel_sheet(spectrum: Spectrum, experiment: Experiment, palette: Palette) -> Sheet:
+    scenes = [matrix_scene(spectrum.matrix, experiment, palette), eigenvalue_scene(spectrum, palette)]
+    return Sheet(scenes, 2, f"{spectrum.matrix.kernel.type.definition}  {verdict(spectrum)[0]}".strip())
+
+
+def verdict(spectrum: Spectrum) -> tuple[str, str]:
+    """A heading, and the evidence for it. It says only what was shown."""
+    matrix, eigenvalues = spectrum.matrix, spectrum.eigenvalues
+    if spectrum.validity == "valid":
+        proof = "Its formula is built from valid parts, so" if matrix.kernel.type.own else "It is proved that"
+        return "A valid kernel", f"{proof} no set of points gives its matrix a negative eigenvalue."
+    count, total = len(eigenvalues), len(matrix.rows)
+    points = f"these {count:,} points" if count == total else f"a sample of {count:,} of the {total:,} points"
+    if spectrum.validity == "unproved":
+        rest = "Other points may still give one." if count == total else "That proves nothing about the rest."
+        return "No negative eigenvalue found", f"The matrix of {points} has none. {rest}"
+    sentences = [f"The matrix of {points} has the negative eigenvalue {number(eigenvalues[-1])}."]
+    if eigenvalues[-1] > -1e-6 * eigenvalues[0]:
+        sentences.append("So small a one may come from rounding the values.")
+    if spectrum.pair is not None:
+        i, j = sorted(spectrum.pair)
+        eta = matrix.eta(matrix.cell_of(i) or 0, matrix.cell_of(j) or 0)
+        sentences.append(f"Points {i + 1} and {j + 1} have η = {number(eta)}, which should be a squared distance.")
+    elif spectrum.searched == total:
+        sentences.append("Yet no pair has η < 0.")
+    else:
+        sentences.append("No pair in the sample has η < 0.")
+    return "Not a valid kernel", " ".join(sentences)
+
+
+def cell_text(matrix: KernelMatrix, rows: Sequence[int]) -> str:
+    """The numbers of a pair of points, or nothing if they are not both in the matrix."""
+    if len(rows) != 2 or (a := matrix.cell_of(rows[0])) is None or (b := matrix.cell_of(rows[1])) is None:
+        return ""
+    if a == b:
+        return f"Point {rows[0] + 1} with itself: K = {number(matrix.values[a, a])}"
+    return f"Points {rows[0] + 1} and {rows[1] + 1}: K = {number(matrix.values[a, b])}, η = {number(matrix.eta(a, b))}"
