@@ -12,6 +12,7 @@ import pytest
 from svmviz.core.data.samples import generate
 from svmviz.core.smo.rules import Why
 from svmviz.core.study.frame import Trainer, run_of, validation_of
+from svmviz.core.study.kernel_matrix import KernelMatrix, Spectrum
 from svmviz.core.study.lagrange import Problem, solve
 from svmviz.core.study.looking import flattened
 from svmviz.core.study.studies import compare, parse_values, race
@@ -368,3 +369,33 @@ class TestRegression:
         models = [trained(REGRESSION, epsilon=epsilon).model for epsilon in (0.1, 0.3, 2)]
         assert len(models[0].support) > 6 >= len(models[1].support) > len(models[2].support) == 0
         assert np.ptp(models[2].fitted) == 0
+
+
+def test_valid_kernels():
+    lesson = LESSONS["valid-kernels"]
+
+    def spectrum(kernel, moved=None):
+        frame = trained(lesson, moved, kernel=kernel)
+        return Spectrum.of(KernelMatrix.of(frame.model, frame.experiment.points.codes))
+
+    says(lesson, "No line separates", "12, 8, 8 and 8", "Every α is 1/8, and f(x) = −x_1 x_2", "both of its parts")
+    assert trained(lesson, C=math.inf).model.status == "not separable"
+    square = trained(lesson, kernel="(dot + 1)^2").model
+    assert spectrum("(dot + 1)^2").eigenvalues == pytest.approx([12, 8, 8, 8])
+    assert square.alpha == pytest.approx([1 / 8] * 4, abs=1e-3)
+    assert square.decision_function([[2, 3], [0.5, -1]]) == pytest.approx([-6, 0.5], abs=1e-2)
+    assert spectrum("rbf + linear").validity == "valid"
+
+    says(lesson, "Three eigenvalues are negative, and points 1 and 2 have η = −5.66")
+    distance = spectrum("dist")
+    assert ((distance.eigenvalues < 0).sum(), distance.pair, round(distance.matrix.eta(0, 1), 2)) == (3, (0, 1), -5.66)
+
+    says(lesson, "No pair has η < 0", "one eigenvalue is −1.29", "it takes three points")
+    sigmoid = spectrum("tanh(dot + 1)")
+    assert (sigmoid.pair, round(sigmoid.eigenvalues[-1], 2)) == (None, -1.29)
+    assert [np.linalg.eigvalsh(sigmoid.matrix.values[:k, :k])[0] > 0 for k in (2, 3)] == [True, False]
+
+    says(lesson, "give no negative eigenvalue", "halfway to the centre", "claims no optimum")
+    assert spectrum("tanh(dot)").validity == "unproved"
+    assert spectrum("tanh(dot)", {0: (0.5, 0.5)}).validity == "invalid"
+    assert not trained(lesson, {0: (0.5, 0.5)}, kernel="tanh(dot)").model.convex

@@ -134,7 +134,12 @@ def _regression(frame: Frame, model: Model, xs: Floats, palette: Palette) -> lis
     above, below = [piece + tube for piece in pieces], [piece - tube for piece in pieces]
     parts: list[Part] = []
     if "field" in layers:
-        parts.append(Areas([np.vstack([a, b[::-1]]) for a, b in zip(above, below, strict=True)], faded(palette.colour(0), 0.7 * palette.tint)))
+        parts.append(
+            Areas(
+                [np.vstack([a, b[::-1]]) for a, b in zip(above, below, strict=True)],
+                faded(palette.colour(0), 0.7 * palette.tint),
+            )
+        )
     if frame.previous is not None and frame.edge_on is None:
         parts.append(_ghost(_defined(np.column_stack([xs, frame.previous.values(X)[0]])), palette))
     if "margins" in layers:

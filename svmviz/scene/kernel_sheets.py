@@ -29,10 +29,12 @@ def heat(values: Floats, extent: View, colour: str, palette: Palette, strength: 
 def matrix_scene(
     matrix: KernelMatrix, experiment: Experiment, palette: Palette, pair: Sequence[int] = (), marked: Sequence[int] = ()
 ) -> Scene:
-    """Cell (a, b) is a rows from the top and b columns from the left. `pair` is the step's, and `marked` the mouse's."""
+    """Cell (a, b) is a rows down and b columns across. `pair` is the step's, and `marked` the mouse's."""
     values, count = matrix.values, len(matrix.shown)
     few, strip = count <= FEW, _STRIP * count
-    parts: list[Part] = [heat(values[::-1], (0, count, -count, 0), palette.ink, palette, 0.4 if few else 0.9, smooth=False)]
+    parts: list[Part] = [
+        heat(values[::-1], (0, count, -count, 0), palette.ink, palette, 0.4 if few else 0.9, smooth=False)
+    ]
     codes = matrix.codes[matrix.shown]
     for code in np.unique(codes).tolist():
         first, end = np.searchsorted(codes, [code, code + 1]).tolist()
@@ -77,7 +79,7 @@ def eigenvalue_scene(spectrum: Spectrum, palette: Palette) -> Scene:
 
     heights, gap = height(eigenvalues), 0.15 if count <= 40 else 0.0
     bars: list[Part] = [
-        Bars(np.flatnonzero(side) + gap, 1 - 2 * gap, heights[side], colour)
+        Bars(np.arange(count, dtype=float)[side] + gap, 1 - 2 * gap, heights[side], colour)
         for side, colour in ((heights > 0, palette.muted), (heights < 0, palette.warning))
     ]
     high, low = max(float(heights.max()), 0.0), min(float(heights.min()), 0.0)

@@ -69,7 +69,9 @@ def _field(model: Model, experiment: Experiment, row: int, view: View, palette: 
     return values, parts
 
 
-def _halos(model: Model, experiment: Experiment, places: Floats, row: int, palette: Palette) -> tuple[Floats, list[Part]]:
+def _halos(
+    model: Model, experiment: Experiment, places: Floats, row: int, palette: Palette
+) -> tuple[Floats, list[Part]]:
     """Where a place stands for no single point, only the training points have a value. A halo's area is |K|."""
     dual = model.training.duals[0]
     rows = np.flatnonzero(model.trained & np.isfinite(places[: len(model.trained), 0]))
@@ -80,5 +82,8 @@ def _halos(model: Model, experiment: Experiment, places: Floats, row: int, palet
     sizes = np.round((2 * point_size(experiment) + 12) * np.sqrt(shares / (shares.max(initial=0) or 1.0))).astype(int)
     return values, [
         Marks(places[rows[side]], size=sizes[side], fill=faded(colour, 0.22))
-        for side, colour in (((values > 0) & (sizes > 0), palette.accent), ((values < 0) & (sizes > 0), palette.warning))
+        for side, colour in (
+            ((values > 0) & (sizes > 0), palette.accent),
+            ((values < 0) & (sizes > 0), palette.warning),
+        )
     ]

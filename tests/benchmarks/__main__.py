@@ -13,6 +13,7 @@ SECTIONS = {
     "search": "prediction",
     "window": "window",
     "launch": "start_up",
+    "kernels": "kernels",
     "features": "features",
 }
 

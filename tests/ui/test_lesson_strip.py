@@ -1,6 +1,7 @@
 """Every task of every lesson, done with the mouse and the keys, and a lecturer's own lesson."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -91,6 +92,11 @@ def simplest_cell(app):
     app.click((0, 0), view=app.window.workspace.panel("search").sheet.views[0])
 
 
+def type_kernel(formula, app):
+    app.type(app.panel("kernel").formula.field, formula)
+    app.wait(lambda: app.panel("kernel").up_to_date)
+
+
 def change_seed(app):
     app.push(app.panel("model").advanced)
     typed(app, seed=1)
@@ -154,6 +160,10 @@ DOINGS = {
         lambda app: (typed(app, C=0.2), app.press("Right", "Right")),
     ],
     "pairs": [to_the_end, lambda app: (chosen(app, rule="second-order"), to_the_end(app)), change_seed],
+    "valid-kernels": [
+        *(partial(type_kernel, text) for text in ("(dot+1)^2", "rbf+linear", "dist", "tanh(dot+1)", "tanh(dot)")),
+        lambda app: (app.drag((1, 1), (0.5, 0.5)), app.wait(lambda: app.panel("kernel").up_to_date)),
+    ],
 }
 
 

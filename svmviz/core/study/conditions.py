@@ -15,6 +15,7 @@ from svmviz.core.models.model import Model
 from svmviz.core.study import lagrange
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
+from svmviz.core.study.kernel_matrix import Validity
 from svmviz.core.study.own_line import Attempt
 from svmviz.core.study.projection import VIEWS
 from svmviz.core.svm.own_kernels import checked_kernel, type_of
@@ -113,6 +114,7 @@ QUANTITIES = {
     "alpha": _of_point("alpha"),
     "slack": _of_point("slack"),
     "moved": Quantity(_moved, of_point=True),
+    "validity": _reported("validity", get_args(Validity)),
     "lift": _reported("lift"),
     "constraints": _reported("constraints", get_args(lagrange.Kind)),
     "multiplier_1": _reported("multiplier_1"),

@@ -19,6 +19,8 @@ MOST_SHOWN = 300  # A cell is then about a pixel.
 FEW = 12  # So few points are shown in the order of their numbers, with their values written out.
 _BLOCK = 128
 
+Validity = Literal["valid", "invalid", "unproved"]
+
 
 @dataclass(frozen=True, eq=False)
 class KernelMatrix:
@@ -99,7 +101,7 @@ class Spectrum:
         return Spectrum(matrix, eigenvalues, pair if eigenvalues[-1] < 0 else None, len(places))
 
     @property
-    def validity(self) -> Literal["valid", "invalid", "unproved"]:
+    def validity(self) -> Validity:
         return "valid" if self.matrix.kernel.definite else "invalid" if self.eigenvalues[-1] < 0 else "unproved"
 
 

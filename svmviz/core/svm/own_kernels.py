@@ -87,10 +87,7 @@ class Formula(OwnKernel):
         return not self.tree.has("x", "z")
 
     def is_valid(self, kernel: Kernel) -> bool:
-        return is_valid(self.settled(kernel))
-
-    def settled(self, kernel: Kernel) -> Node:
-        return _settled(self, kernel.gamma, kernel.degree, kernel.coef0)[0]
+        return is_valid(_settled(self, kernel.gamma, kernel.degree, kernel.coef0)[0])
 
     def matrix(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
         tree, last = _settled(self, kernel.gamma, kernel.degree, kernel.coef0)

@@ -30,9 +30,9 @@ class FormulaBox(QWidget):
         self._session = session
         self._shown: object = None
         self.field = line_edit("Kernel formula", _TIP, self._enter)
-        self.field.textEdited.connect(lambda: self.note.setText(_HINT))
         self.note = label(_HINT, "muted", wrap=True)
         self.note.setTextFormat(Qt.TextFormat.RichText)
+        self.field.textEdited.connect(lambda: self.note.setText(_HINT))
         self.setLayout(column(row("K(x, z) =", self.field), self.note))
         session.document.changed.connect(self._follow)
         self._follow()

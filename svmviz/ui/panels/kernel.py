@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QMouseEvent
@@ -62,8 +63,14 @@ class KernelPanel(Study):
         super().set_active(active)
         self._mark()
 
+    def set_up(self, **options: Any) -> None:
+        if options.get("typing"):
+            self.formula.begin()
+
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
+        if not self.up_to_date:
+            self.session.readings.pop("validity", None)
         self._mark()
 
     def study(self, experiment: Experiment) -> None:
@@ -87,6 +94,7 @@ class KernelPanel(Study):
         self.evidence.setText(evidence)
         self.show_pair.setVisible(spectrum.pair is not None)
         self.redraw()
+        self.session.report(validity=spectrum.validity)
 
     def redraw(self) -> None:
         if self.spectrum is not None:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -52,6 +52,8 @@ _IN_A_LECTURE = ("kernel", "sigma", "degree", "gamma", "C", "nu", "epsilon")
 
 
 class ModelPanel(Panel):
+    formula_wanted = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown: object = None
@@ -199,7 +201,7 @@ class ModelPanel(Panel):
         old = experiment.settings
         if name == "kernel" and value not in KERNELS:
             self._show_kernel(old)
-            self.place_requested.emit("kernel")
+            self.formula_wanted.emit()
             return
         if name == "svm" and math.inf == old.C:
             changes["C"] = self._finite_c

@@ -56,7 +56,13 @@ PLACES = {
     "lagrange": Place(
         "Step", "Lagrange", "Lagrange multipliers", "What a multiplier is, on a small problem.", LagrangePanel, True
     ),
-    "kernel": Place("Kernel", "Kernel", "Kernel", "The kernel's formula and its matrix.", KernelPanel),
+    "kernel": Place(
+        "Kernel",
+        "Kernel",
+        "Kernel",
+        "Type a kernel, and see its reach, its matrix and whether it is valid.",
+        KernelPanel,
+    ),
     "evaluation": Place("Tune", "Scores", "Scores", "How the model does on points it has not seen.", EvaluationPanel),
     "search": Place("Tune", "Grid search", "Grid search", "Try many settings, and find the best.", SearchPanel, True),
     "compare": Place("Tune", "Compare", "Compare", "The same points under several settings.", ComparePanel, True),

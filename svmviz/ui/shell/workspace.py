@@ -55,6 +55,7 @@ class Workspace(QWidget):
         layout.setSpacing(0)
         self.setLayout(layout)
         self._explain_legends(canvas)
+        self.model.formula_wanted.connect(lambda: self._set_up("kernel", {"typing": True}))
         self.lesson.pane_wanted.connect(self._set_up)
         self._splitter.splitterMoved.connect(self._keep_share)
         self.pane.turned.connect(self._on_turn)
