@@ -54,6 +54,8 @@ class Session(QObject):
         """Why the picture is out of date, once that has lasted long enough to be seen."""
         self.selection: Ints = NOTHING
         self.hovered: int | None = None
+        self.reach: tuple[int, ...] = ()
+        """The point around which the canvas shows the kernel, and perhaps a second to compare it with."""
         self.readings: dict[str, float | str] = {}
         """What panels say of their own controls, which are no part of the experiment. A lesson may watch these."""
         self._code = 1
@@ -178,6 +180,11 @@ class Session(QObject):
             self.hovered = row
             self.marked.emit()
 
+    def show_reach(self, rows: tuple[int, ...]) -> None:
+        if rows != self.reach:
+            self.reach = rows
+            self.marked.emit()
+
     def report(self, **readings: float | str) -> None:
         self.readings |= readings
         self.reported.emit()
@@ -206,6 +213,7 @@ class Session(QObject):
 
     def _renumber(self) -> None:
         self._renumbered_at, self.selection, self.hovered = self._asked, NOTHING, None
+        self.reach = ()
         self.renumbered.emit()
 
     def _forget(self) -> None:

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 _SUBSCRIPT = re.compile(r"_([ij]+|\d+|.)")
 _SUPERSCRIPT = re.compile(r"\^(new|unc|degree|−?\d+)")
-_UPRIGHT = "max|min|clip|exp|log|sin|cos|tanh|new|unc|degree|coef0"
+_UPRIGHT = "max|min|clip|exp|log(?:2|10)?|a?(?:sin|cos|tan)h?|sqrt|sign|pow|new|unc|degree|coef0"
 _VARIABLE = re.compile(rf"<.+?>|&#?\w+;|{_UPRIGHT}|([A-Za-z]+)")
 
 _NAMES = "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot approx le ne infty pm Vert"

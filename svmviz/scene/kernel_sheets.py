@@ -17,13 +17,19 @@ _STRIP = 0.03  # The class strips' share of the matrix's side.
 _DECADES = 4  # Of eigenvalues that the chart tells apart, below the largest.
 
 
-def heat(values: Floats, extent: View, colour: str, palette: Palette, strength: float, *, smooth: bool) -> Image:
-    """Paper is 0, `colour` is the largest value, and the warning colour is as far below 0."""
-    values = np.nan_to_num(values, nan=0.0, posinf=0.0, neginf=0.0)
-    amounts = strength * np.linspace(0, 1, 128)
-    colours = np.vstack([palette.mix(palette.warning, amounts[:0:-1]), palette.mix(colour, amounts)])
-    indices = np.round(127 + 127 * (values / (np.abs(values).max() or 1.0)))
-    return Image(indices.astype(np.uint8), colours.round().astype(np.uint8), extent, smooth)
+def heat(values: Floats, extent: View, palette: Palette, strength: float, *, smooth: bool) -> Image:
+    """From paper, at the lowest value or at none, to this much of the accent at the highest."""
+    known = values[np.isfinite(values)]
+    shares = np.where(np.isfinite(values), values - known.min(), 0.0) / (np.ptp(known) or 1.0)
+    colours = palette.mix(palette.accent, strength * np.linspace(0, 1, 256)).round()
+    return Image(np.round(255 * shares).astype(np.uint8), colours.astype(np.uint8), extent, smooth)
+
+
+def value_range(values: Floats) -> str:
+    """Such as "from 0 to 1". An end that is as good as 0 beside the other is written so."""
+    known = values[np.isfinite(values)]
+    low, high = (number(end if abs(end) > 1e-3 * np.ptp(known) else 0.0) for end in (known.min(), known.max()))
+    return f"from {low} to {high}"
 
 
 def matrix_scene(
@@ -32,16 +38,14 @@ def matrix_scene(
     """Cell (a, b) is a rows down and b columns across. `pair` is the step's, and `marked` the mouse's."""
     values, count = matrix.values, len(matrix.shown)
     few, strip = count <= FEW, _STRIP * count
-    parts: list[Part] = [
-        heat(values[::-1], (0, count, -count, 0), palette.ink, palette, 0.4 if few else 0.9, smooth=False)
-    ]
+    parts: list[Part] = [heat(values[::-1], (0, count, -count, 0), palette, 0.45 if few else 1.0, smooth=False)]
     codes = matrix.codes[matrix.shown]
     for code in np.unique(codes).tolist():
         first, end = np.searchsorted(codes, [code, code + 1]).tolist()
         strips = [rectangle(first, end, strip / 4, strip), rectangle(-strip, -strip / 4, -end, -first)]
         name = experiment.class_name(code) if experiment.settings.task == "classification" else ""
         parts.append(Areas(strips, palette.colour(code), label=name, smooth=False))
-    parts += _bands(matrix, marked, faded(palette.accent, 0.22), palette) + _bands(matrix, pair, None, palette)
+    parts += _bands(matrix, marked, faded(palette.ink, 0.1), palette) + _bands(matrix, pair, None, palette)
     x = y = Axis(ticks=())
     if few:
         down, across = np.divmod(np.arange(count * count), count)
@@ -50,7 +54,7 @@ def matrix_scene(
         numbers = [str(row + 1) for row in matrix.rows[matrix.shown].tolist()]
         x, y = (Axis(ticks=tuple((sign * (k + 0.5), text) for k, text in enumerate(numbers))) for sign in (1, -1))
     points = f"{count} of the {len(matrix.rows):,} points" if matrix.sampled else "every two points"
-    title = f"K for {points}, from {number(values.min())} to {number(values.max())}"
+    title = f"K for {points}, {value_range(values)}"
     return Scene(parts, (-strip, count, -count, strip), x, y, title, equal=True)
 
 
@@ -59,12 +63,12 @@ def _bands(matrix: KernelMatrix, rows: Sequence[int], fill: str | None, palette:
     count, cells = len(matrix.shown), [cell for row in rows if (cell := matrix.cell_of(row)) is not None]
     outlines = [each for k in cells for each in (rectangle(0, count, -k - 1, -k), rectangle(k, k + 1, -count, 0))]
     if count <= FEW:
-        return [Areas(outlines, fill) if fill else Lines(outlines, palette.accent, 1.5)]
+        return [Areas(outlines, fill) if fill else Lines(outlines, palette.ink, 1.5)]
     middles = [[[0, -k - 0.5], [count, -k - 0.5]] for k in cells] + [[[k + 0.5, 0], [k + 0.5, -count]] for k in cells]
     meetings = np.reshape([(a + 0.5, -b - 0.5) for a in cells for b in cells if a != b], (-1, 2))
     return [
-        Lines(list(np.array(middles)), palette.accent, 1.2, "dotted" if fill else "solid"),
-        Marks(meetings, size=8, fill=palette.accent, edge=palette.paper),
+        Lines(list(np.array(middles)), palette.ink, 1.2, "dotted" if fill else "solid"),
+        Marks(meetings, size=8, fill=palette.ink, edge=palette.paper),
     ]
 
 
@@ -113,7 +117,7 @@ def verdict(spectrum: Spectrum) -> tuple[str, str]:
     if spectrum.pair is not None:
         i, j = sorted(spectrum.pair)
         eta = matrix.eta(matrix.cell_of(i) or 0, matrix.cell_of(j) or 0)
-        sentences.append(f"Points {i + 1} and {j + 1} have η = {number(eta)}, which should be a squared distance.")
+        sentences.append(f"Points {i + 1} and {j + 1} have η = {number(eta)}, but η is a squared distance.")
     elif spectrum.searched == total:
         sentences.append("Yet no pair has η < 0.")
     else:

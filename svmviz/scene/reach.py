@@ -8,13 +8,12 @@ import numpy as np
 
 from svmviz.core.arrays import Floats
 from svmviz.core.models.model import Model
-from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.projection import View
 from svmviz.scene.annotations import highlight, point_size
 from svmviz.scene.borders import Grid
 from svmviz.scene.canvas import Picture
-from svmviz.scene.kernel_sheets import heat
+from svmviz.scene.kernel_sheets import heat, value_range
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Image, Lines, Marks, Part, Texts
 
@@ -40,8 +39,7 @@ def with_reach(
         words, below = "The shading is", [part for part in below if not isinstance(part, Image)]
     if not np.isfinite(values).any():
         return picture
-    low, high = (number(end(values[np.isfinite(values)]).round(9), 2) for end in (np.min, np.max))
-    words += f" K(x, ·) for point {row + 1}, from {low} to {high}"
+    words += f" K(x, ·) for point {row + 1}, {value_range(values)}"
     above: list[Part] = [Texts(np.array([[view[0], view[3]]]), [words], palette.accent, (0, 1), (8, -8), halo=True)]
     if len(rows) == 2 and np.isfinite(places[list(rows)]).all():
         above += [Lines([places[list(rows)]], palette.accent, 1.5), highlight(places, rows[1:], experiment, palette)]
@@ -57,7 +55,9 @@ def _field(model: Model, experiment: Experiment, row: int, view: View, palette: 
     steps = np.column_stack([each.ravel() for each in np.meshgrid(grid.xs - at[0], grid.ys - at[1])])
     others = model.units((x + steps @ plane.directions)[:, :features])
     values = kernel.matrix(others, model.units(x[None, :features])).reshape(len(grid.ys), -1)
-    parts: list[Part] = [heat(values, grid.extent, palette.accent, palette, 0.5, smooth=True)]
+    if not np.isfinite(values).any():
+        return values, []
+    parts: list[Part] = [heat(values, grid.extent, palette, 0.42, smooth=True)]
     if kernel.type.gaussian:
         ring = grid.contours(values, math.exp(-0.5))
         parts.append(Lines(ring, palette.accent, 1.5))
@@ -84,6 +84,6 @@ def _halos(
         Marks(places[rows[side]], size=sizes[side], fill=faded(colour, 0.22))
         for side, colour in (
             ((values > 0) & (sizes > 0), palette.accent),
-            ((values < 0) & (sizes > 0), palette.warning),
+            ((values < 0) & (sizes > 0), palette.muted),
         )
     ]

@@ -18,6 +18,7 @@ from svmviz.scene.grid import grid_steps
 from svmviz.scene.own_line import handle_marks
 from svmviz.scene.palette import faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, rectangle
+from svmviz.scene.reach import with_reach
 from svmviz.ui.canvas import gestures
 from svmviz.ui.canvas.gestures import Gesture, LineGesture, Mouse
 from svmviz.ui.canvas.line_bar import LineBar
@@ -86,6 +87,8 @@ class Canvas(SceneView):
             self._drawn = now
             if picture.frame.edge_on or picture.frame.experiment.plane.names != experiment.plane.names:
                 picture = Picture(now, [], [])
+        if session.reach:
+            picture = with_reach(picture, experiment, self.places, session.reach, self.viewport.view, palette)
         if session.delay:
             veil = Areas([rectangle(*self.viewport.view)], faded(palette.paper, 0.75), smooth=False)
             picture = Picture(picture.frame, [*picture.below, *picture.above, veil], [])
