@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from svmviz.scene.formulas import SERIF, plain, rich, unsealed
 from svmviz.scene.prose import inline
 
-_SIGN = re.compile("([+−=]) ")
+_JOINT = re.compile(r"(?<=[+−=]) |(?<=[\d)],) | (?=K\()")
+_HARD = "\N{NO-BREAK SPACE}"
 _LONGEST_LARGE = 90
 
 
@@ -64,15 +65,22 @@ def _html(block: Block) -> str:
         case Paragraph(text, strong):
             return f"<p style='margin:5px 0'>{f'<b>{inline(text)}</b>' if strong else inline(text)}</p>"
         case Display(lines, True):
-            formulas = "<br>".join(rich(_SIGN.sub("\\1\N{NO-BREAK SPACE}", line.strip("$"))) for line in lines)
-            formulas = unsealed(formulas, lambda name: html.escape(name).replace(" ", "\N{NO-BREAK SPACE}"))
+            formulas = "<br>".join(rich(_glued(line.strip("$"))) for line in lines)
+            formulas = unsealed(formulas, lambda name: html.escape(name).replace(" ", _HARD))
             size = "x-large" if sum(map(len, map(plain_text, lines))) <= _LONGEST_LARGE else "large"
             return f'<p align=center style="margin:9px 0;{SERIF};font-size:{size}">{formulas}</p>'
         case Display(lines):
-            return "".join(f"<p style='margin:2px 0 2px 28px;text-indent:-14px'>{inline(line)}</p>" for line in lines)
+            hanging = "margin:2px 0 2px 28px;text-indent:-14px"
+            return "".join(f"<p style='{hanging}'>{inline(_glued(line))}</p>" for line in lines)
         case Grid(header, rows):
-            cells = ("".join(f"<td align=right>&nbsp;{inline(cell)}</td>" for cell in row) for row in (header, *rows))
-            return f"<table cellpadding=2 style='margin-left:14px'><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+            cell = '<td align=right style="white-space:nowrap;{}">{}</td>'.format
+            cells = ("".join(cell(SERIF, html.escape(plain_text(each))) for each in row) for row in (header, *rows))
+            return f"<table cellpadding=3 style='margin-left:11px'><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+
+
+def _glued(line: str) -> str:
+    """A line breaks before a sign, and never inside a term."""
+    return _JOINT.sub(_HARD, line)
 
 
 def _text(block: Block) -> str:

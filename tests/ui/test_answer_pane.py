@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 
 from svmviz.cli.main import main
@@ -11,8 +10,8 @@ from svmviz.scene.parts import Marks, Texts
 from svmviz.ui.panels.trial import typed_point
 
 
-def words(label):
-    return " ".join(QTextDocumentFragment.fromHtml(label.text()).toPlainText().split())
+def words(writing):
+    return " ".join(writing.toPlainText().split())
 
 
 def drawn(app, kind):

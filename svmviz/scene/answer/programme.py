@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.core.answer.answer import Answer
 from svmviz.core.answer.exact import rational
-from svmviz.core.arrays import Number
+from svmviz.core.arrays import Number, Numbers
 from svmviz.core.notation import quantities
 from svmviz.scene.answer.equation import LISTED_FEATURES, Term, kernel_statement, signed_sum
 from svmviz.scene.answer.words import FEW_POINTS
@@ -21,13 +21,8 @@ def programme(answer: Answer) -> list[Block]:
     if len(answer.rows) > FEW_POINTS:
         return []
     settings, numbers = answer.model.settings, [str(row + 1) for row in answer.rows]
-    digits = _DIGITS if settings.kernel_type.polynomial and not settings.scale else 4
-    matrix = (
-        answer.matrix
-        if answer.exact
-        else np.where(abs(answer.matrix) > 1e-14 * abs(answer.matrix).max(), answer.matrix, 0)
-    )
-    cells = np.reshape(quantities(matrix.ravel(), digits), matrix.shape)
+    matrix = _matrix(answer)
+    cells = np.reshape(quantities(matrix.ravel()), matrix.shape)
     rows = [[k, *(f"${cell}$" for cell in row)] for k, row in zip(numbers, cells, strict=True)]
     return [
         Paragraph("The primal problem, on the standardised points:" if settings.scale else "The primal problem:"),
@@ -35,8 +30,18 @@ def programme(answer: Answer) -> list[Block]:
         Paragraph(f"The kernel matrix, for {kernel_statement(settings)}:"),
         Grid(["$K$", *numbers], rows),
         Paragraph("The dual problem:"),
-        Display(list(_dual(answer, numbers, _quadratic(answer, numbers, matrix, digits)))),
+        Display(list(_dual(answer, numbers, _quadratic(answer, numbers, matrix)))),
     ]
+
+
+def _matrix(answer: Answer) -> Numbers:
+    """It is often simple where the optimum is not, or is not reached yet. Values within ±1 get three decimals."""
+    if answer.exact:
+        return answer.matrix
+    matrix = np.where(abs(answer.matrix) > 1e-14 * abs(answer.matrix).max(), answer.matrix, 0)
+    if (simple := rational(matrix)) is not None:
+        return simple
+    return matrix.round(3) if answer.model.settings.kernel_type.bounded else matrix
 
 
 def _setting(value: float) -> Number:
@@ -78,15 +83,15 @@ def _primal(answer: Answer, numbers: list[str]) -> Iterator[str]:
         yield "every $ξ ≥ 0$ and $ξ* ≥ 0$" if settings.task == "regression" else "every $ξ ≥ 0$"
 
 
-def _quadratic(answer: Answer, numbers: list[str], matrix: np.ndarray, digits: int) -> str:
+def _quadratic(answer: Answer, numbers: list[str], matrix: Numbers) -> str:
     """‖w‖², with the squares first."""
-    letter, signs = ("β", np.ones(len(numbers), int)) if answer.model.settings.task == "regression" else ("α", answer.y)
+    letter, signs = ("β", np.ones(len(numbers))) if answer.model.settings.task == "regression" else ("α", answer.y)
     squares = [(matrix[i, i], f"{letter}_{k}^2") for i, k in enumerate(numbers)]
     products = [
-        (2 * signs[i] * signs[j] * matrix[i, j], f"{letter}_{numbers[i]}{letter}_{numbers[j]}")
+        (2 * int(signs[i] * signs[j]) * matrix[i, j], f"{letter}_{numbers[i]}{letter}_{numbers[j]}")
         for i, j in zip(*np.triu_indices(len(numbers), 1), strict=True)
     ]
-    return signed_sum([*squares, *products], digits)
+    return signed_sum([*squares, *products])
 
 
 def _dual(answer: Answer, numbers: list[str], quadratic: str) -> Iterator[str]:

@@ -22,6 +22,7 @@ from svmviz.scene.summary import NOT_CONVEX
 FEW_POINTS = 10
 """Up to here every point is listed, and the problem is written out with its numbers."""
 
+SIGNS = "$y$"
 _PLACES = {
     "classification": ("beyond the margin", "on the margin", "inside the margin"),
     "unlabelled": ("inside the outline", "on the outline", "outside the outline"),
@@ -127,7 +128,7 @@ class KktTable:
         task = answer.model.settings.task
         places = np.arange(len(answer.rows)) if len(answer.rows) <= FEW_POINTS else answer.support
         alphas = {"$α − α*$": answer.beta} if task == "regression" else {"$α$": answer.alpha}
-        columns = ({"$y$": answer.y} if task == "classification" else {}) | alphas
+        columns = ({SIGNS: answer.y} if task == "classification" else {}) | alphas
         columns |= {_FITS[task]: answer.fit, "Slack": answer.slack}
         if trial is not None:
             terms = np.zeros(len(answer.rows), trial.terms.dtype)

@@ -14,9 +14,10 @@ from svmviz.scene.blocks import Block, Paragraph
 from svmviz.scene.formulas import verbatim
 from svmviz.ui.controls.fold import Fold
 from svmviz.ui.controls.widgets import choose, column, combo, fill, holding, label, row
+from svmviz.ui.controls.writing import Writing
 from svmviz.ui.panels.answer_table import AnswerTable
 from svmviz.ui.panels.base import Panel
-from svmviz.ui.panels.trial import FileTrial, PointTrial, Writing
+from svmviz.ui.panels.trial import FileTrial, PointTrial
 
 _MOST_TERMS, _MOST_NAMED_TERMS = 21, 7  # The working has them all.
 _TIPS = "Drag a support vector, and then another point. Press Space to watch the answer being found."
@@ -31,7 +32,7 @@ class AnswerPanel(Panel):
         self.summary, self.working, self.programme = map(Writing, ("What was found", "The working", "The problem"))
         self.table, self.point, self.file = AnswerTable(session), PointTrial(session), FileTrial(session)
         self.pair = combo("Classes", "The pair of classes whose boundary is told here.", {}, self._choose_pair)
-        self._pair_row = holding(row("Classes", self.pair, None))
+        self._pair_row = holding(row("Boundary between", self.pair, None))
         self.folds = {
             "table": Fold("Each α and its KKT condition", "What each point adds.", self.table, self.refresh),
             "working": Fold("From α to w, b and the margin", "The arithmetic.", self.working, self.refresh),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from svmviz.app.session import Session
 from svmviz.core.arrays import Ints
-from svmviz.scene.answer.words import KktTable
+from svmviz.scene.answer.words import SIGNS, KktTable
 from svmviz.scene.blocks import plain_text
 from svmviz.scene.palette import faded
 from svmviz.ui.controls.widgets import control
@@ -18,6 +18,7 @@ from svmviz.ui.render.painting import colour_of
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _RIGHT, _LEFT = _Align.AlignRight | _Align.AlignVCenter, _Align.AlignLeft | _Align.AlignVCenter
 _ROWS_IN_SIGHT = 10
+_LONG_NUMBER = "−0.00000"
 _INDENT, _LONGEST_CASE = "  ", "  bound, on the wrong side"
 
 
@@ -106,8 +107,10 @@ class AnswerTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
         count = min(len(table.places), _ROWS_IN_SIGHT)
         sample = [self.cells.header, *map(self.cells.texts, range(count))]
+        if count < len(table.places):  # The rows out of sight may have longer numbers.
+            sample.append(["", *("" if name == SIGNS else _LONG_NUMBER for name in table.columns), ""])
         for column, texts in enumerate(list(zip(*sample, strict=True))[:-1]):
-            self.setColumnWidth(column, max(map(metrics.horizontalAdvance, texts)) + metrics.height() * 3 // 4)
+            self.setColumnWidth(column, max(map(metrics.horizontalAdvance, texts)) + metrics.height() * 2 // 3)
         self._fit_cases()
         rows = count * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 2 * self.frameWidth())

@@ -1,11 +1,10 @@
 """Asking the model about new points: one that is typed or dragged, or a file of them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.app.session import Session
 from svmviz.core.arrays import Floats
@@ -13,7 +12,6 @@ from svmviz.core.errors import InputError
 from svmviz.core.notation import counted, exact, listed, shortened, significant
 from svmviz.core.svm.inputs import LARGEST_NUMBER
 from svmviz.scene.answer.trial import MOST_DRAWN, tally, trial_blocks
-from svmviz.scene.blocks import Block, as_html
 from svmviz.ui.controls.widgets import (
     Message,
     ask_path,
@@ -25,20 +23,7 @@ from svmviz.ui.controls.widgets import (
     show_text,
     typed_number,
 )
-
-
-class Writing(QLabel):
-    """Blocks as rich text that can be copied. It takes the width that it is given."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.setAccessibleName(name)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setMinimumWidth(1)
-
-    def show_blocks(self, blocks: Iterable[Block]) -> None:
-        self.setText(as_html(blocks))
+from svmviz.ui.controls.writing import Writing
 
 
 def typed_point(text: str, names: Sequence[str]) -> Floats:
