@@ -123,6 +123,7 @@ def window(seed):
             gc.freeze()
             for n in 2000, 20_000:
                 interactions(bench, n, seed)
+            beside_the_answer(bench, seed)
             pauses(bench, seed)
             every_view(bench, seed)
         bench.window.files.may_close = lambda: True
@@ -139,6 +140,18 @@ def interactions(bench, n, seed):
     rate(f"playback, n = {n:,}", bench.frame_time())
     bench.wait(lambda: bench.session.frame.run_status != "running")
     rate(f"scrubbing, n = {n:,}", bench.slide(bench.window.transport.scrubber, range(10, 130, 2)))
+
+
+def beside_the_answer(bench, seed):
+    pane = bench.panel("answer")
+    for state in "off", "folded", "unfolded, with a point":
+        bench.load(10_000, seed)
+        pane.set_active(state != "off")
+        if state.startswith("unfolded"):
+            pane.set_up(**dict.fromkeys(pane.folds, True))
+            pane.point.place.click()
+        show(f"drag, n = 10,000, Answer pane {state}", bench.drag_latency())
+    pane.set_up(**dict.fromkeys(pane.folds, False))
 
 
 def pauses(bench, seed):

@@ -101,7 +101,7 @@ class AnswerPanel(Panel):
 def _absence(frame: Frame) -> list[Block]:
     if frame.model is not None and frame.experiment.hides_optimum:
         title, why = "The answer is hidden while you look for it.", "Press **Settle**, or tick **Show optimum**."
-    elif frame.model is not None:
+    elif frame.model is not None and frame.model.empty:
         title, why = "There is no answer.", verbatim(frame.model.advice)
     else:
         title, why = "There is no answer yet.", "What the model finds in your points will be told here."

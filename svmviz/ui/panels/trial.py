@@ -126,6 +126,8 @@ class FileTrial(QWidget):
         name = f"{self._trying.file.stem if self._trying.file else ''} predictions.txt"
         if path := ask_path(self, "Save the predictions", {"Text, one line for each row (*.txt *.csv)": "txt"}, name):
             try:
+                if not self._session.current:
+                    raise InputError("The model is still being trained. Save its predictions once it is drawn.")
                 self._trying.save(path)
             except InputError as error:
                 self._session.refused.emit(str(error))
