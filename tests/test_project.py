@@ -28,6 +28,7 @@ def test_the_wheel_runs_outside_the_checkout_with_its_resources(tmp_path):
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "site", text=True)
     resources, *counts = printed.rsplit(maxsplit=2)
     assert (Path(resources), counts) == (tmp_path / "site" / "svmviz" / "resources", [str(len(lessons())), "200"])
+    assert all((Path(resources).parent / "docs" / name).is_file() for name in ("manual.md", "pictures/window.png"))
     assert (Path(resources) / "icons" / "svmviz.svg").is_file()
 
 

@@ -1,4 +1,4 @@
-"""Files that come with svmviz: the samples, icons and lessons."""
+"""Files that come with svmviz: the samples, icons, lessons and manual."""
 
 from pathlib import Path
 

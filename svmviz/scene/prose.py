@@ -33,4 +33,4 @@ def inline(text: str) -> str:
 def maths(formula: str) -> str:
     """A short formula is never broken across lines."""
     spaced = formula.replace(" ", _HARD) if len(formula) <= _LONGEST_UNBROKEN else formula.replace("  ", f" {_HARD}")
-    return f'<span style="{SERIF};font-size:15px">{rich(spaced)}</span>'
+    return f'<span style="{SERIF};font-size:large">{rich(spaced)}</span>'

@@ -45,7 +45,7 @@ def test_it_has_large_controls_the_figures_every_view_and_the_arithmetic(app, si
     assert workspace.panel("step").isVisible()
     assert not faults(window)
     assert min(window.canvas.size().toTuple()) >= 400
-    app.push(workspace.lectern.buttons["arithmetic"]) if workspace.lectern.isVisible() else app.press("W")
+    app.press("W")
     assert not workspace.pane.isVisible()
     app.press("Esc", "Esc")
     assert not window.isFullScreen()

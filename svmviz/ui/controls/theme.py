@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.io.bundled import bundled
 from svmviz.scene.palette import DARK, LIGHT, Palette
-from svmviz.ui.controls.widgets import HANDLE
+from svmviz.ui.controls.widgets import HANDLE, zoom_of
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -29,6 +29,7 @@ QToolButton[role="tab"] {{ color: {muted}; border-radius: 0; border-bottom: 2px 
 QToolButton[role="tab"]:checked {{ color: {ink}; background: transparent; border-bottom-color: {blue}; }}
 QToolButton[role="pill"] {{ color: {muted}; border-radius: 10px; padding: 2px 5px; }}
 QToolButton[role="pill"]:checked {{ color: {ink}; }}
+QLineEdit, QAbstractSpinBox {{ background-color: {field}; }}
 QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {edge}; border-radius: 2px; }}
 QSlider::groove:horizontal {{ border-radius: 2px; background: {faint}; }}
 QSlider::sub-page:horizontal {{ border-radius: 2px; background: {blue}; }}
@@ -73,6 +74,7 @@ def apply_theme(palette: Palette) -> str:
     QApplication.setPalette(colours)
     shades = {"hover": tinted(palette.muted, 0.2), "chosen": tinted(blue, 0.2), "blush": tinted(palette.warning, 0.15)}
     shades |= {"edge": tinted(palette.muted, 0.7), "amber": tinted(palette.colour(1), 0.17)}
+    shades["field"] = tinted(palette.muted, 0.2) if palette is DARK else palette.paper  # A dark frame does not show.
     return _STYLE.format(panel=panel, blue=blue, **shades, **vars(palette)) + _slider_sizes(1)
 
 
@@ -81,7 +83,7 @@ def set_zoom(widget: QWidget, zoom: float) -> None:
     usual = QApplication.font().pointSizeF()
     points = usual + round(2 * (zoom - 1) * usual) / 2
     sheet = f"* {{ font-size: {points}pt; }}{_slider_sizes(points / usual)}"
-    if sheet != widget.styleSheet() and (points != usual or widget.styleSheet()):
+    if sheet != widget.styleSheet() and (points != usual or widget.styleSheet() or zoom_of(widget) != 1):
         widget.setStyleSheet(sheet)
 
 

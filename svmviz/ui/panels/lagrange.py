@@ -46,9 +46,13 @@ class LagrangePanel(Panel):
         self.sheet.pointed.connect(self._on_mouse)
         reset = button("Reset", "Put the constraints back where they started.", self.set_up)
         lines = (item for pair in zip(self.constraints, self.levels, strict=True) for item in pair)
-        side = holding(column(objective, self.kind, *lines, self.conditions, None, row(reset, self.export_button())))
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 34))
-        self.setLayout(row(self.sheet, side, margin=9))
+        side = holding(
+            column(objective, self.kind, *lines, self.conditions, None, row(None, reset, self.export_button()))
+        )
+        layout = row(self.sheet, side, margin=9)
+        layout.setStretch(0, 7)
+        layout.setStretch(1, 5)
+        self.setLayout(layout)
         self.set_up()
 
     @property

@@ -221,7 +221,9 @@ class SheetView(QWidget):
     def _arrange(self, count: int, columns: int) -> None:
         if self.reflows and count:
             words = 3 * self.fontMetrics().height()
-            sides = {k: min(self.width() / k, self.height() / -(-count // k) - words) for k in range(1, count + 1)}
+            sides = {
+                k: min(self.width() / k / 1.15, self.height() / -(-count // k) - words) for k in range(1, count + 1)
+            }
             columns = max(sides, key=sides.__getitem__)
         if (count, columns) == self._shape:
             return

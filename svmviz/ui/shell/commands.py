@@ -51,7 +51,7 @@ COMMANDS = {
     "grid": Command("&Grid", "Draw a grid, to which new and dragged points snap.", ("G",), "", True),
     "fit": Command("&Fit the view", "Bring all the points into view.", ("F",), "fit", brief="Fit"),
     "present": Command(
-        "&Presentation mode", "Start or end a lecture: large, and full screen.", ("F5", "F11"), "", True, "Leave"
+        "&Presentation mode", "Start or end a lecture: large, and full screen.", ("F5", "F11"), brief="Leave"
     ),
     "present_folder": Command("Present a fol&der…", "Give a lecture from a folder of experiments and lessons."),
     "pointer": Command("Pointer", "In a lecture, point at things and drag them, without adding any.", ("O",), "", True),

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from svmviz.app.session import Session
 from svmviz.scene.explanations import figure_tip
 from svmviz.scene.summary import key_figures
 from svmviz.ui.controls.caption import Caption
-from svmviz.ui.controls.widgets import action_button, column, row, tip_text
+from svmviz.ui.controls.widgets import action_button, column, control, made, row, tip_text
 
 _LINES = 6
 _BUTTONS = (("pointer", "add", "pin"), ("arithmetic", "present"))
@@ -26,7 +26,10 @@ class Lectern(QWidget):
         for each in self.buttons.values():
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         buttons = (row(*(self.buttons[key] for key in keys), None) for keys in _BUTTONS)
-        layout = column(*self.lines, None, self.name, *buttons, margin=9)
+        self.more = control(made(QToolButton, text="More settings", checkable=True), "More settings", "Show them all.")
+        self.foot = column()
+        """Where the messages stand while there is no pane."""
+        layout = column(self.more, *self.lines, self.foot, None, self.name, *buttons, margin=9)
         layout.setSpacing(3)
         self.setLayout(layout)
         self.hide()
@@ -39,5 +42,6 @@ class Lectern(QWidget):
         for place, line in enumerate(self.lines):
             key, text = figures[place] if place < len(figures) else ("", "")
             line.setText(text)
+            line.setVisible(bool(text))
             line.setToolTip(key and tip_text(figure_tip(key, frame)))
         self.name.setText(frame.experiment.name)

@@ -10,6 +10,9 @@ from svmviz.ui.controls.widgets import column, holding, row, scrolling
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.shell.places import HELP, PLACES, TABS
 
+NARROWEST = 50
+"""In digits: enough for the tabs."""
+
 
 class Pane(QWidget):
     turned = Signal()
@@ -33,6 +36,8 @@ class Pane(QWidget):
         layout.setStretch(2, 1)
         layout.setSpacing(0)
         self.setLayout(layout)
+        # What it holds has no say in its width, since a layout goes on asking for the last panel's for a moment.
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * NARROWEST))
         self.setAutoFillBackground(True)
         self.setBackgroundRole(self.palette().ColorRole.Base)
 

@@ -47,4 +47,3 @@ class Presentation:
             self._actions[key].setEnabled(not self.on)
         for key in _TAKEN_OUT:
             self._actions[key].setEnabled(self.on)
-        self._actions["present"].setChecked(self.on)

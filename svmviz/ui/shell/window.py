@@ -103,7 +103,7 @@ class Window(QMainWindow):
             "unpin": self.canvas.comparing.unpin,
             "grid": partial(self._toggle_layer, "grid"),
             "fit": lambda: session.document.look(view=None),
-            "present": lambda: self._present(self.commands["present"].isChecked()),
+            "present": lambda: self._present(not self.presentation.on),
             "present_folder": lambda: self._present(True) if self.slides.ask_folder(self) else None,
             "arithmetic": lambda: self.workspace.toggle_arithmetic(),
             "next": partial(self._turn, 1),
@@ -229,8 +229,8 @@ class Window(QMainWindow):
             self.session.playback.go_to(None)
         elif len(self.session.selection):
             self.session.select(NOTHING)
-        elif self.commands["present"].isChecked():
-            self.commands["present"].trigger()
+        elif self.presentation.on:
+            self._present(False)
 
     def _toggle_layer(self, layer: str) -> None:
         self.session.document.look(layers=self.session.experiment.layers ^ {layer})
