@@ -81,10 +81,12 @@ def test_squares_are_square_and_grow_with_their_text(app):
     assert fonts[1] > 1.1 * fonts[0]
 
 
-def test_a_wide_pane_leaves_every_point_in_view(app):
-    for key in "compare", "answer", "race":
+def test_a_wide_pane_leaves_every_point_in_view_and_gives_its_room_back(app):
+    usual = app.window.workspace.pane.width()
+    for key in "compare", "step", "race", "answer":
         app.panel(key)
         come_to_rest(app)
+        assert (app.window.workspace.pane.width() == usual) != PLACES[key].wide
         left, right, bottom, top = app.window.canvas.viewport.view
         assert ((app.xy > (left, bottom)) & (app.xy < (right, top))).all()
 

@@ -19,7 +19,7 @@ from svmviz.ui.panels.model import ModelPanel
 from svmviz.ui.render.legend import Legend
 from svmviz.ui.shell.lectern import Lectern
 from svmviz.ui.shell.messages import Messages
-from svmviz.ui.shell.pane import Pane
+from svmviz.ui.shell.pane import NARROWEST, Pane
 from svmviz.ui.shell.places import PLACES
 from svmviz.ui.shell.stage import Stage
 
@@ -27,7 +27,7 @@ from svmviz.ui.shell.stage import Stage
 _WINDOW, _MODEL, _CANVAS = 176, 30, 54
 _PANE = {False: 56, True: 84}
 """A usual and a wide one."""
-_NARROWEST_PANE = {False: 50, True: 70}
+_NARROWEST_PANE = {False: NARROWEST, True: 70}
 _LARGEST_ZOOM = 1.45
 _LECTURE_ZOOM, _LECTURE_PANE_ZOOM, _LECTURE_HEIGHT, _LECTURE_MODEL = 1.5, 1.2, 100, 26
 
@@ -44,9 +44,9 @@ class Workspace(QWidget):
         self.lectern = Lectern(session, actions)
         self._panels: dict[str, Panel] = {"model": self.model}
         self.stage, self.pane = Stage(session, canvas, actions, self.panel), Pane(self.panel)
-        self._beside = column(self.model, self.lectern)
-        self._beside.setStretchFactor(self.lectern, 1)
-        self.side = scrolling(holding(self._beside))
+        beside = column(self.model, self.lectern)
+        beside.setStretchFactor(self.lectern, 1)
+        self.side = scrolling(holding(beside))
         self._splitter = made(QSplitter, childrenCollapsible=False, handleWidth=1)
         for part in self.side, self.stage, self.pane:
             self._splitter.addWidget(part)
@@ -58,6 +58,7 @@ class Workspace(QWidget):
         self.model.formula_wanted.connect(lambda: self._set_up("kernel", {"typing": True}))
         self.lesson.pane_wanted.connect(self._set_up)
         self._splitter.splitterMoved.connect(self._keep_share)
+        self.lectern.more.clicked.connect(lambda more: self.model.set_brief(not more))
         self.pane.turned.connect(self._on_turn)
         session.document.changed.connect(self._follow_run)
         self.open("answer")
@@ -95,6 +96,8 @@ class Workspace(QWidget):
         """A lecture has the pane only while it is asked for."""
         self._lecturing = lecturing
         self.model.set_brief(lecturing)
+        self.lectern.more.setChecked(False)
+        self.model.slice.flatten.setVisible(not lecturing)
         self.lectern.setVisible(lecturing)
         self.lectern.refresh()
         self.pane.setVisible(not lecturing or (self.lesson.lesson is not None and self.pane.key != "answer"))
@@ -138,13 +141,13 @@ class Workspace(QWidget):
     def _on_turn(self) -> None:
         self._followed = False
         self._arithmetic.setChecked(not self.pane.isHidden() and self.pane.key == "step")
-        home = self._beside if self.pane.isHidden() else self.pane.foot
+        home = self.lectern.foot if self.pane.isHidden() else self.pane.foot
         if home.indexOf(self.messages) < 0:
-            home.insertWidget(min(1, home.count()), self.messages)
+            home.addWidget(self.messages)
         self._share_out()
 
     def _share_out(self) -> None:
-        """The pane gets its share, and the canvas the rest. Where that is too little, a wide pane covers the side."""
+        """The pane gets its share, and the canvas the rest. Where that is too little, the side makes way."""
         digit, wide = self.fontMetrics().horizontalAdvance("0" * 100) / 100, PLACES[self.pane.key].wide
         width, height = self.width() / digit, self.height() / digit
         if self._lecturing:
@@ -160,9 +163,10 @@ class Workspace(QWidget):
         side = side_digits * zoom
         if pane and (wide or self._lecturing) and width - side - pane < _CANVAS * math.sqrt(zoom):
             side = 0
-        for part, factor in (self.side, zoom), (self.stage, zoom), (self.lesson, min(zoom, pane_zoom * 1.1)):
-            set_zoom(part, factor)
-        set_zoom(self.pane, pane_zoom)
+        set_zoom(self.side, zoom)
+        set_zoom(self.stage, zoom)
+        set_zoom(self.lesson, min(zoom, 1.1 * pane_zoom))
+        self._zoom_pane(pane_zoom)
         self.side.setFixedWidth(round(side_digits * zoom * digit))
         self.side.setVisible(side > 0)
         self._splitter.setSizes([round(digit * each) for each in (side, width - side - pane, pane)])
@@ -171,7 +175,11 @@ class Workspace(QWidget):
         if not self._lecturing:
             wide = PLACES[self.pane.key].wide
             self._shares[wide] = self.pane.width() / self.width()
-            set_zoom(self.pane, _grown(self.pane.width() / self.fontMetrics().horizontalAdvance("0" * _PANE[wide])))
+            self._zoom_pane(_grown(self.pane.width() / self.fontMetrics().horizontalAdvance("0" * _PANE[wide])))
+
+    def _zoom_pane(self, zoom: float) -> None:
+        set_zoom(self.pane, zoom)
+        set_zoom(self.messages, zoom)
 
 
 def _grown(room: float) -> float:
