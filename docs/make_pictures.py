@@ -43,10 +43,12 @@ def screenshots(scratch):
     window.session.playback.go_to(61)
     photograph(window, window, "window.png")
     window.commands["present"].trigger()
+    QApplication.processEvents()  # It takes the size of the screen first.
     window.resize(1366, 768)
     window.commands["arithmetic"].trigger()
     photograph(window, window, "lecture.png")
     window.commands["present"].trigger()
+    QApplication.processEvents()
     window.resize(1346, 730)
     window.session.document.open(open_sample("ten-features"))
     photograph(window, window.workspace.stage, "margin.png")
