@@ -14,6 +14,7 @@ from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.new_points import Predicted
+from svmviz.core.study.projection import view_around
 from svmviz.io.atomic import check_outputs, write_atomically
 from svmviz.io.columns.matching import Matched, rows_like
 from svmviz.io.predictions import in_place, prediction_lines
@@ -21,6 +22,8 @@ from svmviz.io.reading import read
 from svmviz.scene.answer.trial import predicted_parts, trial_parts
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Part
+
+_FARTHEST = 1e30  # A view that took in more could not be drawn.
 
 
 class Trying(QObject):
@@ -82,6 +85,14 @@ class Trying(QObject):
             Trial.of(self.answer, point)  # It may refuse the point.
         self.point = point
         self.changed.emit()
+
+    def bring_into_sight(self, predicted: Predicted) -> None:
+        """Widen the view, if that is what it takes to see these points."""
+        view = self._document.experiment.view or predicted.frame.view
+        places = predicted.places[(np.abs(predicted.places) < _FARTHEST).all(axis=1)]
+        corners = np.reshape(view, (2, 2)).T
+        if ((places < corners[0]) | (places > corners[1])).any():
+            self._document.look(view=view_around(np.vstack([corners, places]), 0.06))
 
     def drag_to(self, xy: Floats, nearest: int | None) -> None:
         """In the margin view a place stands for many points, so it becomes the one that is drawn `nearest`."""
@@ -154,6 +165,8 @@ class Trying(QObject):
             return
 
         def done(predicted: Predicted) -> None:
+            if self.predicted is None:
+                self.bring_into_sight(predicted)
             self.predicted, self._predicting = predicted, False
             self._predict_file()
             self.changed.emit()

@@ -42,6 +42,8 @@ def test_the_textbook_exercise_with_a_point_typed_and_then_dragged(app, pane):
     assert typed_point(pane.point.field.text(), "xy") == pytest.approx([3.5, 2], abs=0.03)
     assert app.experiment.points is points
 
+    app.type(pane.point.field, "2, -5")
+    assert app.window.canvas.viewport.view[2] < -5
     app.type(pane.point.field, "1, 2, 3")
     assert "2 numbers" in pane.point.message.text()
     app.push(pane.point.remove)

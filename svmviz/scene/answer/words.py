@@ -91,7 +91,7 @@ def _reading(answer: Answer) -> Iterator[str]:
         yield "So every point gets the same prediction."
         return
     if answer.polynomial is None:
-        yield "The kernel $K$ says how alike a new point $x$ and the point $x_k$ are."
+        yield "The kernel $K$ says how alike a new point $x$ is to each of them."
     if settings.task == "regression":
         yield f"Errors of up to ${quantity(answer.tube, 3)}$ lie inside the tube, and cost nothing."
         return

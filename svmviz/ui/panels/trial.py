@@ -82,6 +82,8 @@ class PointTrial(QWidget):
     def _try(self, point: Floats | None) -> None:
         self._typed = point  # Its text stays as it was typed.
         self._trying.try_point(point)
+        if tried := self._trying.tried:
+            self._trying.bring_into_sight(tried[1])
 
     def _place(self) -> None:
         """Among the points, at numbers that are easy to read."""
