@@ -40,8 +40,8 @@ def scripted(formula: str) -> str:
 def tex(formula: str) -> str:
     formula = _SUPERSCRIPT.sub(r"^{\1}", _SUBSCRIPT.sub(r"_{\1}", formula))
     formula = re.sub(r"\*(_\{.\})\^\{", r"\1^{\\ast ", formula)  # TeX allows one superscript only.
-    formula = re.sub(r"√(\d+)", r"\\sqrt{\1}", formula)
-    return re.sub(_UPRIGHT, r"\\mathrm{\g<0>}", formula).translate(_TEX)
+    formula = re.sub(_UPRIGHT, r"\\mathrm{\g<0>}", formula)
+    return re.sub(r"√(\d+)", r"\\sqrt{\1}", formula).translate(_TEX)
 
 
 def plain(formula: str) -> str:

@@ -27,6 +27,7 @@ def test_markdown_states_the_problem_and_the_arithmetic():
     assert r"$3w_{1} + 3w_{2} + b \ge  1 - \xi _{1}$" in problem
     assert "| 2 | $21$ | $25$ | $7$ |" in problem
     assert "$0.5x_{1} + 0.5x_{2} - 2 = 0$" in answer
+    assert r"= 2\sqrt{2} \approx" in answer
 
 
 def test_it_ends_with_the_answer_even_where_steps_are_left_out():

@@ -14,6 +14,7 @@ from svmviz.scene.answer.words import FEW_POINTS
 from svmviz.scene.blocks import Block, Display, Grid, Paragraph
 
 _DIGITS = 6
+_WIDEST = 60  # Characters.
 
 
 def programme(answer: Answer) -> list[Block]:
@@ -22,13 +23,11 @@ def programme(answer: Answer) -> list[Block]:
         return []
     settings, numbers = answer.model.settings, [str(row + 1) for row in answer.rows]
     matrix = _matrix(answer)
-    cells = np.reshape(quantities(matrix.ravel()), matrix.shape)
-    rows = [[k, *(f"${cell}$" for cell in row)] for k, row in zip(numbers, cells, strict=True)]
     return [
         Paragraph("The primal problem, on the standardised points:" if settings.scale else "The primal problem:"),
         Display(list(_primal(answer, numbers))),
         Paragraph(f"The kernel matrix, for {kernel_statement(settings)}:"),
-        Grid(["$K$", *numbers], rows),
+        *_grids(matrix, numbers),
         Paragraph("The dual problem:"),
         Display(list(_dual(answer, numbers, _quadratic(answer, numbers, matrix)))),
     ]
@@ -42,6 +41,15 @@ def _matrix(answer: Answer) -> Numbers:
     if (simple := rational(matrix)) is not None:
         return simple
     return matrix.round(3) if answer.model.settings.kernel_type.bounded else matrix
+
+
+def _grids(matrix: Numbers, numbers: list[str]) -> Iterator[Grid]:
+    """As many columns at a time as fit a narrow page."""
+    cells = np.reshape([f"${text}$" for text in quantities(matrix.ravel())], matrix.shape)
+    width = sum(max(map(len, column)) for column in cells.T)
+    for part in np.array_split(np.arange(len(numbers)), -(-width // _WIDEST)):
+        rows = [[k, *row] for k, row in zip(numbers, cells[:, part].tolist(), strict=True)]
+        yield Grid(["$K$", *(numbers[j] for j in part)], rows)
 
 
 def _setting(value: float) -> Number:
