@@ -67,6 +67,9 @@ class _Plot(pg.PlotWidget):
             viewBox=self.stage, enableMenu=False, axisItems={side: AxisItem(side) for side in ("left", "bottom")}
         )
         self.hideButtons()
+        self.setBackground(None)  # It is blank until its first scene.
+        for side in "left", "bottom":
+            self.hideAxis(side)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setMinimumSize(_SMALLEST)

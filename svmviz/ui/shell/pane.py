@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
 from svmviz.ui.controls.switch import Switch
-from svmviz.ui.controls.widgets import column, holding, row, scrolling
+from svmviz.ui.controls.widgets import column, holding, label, row, scrolling
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.shell.places import HELP, PLACES, TABS
 
@@ -27,6 +27,8 @@ class Pane(QWidget):
         )
         self.panels = Switch({key: (place.name, place.tip) for key, place in PLACES.items() if place.tab}, self.open)
         self._panels_row, self._stack = holding(row(self.panels, None)), QStackedWidget()
+        self._ready, self._waiting = False, holding(column(label("Training the first model…", "muted"), None, margin=9))
+        self._stack.addWidget(self._waiting)
         self._panels_row.setContentsMargins(9, 6, 9, 0)
         heading = QFrame()
         heading.setProperty("role", "tabs")
@@ -55,4 +57,9 @@ class Pane(QWidget):
         if key not in self._pages:
             self._pages[key] = scrolling(self._panel(key))
             self._stack.addWidget(self._pages[key])
-        self._stack.setCurrentWidget(self._pages[key])
+        self._stack.setCurrentWidget(self._pages[key] if self._ready or tab == HELP else self._waiting)
+
+    def set_ready(self) -> None:
+        """Until the first model is there, which on a first launch takes a while, the panels have nothing to show."""
+        self._ready = True
+        self._stack.setCurrentWidget(self._pages[self.key])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -61,6 +61,7 @@ class Workspace(QWidget):
         self.lectern.more.clicked.connect(lambda more: self.model.set_brief(not more))
         self.pane.turned.connect(self._on_turn)
         session.document.changed.connect(self._follow_run)
+        session.pictured.connect(self.pane.set_ready, Qt.ConnectionType.SingleShotConnection)
         self.open("answer")
 
     def panel(self, key: str) -> Panel:
