@@ -28,7 +28,7 @@ FORMULAS = {
 def kernels(seed):
     """Kernels of the user's own: fit against scikit-learn with the same function, the live picture, and memory"""
     ratios = {"formula": [], "function": []}
-    for n in 200, 2000:
+    for n in 200, 1000, 3000:
         data = generate("moons", n, 0.3, seed)
         for formula, function in FORMULAS.items():
             X = data.X - data.X.min() if "min" in formula else data.X  # It is valid for positive features only.
@@ -49,7 +49,7 @@ def live_pictures(seed):
         gc.freeze()
         for formula in FORMULAS:
             bench.load(200, seed, kernel=formula.replace("x1, z1", "x1, z1) + min(x2, z2"), gamma=1)
-            for pane in "points", "kernel":
+            for pane in "answer", "kernel":
                 bench.panel(pane)
                 show(f"drag, {formula}, {pane} pane", bench.drag_latency(20), note="n = 200; the goal is 50 ms")
         bench.window.files.may_close = lambda: True

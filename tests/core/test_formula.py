@@ -117,9 +117,10 @@ def test_what_is_proved_has_no_negative_eigenvalue_and_exports_alike():
         matrix = own.matrix(points, points)
         if not np.abs(matrix).max() < 1e50:
             continue
+        if own.definite or own.type.own.symmetric:
+            np.testing.assert_allclose(matrix, matrix.T, atol=1e-9 * np.abs(matrix).max(), err_msg=formula)
         if own.definite:
             proved += 1
-            np.testing.assert_allclose(matrix, matrix.T, atol=1e-9 * np.abs(matrix).max(), err_msg=formula)
             assert np.linalg.eigvalsh(matrix)[0] >= -1e-9 * np.abs(matrix).max(), formula
             with np.errstate(all="ignore"):
                 script = eval(own.type.numpy.format(gamma=0.7), {"np": np, "cdist": cdist, "A": points, "B": points})

@@ -135,6 +135,18 @@ def test_refusals_show_their_cause(kernel, message):
         svmviz.search(points * 2, y * 2, folds=2, kernel=kernel)
 
 
+@pytest.mark.parametrize(("change", "message"), [(0.01, "symmetric"), (np.nan, "finite"), (-np.inf, "finite")])
+def test_one_bad_value_among_many_is_found(change, message):
+    points = np.column_stack([np.arange(700.0), RNG.normal(size=700)])
+
+    def spoilt(A, B):
+        return cauchy(A, B) + np.where((A[:, :1] == 650) & (B[:, 0] == 17), change, 0)
+
+    for kernel, given in (spoilt, points), ("precomputed", spoilt(points, points)):
+        with pytest.raises(InputError, match=f"{message}(?=.*point 651)(?=.*point 18)"):
+            svmviz.fit(given, np.arange(700) % 2, kernel=kernel)
+
+
 def test_a_new_point_without_a_value_is_refused():
     with pytest.raises(InputError, match=r"Point 2 cannot be predicted.*\(−1, −1\)"):
         svmviz.fit(X, Y, kernel="sqrt(dot)").predict([[1, 1], [-1, -1]])

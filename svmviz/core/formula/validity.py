@@ -21,7 +21,7 @@ def is_valid(node: Node) -> bool:
         case "+", (first, second):
             return is_valid(first) and is_valid(second)
         case "*", _:
-            return _is_valid_product(_factors(node))
+            return _is_valid_product(_operands(node, "*"))
         case "/", (first, second):
             return is_valid(first) and _has_valid_inverse(second)
         case "pow", (base, exponent) if exponent.is_number:
@@ -33,8 +33,20 @@ def is_valid(node: Node) -> bool:
     return node == DOT
 
 
-def _factors(node: Node) -> list[Node]:
-    return [factor for each in node.arguments for factor in _factors(each)] if node.name == "*" else [node]
+def is_symmetric(node: Node) -> bool:
+    """Whether exchanging x and z changes only the order of things for which order does not matter."""
+    return not node.has("x", "z") or _unordered(node) == _unordered(_mirrored(node))
+
+
+def _unordered(node: Node) -> str:
+    if node.name in ("+", "*", "min", "max"):
+        return f"{node.name}({','.join(sorted(map(_unordered, _operands(node, node.name))))})"
+    return f"{node.name} {node.value}({','.join(map(_unordered, node.arguments))})"
+
+
+def _operands(node: Node, name: str) -> list[Node]:
+    """Those of a whole chain of one operation."""
+    return [operand for each in node.arguments for operand in _operands(each, name)] if node.name == name else [node]
 
 
 def _is_valid_product(factors: list[Node]) -> bool:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+import math
+from collections.abc import Hashable, Iterator
+from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
@@ -22,7 +24,7 @@ MOST_PROVED = 2000  # Points whose matrix is tested for a negative eigenvalue. T
 ROUNDING = 1e-12  # Of a matrix's size. An eigenvalue that is nearer to 0 has no sign that could be trusted.
 _LARGEST_VALUE = 1e150
 _ASYMMETRY = 1e-6  # Single precision, or a file with seven digits, stays below this.
-_TILE = 128
+_TILE, _LARGEST_TILE = 180, 400  # Points along a side. Larger tiles take fewer calls, and smaller ones suit the cache.
 
 _IN_USE: WeakValueDictionary[Hashable, Floats] = WeakValueDictionary()
 
@@ -51,10 +53,31 @@ class Gram:
 
     def matrix(self, checkpoint: Checkpoint = carry_on) -> Floats:
         matrix = _IN_USE.get(self._key)
+        if matrix is None and isinstance(self._own, Lookup) and len(self._own.table) == len(self._points):
+            matrix = self._own.table
         if matrix is None:
-            matrix = _IN_USE[self._key] = self._own.square(self._kernel, self._points, checkpoint)
+            matrix = _IN_USE[self._key] = self._worked_out(checkpoint)
         if self._sizes is None:
             self._sizes = self._checked(matrix)
+        return matrix
+
+    def _worked_out(self, checkpoint: Checkpoint) -> Floats:
+        """Each tile gets a quick look while it is in the processor's cache. That spares most kernels the full check."""
+        own, points, symmetric = self._own, self._points, self._own.symmetric
+        matrix, peaks, gaps = np.empty((len(points), len(points))), [], [0.0]
+        for rows, columns in _upper_tiles(len(points), min(max(len(points) // 5, _TILE), _LARGEST_TILE)):
+            checkpoint()
+            matrix[rows, columns] = tile = own.matrix(self._kernel, points[rows], points[columns])
+            peaks += [tile.max(), -tile.min()]
+            mirror = tile
+            if rows != columns:
+                mirror = tile.T if symmetric else own.matrix(self._kernel, points[columns], points[rows])
+                matrix[columns, rows] = mirror
+            if not symmetric:
+                gaps.append(_gap(tile, mirror))
+        diagonal = matrix.diagonal().copy()
+        if np.max(peaks) <= 1.001 * diagonal.max() < _LARGEST_VALUE and np.max(gaps) <= _ASYMMETRY * diagonal.min():
+            self._sizes = diagonal, np.sqrt(diagonal)
         return matrix
 
     @property
@@ -92,7 +115,7 @@ class Gram:
         lengths = np.sqrt(np.abs(diagonal))
         if (largest > 1.001 * lengths * lengths.max()).any():
             lengths = np.sqrt(largest)
-        if not self._own.symmetric and (pair := asymmetric_pair(matrix, lengths)):
+        if not self._own.symmetric and (pair := _asymmetric_pair(matrix, lengths)):
             a, b = pair
             raise InputError(
                 f"A kernel must be symmetric, and this one is not. With x as {self._named(a)} and z as "
@@ -109,14 +132,23 @@ def place(point: Floats) -> str:
     return f"({listed(map(number, point), 4)})"
 
 
-def asymmetric_pair(matrix: Floats, lengths: Floats) -> tuple[int, int] | None:
-    """Tile by tile, so that reading down the columns stays in the processor's cache."""
-    for top in range(0, len(matrix), _TILE):
-        for left in range(top, len(matrix), _TILE):
-            rows, columns = slice(top, top + _TILE), slice(left, left + _TILE)
-            gaps = np.abs(matrix[rows, columns] - matrix[columns, rows].T)
-            if gaps.max() > _ASYMMETRY * lengths[rows].min() * lengths[columns].min():
-                beyond = np.argwhere(gaps > _ASYMMETRY * np.outer(lengths[rows], lengths[columns]))
-                if len(beyond):
-                    return top + int(beyond[0, 0]), left + int(beyond[0, 1])
+def _upper_tiles(count: int, most: int) -> Iterator[tuple[slice, slice]]:
+    side = math.ceil(count / max(round(count / most), 1))
+    return combinations_with_replacement([slice(start, start + side) for start in range(0, count, side)], 2)
+
+
+def _gap(tile: Floats, mirror: Floats) -> float:
+    """The largest difference between K(x, z) and K(z, x)."""
+    turned = mirror.T.copy()
+    with np.errstate(all="ignore"):
+        return 0.0 if np.array_equal(tile, turned) else float(np.abs(tile - turned).max())
+
+
+def _asymmetric_pair(matrix: Floats, lengths: Floats) -> tuple[int, int] | None:
+    for rows, columns in _upper_tiles(len(matrix), _TILE):
+        tile, mirror = matrix[rows, columns], matrix[columns, rows]
+        if _gap(tile, mirror) > _ASYMMETRY * lengths[rows].min() * lengths[columns].min():
+            beyond = np.argwhere(np.abs(tile - mirror.T) > _ASYMMETRY * np.outer(lengths[rows], lengths[columns]))
+            if len(beyond):
+                return rows.start + int(beyond[0, 0]), columns.start + int(beyond[0, 1])
     return None

@@ -16,11 +16,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.errors import Checkpoint, InputError
 from svmviz.core.formula.syntax import FormulaError, parse
 from svmviz.core.formula.tree import Node
-from svmviz.core.formula.validity import is_valid
-from svmviz.core.formula.values import values
+from svmviz.core.formula.validity import is_symmetric, is_valid
 from svmviz.core.formula.writing import as_maths, as_numpy
 from svmviz.core.notation import counted, shortened
 from svmviz.core.svm.kernel_types import KERNELS, KernelType, Libsvm
@@ -51,16 +50,12 @@ class OwnKernel(ABC):
     def matrix(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
         """The result may be shared, and must not be changed."""
 
-    def filled(self, kernel: Kernel, left: Floats, right: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
+    def filled(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
         """`matrix` as an array of its own, and with no more memory than that takes."""
         result = np.empty((len(left), len(right)))
         for part in self._blocks(len(left), right):
-            checkpoint()
             result[part] = self.matrix(kernel, left[part], right)
         return result
-
-    def square(self, kernel: Kernel, points: Floats, checkpoint: Checkpoint) -> Floats:
-        return self.filled(kernel, points, points, checkpoint)
 
     def sums(self, kernel: Kernel, points: Floats, centres: Floats, weights: Floats, checkpoint: Checkpoint) -> Floats:
         """Σ weights[k] K(x, centres[k]) at each point x."""
@@ -84,17 +79,19 @@ class Formula(OwnKernel):
 
     @property
     def symmetric(self) -> bool:
-        return not self.tree.has("x", "z")
+        return is_symmetric(self.tree)
 
     def is_valid(self, kernel: Kernel) -> bool:
         return is_valid(_settled(self, kernel.gamma, kernel.degree, kernel.coef0)[0])
 
     def matrix(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
+        from svmviz.core.svm.formula_values import Pairs  # It needs numba, which the settings must not wait for.
+
         tree, last = _settled(self, kernel.gamma, kernel.degree, kernel.coef0)
         if last > left.shape[1]:
             has = counted(left.shape[1], "feature")
             raise InputError(f"The kernel's formula uses feature {last}, and the points have only {has}.")
-        return values(tree, left, right, kernel.squared_distances)
+        return Pairs(kernel, left, right).values(tree)
 
 
 @lru_cache(64)
@@ -108,7 +105,7 @@ def _settled(formula: Formula, gamma: float, degree: int, coef0: float) -> tuple
 @dataclass(frozen=True, eq=False)
 class Function(OwnKernel):
     function: Callable[[Floats, Floats], Any]
-    block = 1 << 18  # A call has costs of its own, such as checking its arguments.
+    block = 1 << 16  # A call has costs of its own, such as checking its arguments.
 
     def matrix(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
         result = self.function(left.copy(), right.copy())
@@ -136,9 +133,6 @@ class Lookup(OwnKernel):
 
     def columns_of(self, points: Floats) -> Ints:
         return _numbers(points) if self.columns is None else self.columns[_numbers(points)]
-
-    def square(self, kernel: Kernel, points: Floats, checkpoint: Checkpoint) -> Floats:
-        return self.table if len(points) == len(self.table) else super().square(kernel, points, checkpoint)
 
     def sums(self, kernel: Kernel, points: Floats, centres: Floats, weights: Floats, checkpoint: Checkpoint) -> Floats:
         if not self._are_numbers(points) or 8 * len(points) < len(self.table):
