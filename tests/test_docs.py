@@ -23,7 +23,7 @@ def blocks(page, language):
     return "\n".join(re.findall(rf"```{language}\n(.*?)```", text(page), re.DOTALL))
 
 
-@pytest.mark.parametrize("page", ["README.md", "reference.md"])
+@pytest.mark.parametrize("page", ["README.md", "reference.md", "kernels.md"])
 def test_the_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = re.findall(r'^svmviz (.+)|^make run ARGS="(.+)"', blocks(page, "sh"), re.MULTILINE)
@@ -37,6 +37,11 @@ def test_the_python_example_runs(monkeypatch):
     names = {}
     exec(blocks("reference.md", "python"), names)
     assert names["found"].scores.shape == (2, 2)
+
+
+def test_the_three_ways_to_give_a_kernel_agree():
+    exec(blocks("kernels.md", "python"), names := {})
+    assert names["by_matrix"] == pytest.approx([-6])
 
 
 @pytest.mark.parametrize("page", PAGES)

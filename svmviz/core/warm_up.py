@@ -14,3 +14,4 @@ if __name__ == "__main__":
         fit(many.X, many.y, sigma=sigma)
     fit(few.X, few.y, kernel="poly", C=1e9)  # So large a C needs the precise sums.
     Run(prepare(few.X, few.y, Settings()), picks=[(0, 0, 1)]).record(1)
+    fit(few.X, few.y, kernel="rbf + dot")

@@ -75,7 +75,7 @@ def _two_sides(
     if model.sigmoids is not None:
         signed, depth = 2 * model.probabilities(values)[..., 1] - 1, 1.3 * np.abs(levels)
     elif model.svm == "one-class":  # It has no margins to set a scale, so the training points do.
-        signed, depth = f / (np.abs(model.fitted).max() or 1.0), np.where(levels > 0, 0.5, 0.0) + np.abs(levels) / 2
+        signed, depth = f / max(np.abs(model.fitted).max(), 1e-100), np.where(levels > 0, 0.5, 0.0) + np.abs(levels) / 2
     else:
         signed, depth = f / 2, _depth(2 * np.abs(levels))
     negative, positive = _colours(model, experiment, palette) or (palette.faint, palette.field(0))

@@ -143,7 +143,7 @@ def test_one_bad_value_among_many_is_found(change, message):
         return cauchy(A, B) + np.where((A[:, :1] == 650) & (B[:, 0] == 17), change, 0)
 
     for kernel, given in (spoilt, points), ("precomputed", spoilt(points, points)):
-        with pytest.raises(InputError, match=f"{message}(?=.*point 651)(?=.*point 18)"):
+        with pytest.raises(InputError, match=f"(?=.*{message})(?=.*point 651)(?=.*(point|column) 18)"):
             svmviz.fit(given, np.arange(700) % 2, kernel=kernel)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -108,7 +109,7 @@ class Spectrum:
 def _eigenvalues(values: Floats) -> Floats:
     """Those that are only rounding are 0."""
     eigenvalues = np.linalg.eigvalsh(values)[::-1]
-    return np.where(np.abs(eigenvalues) > ROUNDING * np.linalg.norm(eigenvalues), eigenvalues, 0.0)
+    return np.where(np.abs(eigenvalues) > ROUNDING * math.hypot(*eigenvalues), eigenvalues, 0.0)
 
 
 def _lowest_pair(kernel: Kernel, points: Floats, checkpoint: Checkpoint) -> tuple[int, int] | None:

@@ -95,7 +95,8 @@ class Validation:
     def _split(self, fold: int) -> tuple[TrainingSet, Floats, Labels | None]:
         X, y, inside = self._whole.X, self._whole.y, self._numbers == fold
         test = self._rows[inside]
-        return TrainingSet(X, y, self.settings, self._rows[~inside]), X[test], None if y is None else y[test]
+        rest = TrainingSet(X, y, self.settings, self._rows[~inside], self._whole.record)
+        return rest, X[test], None if y is None else y[test]
 
     def score(self, checkpoint: Checkpoint = carry_on, **changes: float) -> float:
         """The score over all held-out predictions, or NaN if some fold has no margin."""

@@ -93,7 +93,8 @@ class Gram:
         """Whether the matrix was shown to have no negative eigenvalue. Only then has it a Cholesky factor."""
         if len(self._points) > MOST_PROVED:
             return False
-        matrix = self.matrix().copy()
+        matrix = self.matrix()
+        matrix = matrix / (np.abs(matrix).max() or 1.0)
         matrix.flat[:: len(matrix) + 1] += ROUNDING * np.linalg.norm(matrix) or 1.0
         try:
             np.linalg.cholesky(matrix)

@@ -31,9 +31,10 @@ def as_points(X: Any) -> Floats:
 def _check_numbers(values: Floats, name: str) -> None:
     if values.size and not -LARGEST_NUMBER <= values.min() <= values.max() <= LARGEST_NUMBER:
         place = tuple(np.argwhere(~(np.abs(values) <= LARGEST_NUMBER))[0])
+        column = f", in column {place[1] + 1}" if len(place) == 2 else ""
         raise InputError(
-            f"{name} is {values[place]} at point {place[0] + 1}. Remove that point, or give it a number "
-            f"between ±{exact(LARGEST_NUMBER)}."
+            f"{name} is {values[place]} at point {place[0] + 1}{column}. Remove that point, or give it a finite "
+            f"number between ±{exact(LARGEST_NUMBER)}."
         )
 
 

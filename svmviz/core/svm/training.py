@@ -16,8 +16,9 @@ from svmviz.core.svm import svm_types
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.gram import Gram, check_own_size
 from svmviz.core.svm.inputs import as_classes, as_labels, as_points
+from svmviz.core.svm.kernel_types import KernelType
 from svmviz.core.svm.kernels import Kernel
-from svmviz.core.svm.own_kernels import precomputed
+from svmviz.core.svm.own_kernels import PRECOMPUTED, precomputed
 from svmviz.core.svm.settings import STANDARDISE, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
@@ -66,11 +67,17 @@ class Training:
 class TrainingSet:
     """Checked points in the solver's units, ready to be posed under any C, ν and γ."""
 
-    def __init__(self, X: Any, y: Any, settings: Settings, rows: Ints | None = None) -> None:
-        """With `rows`, X and y are arrays already, and only those points take part. They keep their numbers."""
-        self.X, self._rows, self._record = as_points(X) if rows is None else X, rows, settings.kernel_type
+    def __init__(
+        self, X: Any, y: Any, settings: Settings, rows: Ints | None = None, record: KernelType | None = None
+    ) -> None:
+        """With `rows`, X and y are arrays already, and only those points take part. They keep their numbers.
+
+        Parts of one set share its kernel's `record`, which may hold a large matrix.
+        """
+        self.X, self._rows = as_points(X) if rows is None else X, rows
+        self.record = record or settings.kernel_type
         count = len(self.X if rows is None else rows)
-        if self._record.own:
+        if self.record.own:
             check_own_size(count)
         if not count:
             raise InputError("There are no points to train on. Add some, or open a file.")
@@ -95,7 +102,9 @@ class TrainingSet:
         if settings.scale:
             remedy = Remedy("Do not standardise", {"scale": False})
             raise InputError("A precomputed kernel has no features to standardise. Switch standardising off.", remedy)
-        self._record, self._units = precomputed(self.X), Units.plain(self.X.shape[1])
+        if self.record is PRECOMPUTED:
+            self.record = precomputed(self.X)
+        self._units = Units.plain(self.X.shape[1])
         self._given = self._points = self._numbers[:, None].astype(float)
 
     @property
@@ -104,7 +113,7 @@ class TrainingSet:
 
     def posed(self, settings: Settings) -> Training:
         settings = settings.resolved(self._given)
-        points, labels, kernel = self._points, self._labels, Kernel.of(settings, self._record)
+        points, labels, kernel = self._points, self._labels, Kernel.of(settings, self.record)
         if labels is None:
             duals = [svm_types.one_class(points, kernel, settings)]
         elif settings.task == "regression":
@@ -114,7 +123,7 @@ class TrainingSet:
         if self._rows is not None:
             duals = [replace(dual, rows=self._rows[dual.rows]) for dual in duals]
         if kernel.type.own:  # Its values are checked when they are first needed.
-            kernel.gram = Gram(Kernel.of(settings, self._record), points, self._numbers)
+            kernel.gram = Gram(Kernel.of(settings, self.record), points, self._numbers)
         elif not kernel.type.linear and not all(dual.largest_value < 1e150 for dual in duals):
             cause = f"The {kernel.type.title.lower()} kernel overflows on these points."
             if settings.scale:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from svmviz.core.arrays import Labels, Mask
-from svmviz.core.data.dataset import Dataset, Label, check_size, label_text
+from svmviz.core.data.dataset import MAX_FEATURES, Dataset, Label, check_size, label_text
 from svmviz.core.errors import InputError
 from svmviz.io.columns.choice import Choice
 from svmviz.io.columns.table import Column, Table
@@ -52,6 +52,11 @@ def chosen_columns(table: Table, choice: Choice) -> tuple[list[Column], Column |
     for column in [*features, label] if label and choice.task == "regression" else features:
         if not column.is_numeric:
             raise InputError(f"“{column.name}” holds text, so it can only be a class label. Choose a numeric column.")
+    if table.first_index == 0 and len(features) == len(table) + 1 > MAX_FEATURES:
+        raise InputError(
+            f"This looks like a precomputed kernel of {len(table):,} points, and in a file the limit is "
+            f"{MAX_FEATURES - 1:,}. Use fewer, or give the matrix to svmviz.fit in Python."
+        )
     check_size(len(table), len(features))
     return features, label
 
