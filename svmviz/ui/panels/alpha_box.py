@@ -13,7 +13,7 @@ from svmviz.ui.render.scene_view import SheetView
 class AlphaBoxPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.sheet = SheetView("The α box of the current step")
+        self.sheet = SheetView("The α box of the current step", reflows=True, first_row=2)
         self.setLayout(column(self.sheet))
 
     def show_frame(self, frame: Frame) -> None:

@@ -191,10 +191,13 @@ class SheetView(QWidget):
     """A scene's number, a mouse event on it, and where that was in data units."""
     left = Signal()
 
-    def __init__(self, name: str, *, reflows: bool = False) -> None:
-        """One that `reflows` chooses the number of columns that makes its scenes largest."""
+    def __init__(self, name: str, *, reflows: bool = False, first_row: int = 1) -> None:
+        """One that `reflows` chooses the number of columns that makes its scenes largest.
+
+        The first row is `first_row` times as tall as each of the others.
+        """
         super().__init__()
-        self.reflows = reflows
+        self.reflows, self._first_row = reflows, first_row
         self.views: list[SceneView] = []
         self._shape = (0, 0)
         self._grid, self.legend = QGridLayout(), Legend()
@@ -242,7 +245,7 @@ class SheetView(QWidget):
             if index < count:
                 self._grid.addWidget(view, *divmod(index, columns))
         for k in range(max(self._grid.rowCount(), self._grid.columnCount())):
-            self._grid.setRowStretch(k, int(k * columns < count))
+            self._grid.setRowStretch(k, (1 if k else self._first_row) * (k * columns < count))
             self._grid.setColumnStretch(k, int(k < min(columns, count)))
 
 
