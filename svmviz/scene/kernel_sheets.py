@@ -10,10 +10,11 @@ from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.kernel_matrix import FEW, KernelMatrix, Spectrum
 from svmviz.core.study.projection import View
-from svmviz.scene.palette import Palette, faded
-from svmviz.scene.parts import Areas, Axis, Bars, Image, Lines, Marks, Part, Scene, Sheet, Texts, rectangle
+from svmviz.scene.palette import Palette
+from svmviz.scene.parts import Areas, Axis, Bars, Dash, Image, Lines, Marks, Part, Scene, Sheet, Texts, rectangle
 
 _STRIP = 0.03  # The class strips' share of the matrix's side.
+_MOST_LISTED = 6
 _DECADES = 4  # Of eigenvalues that the chart tells apart, below the largest.
 
 
@@ -45,7 +46,7 @@ def matrix_scene(
         strips = [rectangle(first, end, strip / 4, strip), rectangle(-strip, -strip / 4, -end, -first)]
         name = experiment.class_name(code) if experiment.settings.task == "classification" else ""
         parts.append(Areas(strips, palette.colour(code), label=name, smooth=False))
-    parts += _bands(matrix, marked, faded(palette.ink, 0.1), palette) + _bands(matrix, pair, None, palette)
+    parts += _bands(matrix, marked, "dotted", palette) + _bands(matrix, pair, "solid", palette)
     x = y = Axis(ticks=())
     if few:
         down, across = np.divmod(np.arange(count * count), count)
@@ -58,28 +59,28 @@ def matrix_scene(
     return Scene(parts, (-strip, count, -count, strip), x, y, title, equal=True)
 
 
-def _bands(matrix: KernelMatrix, rows: Sequence[int], fill: str | None, palette: Palette) -> list[Part]:
+def _bands(matrix: KernelMatrix, rows: Sequence[int], dash: Dash, palette: Palette) -> list[Part]:
     """Each point's row and column, with a mark on the cells where two points meet."""
     count, cells = len(matrix.shown), [cell for row in rows if (cell := matrix.cell_of(row)) is not None]
     outlines = [each for k in cells for each in (rectangle(0, count, -k - 1, -k), rectangle(k, k + 1, -count, 0))]
     if count <= FEW:
-        return [Areas(outlines, fill) if fill else Lines(outlines, palette.ink, 1.5)]
+        return [Lines(outlines, palette.ink, 1.2, dash)]
     middles = [[[0, -k - 0.5], [count, -k - 0.5]] for k in cells] + [[[k + 0.5, 0], [k + 0.5, -count]] for k in cells]
     meetings = np.reshape([(a + 0.5, -b - 0.5) for a in cells for b in cells if a != b], (-1, 2))
     return [
-        Lines(list(np.array(middles)), palette.ink, 1.2, "dotted" if fill else "solid"),
+        Lines(list(np.array(middles)), palette.ink, 1.2, dash),
         Marks(meetings, size=8, fill=palette.ink, edge=palette.paper),
     ]
 
 
 def eigenvalue_scene(spectrum: Spectrum, palette: Palette) -> Scene:
-    """The scale is logarithmic on both sides of 0, so that a small negative eigenvalue shows beside large ones."""
+    """Many get a logarithmic scale on both sides of 0, so that a small negative one shows beside large ones."""
     eigenvalues, count = spectrum.eigenvalues, len(spectrum.eigenvalues)
     top = math.ceil(math.log10(np.abs(eigenvalues).max() or 1.0))
     unit = min(10.0 ** (top - _DECADES - 1), -eigenvalues[-1] / 10 if eigenvalues[-1] < 0 else math.inf)
 
     def height(values: Floats) -> Floats:
-        return np.sign(values) * np.log10(1 + np.abs(values) / unit)
+        return values if count <= _MOST_LISTED else np.sign(values) * np.log10(1 + np.abs(values) / unit)
 
     heights, gap = height(eigenvalues), 0.15 if count <= 40 else 0.0
     bars: list[Part] = [
@@ -91,7 +92,9 @@ def eigenvalue_scene(spectrum: Spectrum, palette: Palette) -> Scene:
     ends = [(0.0, 0.0), (high, eigenvalues[0]), (low, eigenvalues[-1])]
     ticks = [(at, number(value, 2)) for k, (at, value) in enumerate(ends) if not k or abs(at) > 1.5 * room]
     zero = Lines([np.array([[0, 0], [count, 0]])], palette.ink, 1)
-    title = f"The {count:,} eigenvalues, on a log scale" if count > 1 else "The eigenvalue"
+    title = f"The {count:,} eigenvalues, on a log scale"
+    if count <= _MOST_LISTED:
+        title = f"Eigenvalues: {', '.join(map(number, eigenvalues.tolist()))}"
     return Scene([*bars, zero], (0, count, low - room, high + room), Axis(ticks=()), Axis(ticks=tuple(ticks)), title)
 
 

@@ -50,8 +50,8 @@ class Across:
             values -= np.outer(along[which], along[chosen])
             return values
 
-        floor = _NOTHING_LEFT * np.abs(kernel.diagonal(points[chosen])).max()
         among = rest(chosen)
+        floor = _NOTHING_LEFT * max(np.abs(kernel.diagonal(points[chosen])).max(), np.abs(among[0]).max())
         if len(chosen) == len(rows):
             weights = _exact_axis(among, floor)
             coordinates = among @ weights
