@@ -51,7 +51,7 @@ def _affordable(model: Model, detail: int) -> int:
     cost = 10 * len(model.functions)
     kernel = model.settings.kernel_type
     if not (kernel.interpolates if len(model.units.unit) <= 2 else kernel.gaussian or kernel.linear):
-        cost += sum(len(function.weights) for function in model.functions)
+        cost += (kernel.own.effort if kernel.own else 1) * sum(len(function.weights) for function in model.functions)
     return max(detail // 2, min(detail, round(detail * math.sqrt(150 / cost))))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmviz.core.arrays import Floats
-from svmviz.core.notation import number
+from svmviz.core.notation import number, shortened
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.kernel_matrix import FEW, KernelMatrix, Spectrum
 from svmviz.core.study.projection import View
@@ -100,7 +100,9 @@ def eigenvalue_scene(spectrum: Spectrum, palette: Palette) -> Scene:
 
 def kernel_sheet(spectrum: Spectrum, experiment: Experiment, palette: Palette) -> Sheet:
     scenes = [matrix_scene(spectrum.matrix, experiment, palette), eigenvalue_scene(spectrum, palette)]
-    return Sheet(scenes, 2, f"{spectrum.matrix.kernel.type.definition}  {verdict(spectrum)[0]}".strip())
+    kernel = spectrum.matrix.kernel.type
+    name = shortened(kernel.definition, 80) if kernel.typed else f"{kernel.title} kernel"
+    return Sheet(scenes, 2, f"{name}\n{verdict(spectrum)[0]}")
 
 
 def verdict(spectrum: Spectrum) -> tuple[str, str]:

@@ -11,9 +11,10 @@ from sklearn.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
 import svmviz
 from svmviz import InputError
-from svmviz.core.study.studies import parse_values
+from svmviz.core.study.studies import parse_values, race
 from svmviz.core.svm import gram
 from svmviz.core.svm.settings import RULES
+from svmviz.io.opening import open_arrays
 
 RNG = np.random.default_rng(0)
 X, NEW = RNG.uniform(0.1, 3, (90, 2)), RNG.uniform(0.1, 3, (25, 2))
@@ -165,6 +166,12 @@ def test_the_matrix_is_worked_out_once_and_not_kept():
     before = len(gram._IN_USE)
     model = svmviz.fit(X, THREE, kernel=lambda A, B: counts.append(len(A) * len(B)) or cauchy(A, B))
     assert (sum(counts), model.status, len(gram._IN_USE)) == (90 * 90, "converged", before)
+
+
+def test_a_race_shares_one_matrix():
+    runs = list(race(open_arrays(X, Y, {"kernel": cauchy}).experiment, list(RULES)))
+    assert {run.status for run in runs} == {"converged"}
+    assert len({id(run._state.gram) for run in runs}) == 1
 
 
 def test_a_list_of_kernels():

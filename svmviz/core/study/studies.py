@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -76,11 +77,12 @@ def compare(
 
 def race(experiment: Experiment, rules: Sequence[str], checkpoint: Checkpoint = carry_on) -> Iterator[Run]:
     """Each rule's finished run, from the same start. They run in turn, so that their times can be compared."""
+    problem = run_of(experiment.live(), checkpoint).training  # Shared, and with it the matrix of a user's own kernel.
     for rule in rules:
-        settings = experiment.settings.but(rule=rule, max_steps=min(experiment.settings.max_steps, RACE_STEPS))
-        entrant = experiment.but(settings=settings).live()
-        run_of(entrant, checkpoint).record(1)  # Compile untimed.
-        run = run_of(entrant, checkpoint).record(checkpoint=checkpoint)
+        settings = problem.settings.but(rule=rule, max_steps=min(problem.settings.max_steps, RACE_STEPS))
+        start = partial(Run, replace(problem, settings=settings), (), checkpoint)
+        start().record(1)  # Compile untimed.
+        run = start().record(checkpoint=checkpoint)
         # One wait for the window's thread would swamp a short time, so those get three more tries.
-        tries = [run_of(entrant, checkpoint).record() for _ in range(3 if run.seconds < 0.02 else 0)]
+        tries = [start().record() for _ in range(3 if run.seconds < 0.02 else 0)]
         yield min([run, *tries], key=lambda each: each.seconds)

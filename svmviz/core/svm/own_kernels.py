@@ -18,7 +18,7 @@ import numpy as np
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint, InputError
 from svmviz.core.formula.syntax import FormulaError, parse
-from svmviz.core.formula.tree import Node
+from svmviz.core.formula.tree import FUNCTIONS, Node
 from svmviz.core.formula.validity import is_symmetric, is_valid
 from svmviz.core.formula.writing import as_maths, as_numpy
 from svmviz.core.notation import counted, shortened
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 KernelSetting = str | Callable[[Floats, Floats], Any]
 """A built-in kernel's name, a formula, "precomputed", or a function from the rows of A and B to their matrix."""
 
+_SLOW = set(FUNCTIONS) - {"exp", "sqrt", "abs", "sign", "min", "max", "pow"}
 _NAMES = {spelling: name for name, each in KERNELS.items() for spelling in (name, each.title.lower())}
 _DEFINITIONS = {spelling: parse(KERNELS[name].definition, {}) for spelling, name in _NAMES.items()}
 
@@ -41,6 +42,11 @@ class OwnKernel(ABC):
     def symmetric(self) -> bool:
         """Whether that is known without a look at its matrix."""
         return False
+
+    @property
+    def effort(self) -> int:
+        """About how many times as long as a built-in kernel's each of its values takes."""
+        return 3
 
     def is_valid(self, kernel: Kernel) -> bool:
         """Whether it is known to be positive definite on any points."""
@@ -80,6 +86,13 @@ class Formula(OwnKernel):
     @property
     def symmetric(self) -> bool:
         return is_symmetric(self.tree)
+
+    @property
+    def effort(self) -> int:
+        """A function such as cos takes as long as a dozen sums, and a built-in kernel as long as four."""
+        steps = [node for node in self.tree if node.arguments]
+        slow = [node for node in steps if node.name in _SLOW or (node.name == "pow" and node.arguments[1].value % 1)]
+        return 1 + (len(steps) + 11 * len(slow)) // 4
 
     def is_valid(self, kernel: Kernel) -> bool:
         return is_valid(_settled(self, kernel.gamma, kernel.degree, kernel.coef0)[0])
