@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from svmviz.core.models.run import trace
     from svmviz.core.study.search import search
     from svmviz.io import load
+    from svmviz.recorder import Recorder
 
-__all__ = ["Dataset", "InputError", "Model", "fit", "load", "search", "show", "trace"]
+__all__ = ["Dataset", "InputError", "Model", "Recorder", "fit", "load", "search", "show", "trace"]
 
 # numba is slow to import, and neither the window's first paint nor `--help` should wait for it.
 _HOMES = {
     "Model": "core.models.model",
+    "Recorder": "recorder",
     "fit": "core.models.model",
     "load": "io",
     "search": "core.study.search",

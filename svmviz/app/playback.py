@@ -6,6 +6,7 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmviz.app.document import Document
+from svmviz.core.models.given import Given
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import SPECS
 
@@ -65,10 +66,15 @@ class Playback(QObject):
             self.changed.emit()
 
     def go_to(self, position: int | None) -> None:
-        """None returns to the live optimum."""
+        """None returns to the live optimum, and leaves the run of the user's own program."""
         self.pause()
-        if position != self._document.experiment.step:
-            self._document.look(step=position)
+        experiment = self._document.experiment
+        if position != experiment.step:
+            self._document.look(step=position, given=None if position is None else experiment.given)
+
+    def show_given(self, given: Given) -> None:
+        self._forget()  # The old run's length is not this one's.
+        self._document.look(step=given.opens_at, given=given)
 
     def step(self, by: int) -> None:
         """From live, a step either way goes to the start."""

@@ -18,7 +18,7 @@ COMMANDS = {
     "predict": "Predict a file's points from a saved model, ours or LIBSVM's.",
     "search": "Choose C and gamma by cross-validation over a grid.",
     "compare": "Draw the same points under several settings.",
-    "check": "Check the trace or the final answer of your own SMO.",
+    "check": "Check the trace or the final alpha of your own SMO, or of a whole class's.",
 }
 RECORDING = ("rule", "max_steps", "passes")
 _OWN_KERNELS = ' Or precomputed, or a formula in dot, dist, x1, z1, gamma and those names, such as "(dot + 1)^2".'
@@ -150,7 +150,9 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("answer", type=Input, metavar="ANSWER.csv", help="your trace, or your final alpha and b")
+    text = "a trace, or a final alpha and b; one for each student"
+    parser.add_argument("submissions", type=Input, nargs="+", metavar="SUBMISSION", help=text)
+    parser.add_argument("--marks", type=Output, metavar="MARKS.csv", help="save a row of marks for each")
 
 
 def _add_figure(parser: argparse.ArgumentParser, *, required: bool, of_points: bool) -> None:

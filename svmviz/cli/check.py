@@ -1,35 +1,90 @@
 """svmviz check"""
 
 from argparse import Namespace
+from glob import glob
+from typing import Any
 
 from svmviz.cli.report import print_json, print_notes
 from svmviz.cli.task import opened_by, pictured, reading, style_of
-from svmviz.core.grading.check import check
+from svmviz.core.errors import InputError
+from svmviz.core.grading.check import Checker
+from svmviz.core.grading.report import Report
+from svmviz.core.notation import percent
+from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer, training_of
-from svmviz.export.saving import save_figure
-from svmviz.io.answer import read_answer
-from svmviz.scene.multiples import answer_sheet
+from svmviz.io.atomic import check_outputs, write_atomically
+from svmviz.io.marks import mark, marks_csv
+from svmviz.io.submission import read_submission
 
 
 def run(arguments: Namespace) -> int:
+    files = [file for word in arguments.submissions for file in _matching(word)]
+    check_outputs(filter(None, [arguments.marks, arguments.figure]), files)
+    if arguments.figure and len(files) > 1:
+        raise InputError("--figure draws one submission. Give just that one, or leave it out.")
     opened = opened_by(arguments)
-    training = training_of(opened.experiment)
-    with reading(arguments.answer):
-        answer = read_answer(arguments.answer)
-    report = check(training, answer)
-    if arguments.figure:
-        optimum, style = Trainer().frame(pictured(opened.experiment, arguments).but(step=None)), style_of(arguments)
-        save_figure(answer_sheet(optimum, report.theirs, style.palette), arguments.figure, style)
-    if arguments.json:
-        comparison = [{"name": name, "yours": yours, "right": right} for name, yours, right in report.comparison]
-        fields = {"ok": report.ok, "first_wrong_step": report.first_wrong_step, "diagnosis": report.diagnosis}
-        print_json(fields | {"comparison": comparison})
+    checker = Checker(training_of(opened.experiment))
+    if len(files) > 1 or arguments.marks:
+        outcomes = [_outcome(checker, file) for file in files]
     else:
+        outcomes = [_checked(checker, files[0])]
+    if arguments.marks:
+        write_atomically(arguments.marks, marks_csv(files, outcomes))
+    if arguments.figure and isinstance(outcomes[0], Report):
+        _draw(opened.experiment, outcomes[0], arguments)
+
+    if not arguments.json:
         print_notes(opened.notes)
-        print(f"{training.settings.caption()}\n{report.diagnosis}")
-        if report.comparison:
-            width = max(len(name) for name, _, _ in report.comparison)
-            print(f"\n{'':{width}} {'yours':>14} {'right':>14}")
-            for name, yours, right in report.comparison:
-                print(f"{name:{width}} {yours:14.7g} {right:14.7g}")
-    return 0 if report.ok else 1
+        print(checker.training.settings.caption())
+        print(outcomes[0] if len(files) == 1 else _table(files, outcomes))
+    elif len(files) == 1:
+        print_json(_fields(files[0], outcomes[0]))
+    else:
+        print_json({"submissions": list(map(_fields, files, outcomes))})
+    return 0 if all(isinstance(each, Report) and each.ok for each in outcomes) else 1
+
+
+def _matching(word: str) -> list[str]:
+    """Windows leaves it to the program to expand *.csv."""
+    return (sorted(glob(word)) if "*" in word else []) or [word]  # noqa: PTH207
+
+
+def _checked(checker: Checker, file: str) -> Report:
+    with reading(file):
+        submission = read_submission(file)
+    return checker.check(submission)
+
+
+def _outcome(checker: Checker, file: str) -> Report | InputError:
+    """In a class, a bad file stops nothing."""
+    try:
+        return _checked(checker, file)
+    except InputError as error:
+        return error
+
+
+def _fields(file: str, outcome: Report | InputError) -> dict[str, Any]:
+    rows = outcome.comparison if isinstance(outcome, Report) else ()
+    return mark(file, outcome) | {
+        "comparison": [dict(zip(("name", "yours", "right"), row, strict=True)) for row in rows]
+    }
+
+
+def _table(files: list[str], outcomes: list[Report | InputError]) -> str:
+    lines = [f"{'verdict':10} {'reached':>9} {'step':>6}  {'faulty':7}  file"]
+    for file, each in zip(files, outcomes, strict=True):
+        if isinstance(each, Report):
+            share = percent(each.share_of_optimum) if abs(each.share_of_optimum) < 10 else ""
+            step = "" if each.first_wrong_step is None else each.first_wrong_step
+            lines.append(f"{each.verdict:10} {share:>9} {step:>6}  {each.faulty or '':7}  {file}")
+        else:
+            lines.append(f"{'unreadable':38}{file}: {each}")
+    return "\n".join(lines)
+
+
+def _draw(experiment: Experiment, report: Report, arguments: Namespace) -> None:
+    from svmviz.export.saving import save_figure  # Marking a class should not wait for matplotlib.
+    from svmviz.scene.submission import submission_sheet
+
+    optimum, style = Trainer().frame(pictured(experiment, arguments).but(step=None)), style_of(arguments)
+    save_figure(submission_sheet(optimum, report, style.palette), arguments.figure, style)

@@ -1,14 +1,24 @@
 """Opening the window, after checking that Qt can: when it cannot, it aborts the process with a misleading text."""
 
+from __future__ import annotations
+
 import ctypes
 import os
 import re
 import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from svmviz.core.errors import InputError
+
+if TYPE_CHECKING:
+    from svmviz.core.grading.submission import Submission
+    from svmviz.core.models.given import Given
+    from svmviz.core.svm.training import Training
+    from svmviz.io.opening import Opened
+    from svmviz.ui.shell.window import Window
 
 _WITHOUT_A_WINDOW = "Without a window, try: svmviz train moons --figure moons.png"
 _PACKAGES = (
@@ -33,12 +43,26 @@ def show(X: Any, y: Any = None, **settings: Any) -> None:
     """
     from svmviz.io.opening import open_arrays
 
-    opened = open_arrays(X, y, settings)
+    _show(open_arrays(X, y, settings))
+
+
+def show_submission(training: Training, submission: Submission, run: Given | None) -> None:
+    """Open the window on a student's own run, if it has steps, with the report on it in the Check pane."""
+    from svmviz.io.opening import open_training
+
+    def set_up(window: Window) -> None:
+        window.workspace.panel("check").set_up(submission=submission)
+        window.workspace.open("step" if run else "check")
+
+    _show(open_training(training, run), set_up)
+
+
+def _show(opened: Opened, set_up: Callable[[Window], None] = lambda window: None) -> None:
     check_display()
     from svmviz.ui.shell.launch import open_window, run_until_closed
 
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    window = open_window(opened)
+    set_up(window := open_window(opened))
     if not str(getattr(shell, "active_eventloop", "")).startswith("qt"):
         run_until_closed(window)
 

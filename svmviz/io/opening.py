@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from svmviz.core.data.dataset import Dataset, check_size
+from svmviz.core.data.dataset import Dataset, check_size, indexed_names
 from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
+from svmviz.core.models.given import Given
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look
 from svmviz.core.svm.inputs import as_labels, as_points
 from svmviz.core.svm.settings import Settings, suggested
+from svmviz.core.svm.training import Training
 from svmviz.io import Choice, Column, Source, load, read
 from svmviz.io.bundled import sample_path
 from svmviz.io.columns.clues import suggests_classes
@@ -122,6 +124,13 @@ def open_arrays(X: Any, y: Any, changes: dict[str, Any]) -> Opened:
         points, None if task == "unlabelled" else labels, task, names, "y" if task == "regression" else "class"
     )
     return _shown(Opened(Experiment.of(data, suggested(data, changes.get("svm")).but(**changes))))
+
+
+def open_training(training: Training, given: Given | None) -> Opened:
+    """With exactly its settings, and at the place in a `given` run that is most worth seeing."""
+    names = indexed_names(1, training.X.shape[1])
+    experiment = Experiment.of(Dataset(training.X, training.y, "classification", names, "class"), training.settings)
+    return Opened(first_look(experiment).but(given=given, step=given.opens_at if given else None))
 
 
 def load_test_set(table: Table, experiment: Experiment, origin: Opened) -> Dataset:

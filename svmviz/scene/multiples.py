@@ -1,4 +1,4 @@
-"""Models set beside each other: settings compared, rules in a race, and a student's answer against the optimum."""
+"""Models set beside each other: settings compared, and rules in a race."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,9 +9,7 @@ from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.models.run import Run
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.studies import Comparison
-from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.settings import RULES, SETTINGS, value_caption, value_text
-from svmviz.scene.borders import Grid
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.charts import log_axis
 from svmviz.scene.field import SCREEN_DETAIL
@@ -91,20 +89,3 @@ def _gaps(runs: Sequence[Run], position: int, by_evaluations: bool, palette: Pal
     x = log_axis(low[0], high[0], "kernel evaluations" if by_evaluations else "steps")
     title = "Duality gap" if convex else "KKT violation"
     return Scene(lines, (low[0], high[0], low[1], high[1]), x, log_axis(low[1], high[1]), title)
-
-
-def answer_sheet(optimum: Frame, theirs: Expansion | None, palette: Palette) -> Sheet:
-    """A student's boundary over the optimum. Their function takes points in the optimum's units."""
-    scene = canvas_figure(optimum.unrivalled, palette, detail=SCREEN_DETAIL)
-    if theirs is None or optimum.model is None or optimum.edge_on is not None:
-        return Sheet([scene])
-    grid = Grid.over(scene.view, SCREEN_DETAIL)
-    values = grid.values(replace(optimum.model, functions=(theirs,)), optimum.experiment)[0]
-    return Sheet(
-        [
-            replace(
-                scene,
-                parts=[*scene.parts, Lines(grid.contours(values, 0), palette.accent, 2.5, "dashed", "your boundary")],
-            )
-        ]
-    )

@@ -1,6 +1,6 @@
 """One SMO step as a story in four chapters. It is plain data, for the Step pane and the worked solution to set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,6 +52,9 @@ def story(w: Working, final: Model | None = None) -> tuple[Chapter, ...]:
 
 def story_of(frame: Frame) -> tuple[Chapter, ...]:
     """Of the step that led to this frame. There is none at the start, or in live mode."""
+    if frame.working and frame.remark:  # Why the user's own program chose its pair, and how it ends, is not known.
+        pair, *others = story(frame.working)
+        return replace(pair, note=""), *others
     return story(frame.working, frame.model if is_last(frame) else None) if frame.working else ()
 
 

@@ -1,8 +1,10 @@
 """A step's story in Qt's rich text, and what the Step pane says before there is a step."""
 
 import math
+from html import escape
 
-from svmviz.core.notation import numeral
+from svmviz.core.models.given import Remark
+from svmviz.core.notation import number, numeral
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
 from svmviz.scene.derivation import Line
@@ -21,13 +23,23 @@ _PLAN = (
 )
 
 
-def chapter_html(number: int, chapter: Chapter, palette: Palette) -> str:
-    heading = f"<b><font color='{palette.accent}'>{number}</font> &nbsp;{_words(chapter.heading)}</b>"
+def chapter_html(place: int, chapter: Chapter, palette: Palette) -> str:
+    heading = f"<b><font color='{palette.accent}'>{place}</font> &nbsp;{_words(chapter.heading)}</b>"
     rows = "".join(_row(line, palette, narrow=chapter.key == "box") for line in chapter.lines)
     table = f'<table cellspacing=0 cellpadding=0 style="{SERIF};margin-top:2px">{rows}</table>'
     colour = palette.ink if chapter.key == "b" else palette.muted
     note = chapter.note and f"<div style='color:{colour};margin-top:2px'>{_words(chapter.note)}</div>"
     return f"<div>{heading}</div><div>{_words(chapter.sentence)}</div>{table}{note}"
+
+
+def remark_html(remark: Remark, palette: Palette) -> str:
+    """The user's own numbers beside the right ones."""
+    rows = [("", "Yours", "Right"), *((name, number(a, 6), number(b, 6)) for name, a, b in remark.comparison)]
+    cells = ("".join(f"<td align=right style='padding-right:16px'>{cell}</td>" for cell in row) for row in rows)
+    table = f"<table style='margin:4px 0'>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+    verdict = f"<b><font color='{palette.accent if remark.wrong else palette.ink}'>{remark.verdict}</font></b>"
+    below = f"<div style='color:{palette.muted}'>Below is the right working, from the α that you had.</div>"
+    return f"<div>{verdict} {escape(remark.text)}</div>{table}{below}"
 
 
 def _words(text: str) -> str:
@@ -52,6 +64,8 @@ def _row(line: Line, palette: Palette, *, narrow: bool) -> str:
 
 def before_a_step(frame: Frame) -> str:
     model = frame.model
+    if frame.experiment.given and frame.position == 0:
+        return "<b>The start of your run</b><p>Press <b>Right</b> for its first step, or <b>Space</b> to play.</p>"
     if model is not None and frame.position == 0:
         start = (
             "Some weights start above 0, since ν fixes their sum." if model.support.size else "For now, every α is 0."

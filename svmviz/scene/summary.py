@@ -53,7 +53,8 @@ def caption(frame: Frame) -> str:
     settings = frame.model.settings if frame.model else frame.experiment.settings
     if frame.position is None:
         return settings.caption()
-    return f"{settings.caption()}; {RULES[settings.rule]} rule, step {frame.position:,}"
+    run = "your program" if frame.experiment.given else f"{RULES[settings.rule]} rule"
+    return f"{settings.caption()}; {run}, step {frame.position:,}"
 
 
 def short_result(frame: Frame) -> str:

@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 
 import svmviz
 from svmviz.core.data.samples import generate
-from svmviz.core.grading.check import check
+from svmviz.core.grading.check import Checker
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer, run_of, training_of
 from svmviz.core.study.studies import compare, race
@@ -22,9 +22,9 @@ from svmviz.export.saving import figure_bytes
 from svmviz.export.style import Style
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io import save_points
-from svmviz.io.answer import read_answer
 from svmviz.io.experiment import load_experiment, save_experiment
 from svmviz.io.model_file import load_model, save_model
+from svmviz.io.submission import read_submission
 from svmviz.scene.canvas import Picture, experiment_sheet
 from svmviz.scene.multiples import comparison_sheet
 from svmviz.scene.palette import LIGHT
@@ -85,7 +85,7 @@ def runs(n, seed, folder):
     yield "race all five rules", lambda: list(race(experiment, list(RULES)))
     yield "export the trace", lambda: (folder / "trace.csv").write_bytes(trace_csv(run))
     yield "export 20 worked steps", partial(worked_solution, run, 1, 20, latex=True)
-    yield "check the trace", lambda: check(training_of(experiment), read_answer(folder / "trace.csv"))
+    yield "check the trace", lambda: Checker(training_of(experiment)).check(read_submission(folder / "trace.csv"))
 
 
 def editing(bench, n, seed):

@@ -1,4 +1,7 @@
-"""A simplified SMO as a student would write it, sharing no code with svmviz, in which mistakes can be planted."""
+"""A plain SMO as a student would write it, sharing no code with svmviz. Mistakes are planted in its source."""
+
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -9,6 +12,96 @@ KERNELS = {
     "sigmoid": lambda X: np.tanh(0.5 * X @ X.T),
 }
 
+# Each line ends with the quantity that it computes.
+_ALPHAS = """
+    eta = K[i, i] + K[j, j] - 2 * K[i, j]  # eta
+    if y[i] != y[j]:  # limits
+        L = max(0, old_j - old_i)  # limits
+        H = min(C, C + old_j - old_i)  # limits
+    else:
+        L = max(0, old_i + old_j - C)  # limits
+        H = min(C, old_i + old_j)  # limits
+    if L == H or eta <= 0:
+        return None
+    wanted = old_j + y[j] * (E_i - E_j) / eta  # alpha_j
+    new_j = wanted
+    new_j = min(new_j, H)  # limits
+    new_j = max(new_j, L)  # limits
+    if abs(new_j - old_j) < least:
+        if leaks:
+            alpha[j] = new_j
+        return None
+    new_i = old_i
+    new_i = old_i + y[i] * y[j] * (old_j - new_j)  # alpha_i
+    d_i, d_j = y[i] * (new_i - old_i), y[j] * (new_j - old_j)
+"""
+_CHOICE = """
+    new_b = b
+    if 0 < new_i < C:  # b
+        new_b = b1  # b
+    elif 0 < new_j < C:  # b
+        new_b = b2  # b
+    else:
+        new_b = (b1 + b2) / 2  # b
+    alpha[i], alpha[j] = new_i, new_j
+"""
+_OPENING = """
+def step(K, y, C, alpha, b, cache, i, j, least, leaks):
+    old_i, old_j = alpha[i], alpha[j]"""
+_B = """\
+    b1 = b - E_i - d_i * K[i, i] - d_j * K[i, j]  # b
+    b2 = b - E_j - d_i * K[i, j] - d_j * K[j, j]  # b"""
+_FRESH = """
+    E_i = (alpha * y) @ K[i] + b - y[i]  # error
+    E_j = (alpha * y) @ K[j] + b - y[j]  # error"""
+_CACHED = """
+    E_i = cache[i]  # error
+    E_j = cache[j]  # error"""
+_RENEWAL = """\
+    cache += d_i * K[i] + d_j * K[j]  # error
+    cache += new_b - b  # error
+    if 0 < new_i < C:
+        cache[i] = 0
+    if 0 < new_j < C:
+        cache[j] = 0
+"""
+_END = "    return locals()\n"
+
+
+def _with_minus_b(source):
+    """Platt's f(x) = Σ αyK − b."""
+    for old, new in [("] + b - y", "] - b - y"), ("new_b - b", "b - new_b"), (_B, _B.replace(" - ", " + "))]:
+        source = source.replace(old, new)
+    return source
+
+
+SIMPLIFIED = _OPENING + _FRESH + _ALPHAS + _B + _CHOICE + _END
+_SNAP = "    new_i = 0.0 if abs(new_i) < 1e-12 else C if abs(new_i - C) < 1e-12 else new_i\n"
+PLATT = _OPENING + _CACHED + _ALPHAS + _SNAP + _B + _CHOICE + _RENEWAL + _END
+
+
+@dataclass(frozen=True)
+class Style:
+    source: str = SIMPLIFIED
+    platt: bool = False
+    """Whether the partner is chosen by Platt's heuristics, rather than at random."""
+    sign: int = 1
+    least: float = 1e-8
+    leaks: bool = False
+    digits: str = ".17g"
+    first: int = 0
+    prints_b: bool = True
+
+
+STYLES = {
+    "simplified": Style(),
+    "leaving αⱼ moved": Style(least=1e-4, leaks=True, first=1),
+    "Platt, with a cache": Style(PLATT, platt=True),
+    "Platt, with −b": Style(_with_minus_b(PLATT), platt=True, sign=-1, first=1),
+    "four decimals": Style(digits=".4f", first=1),
+    "without b": Style(prints_b=False),
+}
+
 
 def clouds(seed, count=30):
     random = np.random.default_rng(seed)
@@ -16,68 +109,47 @@ def clouds(seed, count=30):
     return random.normal(size=(count, 2)) + 0.6 * y[:, None], y
 
 
-def smo(K, y, C, seed, attempts, mistake="", since=0, idle_rows=False, least=1e-12, carried=None, among=None):
-    """Rows of (step, i, j, αᵢ, αⱼ, b) with points from 0, then all α, and the first step that the mistake changed.
+@cache
+def compiled(source):
+    names = {}
+    exec(source, names)
+    return names["step"]
 
-    `mistake` acts once `since` rows are written. Moves below `least` are skipped. `carried` rounds every new α.
-    """
-    random = np.random.default_rng(seed)
-    alpha = random.uniform(0, C, len(y)) if mistake == "start" else np.zeros(len(y))
-    b, rows, first_wrong, cache = 0.0, [], None, -y
-    for _ in range(attempts):
-        i, j = random.choice(len(y) if among is None else among, 2, replace=False)
-        errors = K @ (alpha * y) + b - y
-        active = mistake if len(rows) >= since else ""
-        if active != "stale":
-            cache = errors
-        new = _step(K, y, C, alpha, b, i, j, cache, active, least)
-        if new is None and not idle_rows:
-            continue
-        right = _step(K, y, C, alpha, b, i, j, errors, "", least) or (alpha[i], alpha[j], b)
-        if new and carried:
-            new = tuple(round(value, carried) for value in new)
-        alpha[i], alpha[j], b = new or (alpha[i], alpha[j], b)
-        rows.append((len(rows) + 1, i, j, alpha[i], alpha[j], b))
-        cache = cache.copy()
-        cache[[i, j]] = K[[i, j]] @ (alpha * y) + b - y[[i, j]]
-        wrong_alpha = max(abs(alpha[i] - right[0]), abs(alpha[j] - right[1])) > 1e-9
-        if first_wrong is None and (
-            wrong_alpha or (abs(b - right[2]) > 1e-9 and not _is_valid(K, y, C, alpha, b, i, j))
-        ):
-            first_wrong = len(rows)
-        if np.abs(alpha).max() > 1e6:
+
+def both_halves(excess, alpha, C):
+    return (excess < -1e-3 and alpha < C) or (excess > 1e-3 and alpha > 0)
+
+
+def smo(K, y, C, seed, style=Style(), most=200, sweeps=60, start=None, violates=both_halves, before=None, after=None):
+    """Rows of (step, i, j, αᵢ, αⱼ, b) with points from 0, and then all α. `before` and `after` watch each step."""
+    random, step, rows, quiet = np.random.default_rng(seed), compiled(style.source), [], 0
+    alpha, b = np.zeros(len(y)) if start is None else start.copy(), 0.0
+    errors = K @ (alpha * y) - y
+    for _ in range(sweeps):
+        count = len(rows)
+        for i in range(len(y)):
+            error = errors[i] if style.platt else K[i] @ (alpha * y) + style.sign * b - y[i]
+            if len(rows) == most or not violates(y[i] * error, alpha[i], C):
+                continue
+            partners = [np.abs(errors - error).argmax(), *random.permutation(len(y))] if style.platt else []
+            for j in partners or [(i + random.integers(1, len(y))) % len(y)]:
+                state = before and before(alpha, b, i, j)
+                if j != i and (working := step(K, y, C, alpha, b, errors, i, j, style.least, style.leaks)):
+                    b = working["new_b"]
+                    rows.append((len(rows) + 1, i, j, alpha[i], alpha[j], b))
+                    if after:
+                        after(state, working)
+                    break
+        quiet = quiet + 1 if len(rows) == count else 0
+        if len(rows) == most or quiet == (1 if style.platt else 10):
             break
-    return np.array(rows), alpha, first_wrong
+    return np.array(rows, float).reshape(-1, 6), alpha
 
 
-def _step(K, y, C, alpha, b, i, j, errors, mistake, least):
-    a_i, a_j, eta = alpha[i], alpha[j], K[i, i] + K[j, j] - 2 * K[i, j]
-    if (y[i] != y[j]) != (mistake == "limits"):
-        low, high = max(0, a_j - a_i), min(C, C + a_j - a_i)
-    else:
-        low, high = max(0, a_i + a_j - C), min(C, a_i + a_j)
-    if eta <= 0:
-        return None
-    new_j = a_j + (-1 if mistake == "sign" else 1) * y[j] * (errors[i] - errors[j]) / eta
-    if mistake != "no clipping":
-        new_j = min(max(new_j, low), high)
-    if abs(new_j - a_j) < least:
-        if mistake == "leak":
-            alpha[j] = new_j
-        return None
-    new_i = a_i + {"not moved": 0, "wrong way": -1}.get(mistake, 1) * y[i] * y[j] * (a_j - new_j)
-    d_i, d_j = y[i] * (new_i - a_i), y[j] * (new_j - a_j)
-    b1 = b - errors[i] - d_i * K[i, i] - d_j * K[i, j]
-    k = i if mistake == "b2" else j
-    b2 = b - errors[j] - d_i * K[i, k] - d_j * K[k, j]
-    return new_i, new_j, b1 if 0 < new_i < C else b2 if 0 < new_j < C else (b1 + b2) / 2
-
-
-def _is_valid(K, y, C, alpha, b, i, j):
-    """Whether b is between b₁ and b₂ with neither α free, or between the maximal violating pair's thresholds."""
-    wanted = y - K @ (alpha * y)
-    above, below = alpha > 1e-12, alpha < C - 1e-12
-    ranges = [(wanted[np.where(y > 0, below, above)].max(), wanted[np.where(y > 0, above, below)].min())]
-    if not (above & below)[[i, j]].any():
-        ranges.append((wanted[i], wanted[j]))
-    return any(min(ends) - 1e-9 <= b <= max(ends) + 1e-9 for ends in ranges)
+def printed(rows, style=Style()):
+    """The program's output."""
+    lines = ["step,i,j,alpha_i,alpha_j" + ",b" * style.prints_b]
+    for step, i, j, *values in rows.tolist():
+        numbers = (format(value, style.digits) for value in values[: 2 + style.prints_b])
+        lines.append(",".join([f"{step:.0f},{i + style.first:.0f},{j + style.first:.0f}", *numbers]))
+    return "\n".join(lines)

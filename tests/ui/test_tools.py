@@ -18,7 +18,6 @@ from sklearn.svm import SVC
 
 import svmviz
 from svmviz.core.data.samples import generate
-from svmviz.export.worked import trace_csv
 from svmviz.io import save_points
 from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.shell.places import PLACES
@@ -87,21 +86,6 @@ def test_the_3d_view_turns_with_the_mouse(app):
     app.drag((0, 0), (0.6, 0), view=panel.sheet.views[0])
     assert panel.turn.value() > 0
     assert panel.sheet.grab().toImage() != before
-
-
-def test_check_finds_the_first_wrong_step(app, tmp_path):
-    data = app.experiment.dataset()
-    lines = [line.split(",")[:6] for line in trace_csv(svmviz.trace(data.X, data.y, sigma=0.7)).decode().splitlines()]
-    (tmp_path / "mine.csv").write_text("\n".join(map(",".join, lines)))
-    panel = app.panel("check")
-    app.will_name(tmp_path / "mine.csv")
-    app.push(panel.open)
-    assert "No fault" in panel.message.text()
-    lines[4][4] = "0.4321"
-    (tmp_path / "mine.csv").write_text("\n".join(map(",".join, lines)))
-    app.push(panel.again)
-    assert "tep 4" in panel.diagnosis.text()
-    assert "your boundary" in [part.label for part in panel.drawing()(app.session.palette).entries]
 
 
 def test_every_open_view_can_be_exported(app, tmp_path):

@@ -7,25 +7,30 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint
-from svmviz.core.grading.answer import FinalAnswer, Report
-from svmviz.core.grading.mistakes import Mistake
+from svmviz.core.grading.diagnosis import NEVER_MOVES, OTHER_SIGN
+from svmviz.core.grading.locating import Quantity
+from svmviz.core.grading.progress import share_of, stated_share
+from svmviz.core.grading.report import Report
+from svmviz.core.grading.submission import Final
+from svmviz.core.notation import listed, number
 from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.training import Training
 
 _NEARLY = 1e-5  # A general solver leaves α about this share of the largest away from its bound.
 _IMBALANCE = 1e-3  # Σαy may be this share of the largest α, from changes that were too small to pass on to αᵢ.
 _BLOCK = 256
+_WRONG_B = "α is optimal, but b is not. Take b = yᵢ − Σ αⱼyⱼK(xⱼ, xᵢ), averaged over the free points i."
 
 
-class Submission:
-    """A final answer, under one numbering of its points."""
+class Ending:
+    """A final α and b, under one numbering of its points."""
 
-    def __init__(self, training: Training, answer: FinalAnswer, variables: Ints, checkpoint: Checkpoint) -> None:
+    def __init__(self, training: Training, final: Final, variables: Ints, checkpoint: Checkpoint) -> None:
         (dual,), self.tol = training.duals, training.settings.tol
-        self.dual, self.offsets, self.has_b = dual, training.b_offsets(), answer.b is not None
+        self.dual, self.offsets, self.has_b = dual, training.b_offsets(), final.b is not None
         self.alpha = alpha = np.zeros(len(dual))
         digit = np.zeros(len(dual))
-        alpha[variables], digit[variables] = answer.alpha.values, answer.alpha.rounding
+        alpha[variables], digit[variables] = final.alpha.values, final.alpha.rounding
         settled = np.where(np.abs(alpha - dual.bound) <= digit, dual.bound, alpha)
         self.digit, self.doubt = float(digit.max()), np.where((settled != 0) & (settled != dual.bound), digit, 0.0)
         reached = Solution.at(dual, dual.sign * settled, checkpoint)
@@ -35,9 +40,11 @@ class Submission:
         held = np.where(np.abs(alpha) <= edge, 0.0, np.where(np.abs(alpha - dual.bound) <= edge, dual.bound, alpha))
         conditions = Solution(dual, dual.sign * held, reached.gradient)
         self.shift, self.best_b = float(reached.beta @ self.offsets), conditions.b
-        self.b = self.best_b if answer.b is None else float(answer.b.values[0]) + self.shift
+        given = self.best_b - self.shift if final.b is None else float(final.b.values[0])
+        self.b_sign = min((1, -1), key=lambda sign: abs(sign * given + self.shift - self.best_b))
+        self.b = self.b_sign * given + self.shift
         self.noise = self._noise(checkpoint)
-        self.noise += self.noise.max() if answer.b is None else answer.b.rounding[0]
+        self.noise += self.noise.max() if final.b is None else final.b.rounding[0]
         self.reached, self.conditions = (replace(each, running_b=np.array([self.b])) for each in (reached, conditions))
         _, self.objective, primal = self.reached.objectives
         self.gap, self.imbalance = max(primal - self.objective, 0.0), float(reached.beta.sum())
@@ -54,10 +61,20 @@ class Submission:
                 ("Duality gap", self.gap, 0.0),
                 ("Dual objective", self.objective, optimum.objectives[1]),
                 ("Support vectors", float(np.count_nonzero(self.conditions.beta)), float(np.sum(optimum.beta != 0))),
-                ("b", self.b - self.shift, optimum.b - float(optimum.beta @ self.offsets)),
+                (
+                    "b",
+                    self.b_sign * (self.b - self.shift),
+                    self.b_sign * float(optimum.b - optimum.beta @ self.offsets),
+                ),
             ]
-        function = self.dual.expansion(self.reached.beta, self.b)
-        return Report(not fault, None, fault or self._praise(), tuple(comparison), function)
+        share = share_of(self.reached, optimum)
+        words = (fault or self._praise(), stated_share(share, self.reached))
+        faulty: Quantity | None = "b" if fault == _WRONG_B else None
+        return Report("wrong" if fault else "right", words, self.reached, share, None, faulty, tuple(comparison))
+
+    def is_plainly_right(self) -> bool:
+        """With digits enough to be sure of it, and without solving the problem."""
+        return self.noise.max() < 0.1 and not self._infeasible() and not self._violated()
 
     def _noise(self, checkpoint: Checkpoint) -> Floats:
         """The most that rounding the free α, and one more to its bound, plausibly changes f at each point."""
@@ -77,13 +94,13 @@ class Submission:
         if len(outside := np.flatnonzero((alpha < -edge) | (alpha > dual.bound + edge))):
             k = outside[0]
             return (
-                f"α is not feasible: point {dual.rows[k] + 1} has α = {alpha[k]:.6g}, outside [0, C]. "
-                f"Check the value of C. Otherwise {Mistake.NO_CLIPPING.value} Or {Mistake.LIMITS.value}"
+                f"α is not feasible: point {dual.rows[k] + 1} has α = {number(alpha[k], 6)}, outside [0, C]. "
+                "Check the value of C, and the limits L and H."
             )
         if abs(self.imbalance) > 3 * math.hypot(*self.doubt, self.digit) + _IMBALANCE * alpha.max():
             return (
-                f"α is not feasible: Σ αᵢyᵢ is {self.imbalance:.3g}, not 0. Likely mistakes: a start that breaks "
-                "Σ αᵢyᵢ = 0, or αᵢ not moved with αⱼ, or moved the wrong way."
+                f"α is not feasible: Σ αᵢyᵢ is {number(self.imbalance)}, not 0. Check that it is 0 at the start, "
+                "and that αᵢ moves with αⱼ."
             )
         return ""
 
@@ -95,16 +112,14 @@ class Submission:
         if (pull <= allowed).all():
             return ""
         if self.conditions.violation <= 2 * self.tol + self.noise.max():
-            if abs(2 * self.shift - self.b - self.best_b) <= allowed.max():
-                return f"α is optimal, but b is not. Likely mistake: {Mistake.B_SIGN.value}"
-            return "α is optimal, but b is not. Take b = yᵢ − Σ αⱼyⱼK(xⱼ, xᵢ), averaged over the free points i."
+            return _WRONG_B
         if not self.alpha.any():
-            return f"No α has left 0. Likely mistake: {Mistake.SIGN.value} Or {Mistake.LIMITS.value}"
-        worst = int(np.argmax(pull - allowed))
+            return f"No α has left 0. {NEVER_MOVES}"
+        violators = np.argsort(allowed - pull, kind="stable")[: np.count_nonzero(pull > allowed)]
         return (
-            f"α is feasible but not optimal: the KKT conditions fail at {np.count_nonzero(pull > allowed):,} of "
-            f"{len(pull):,} points, most of all at point {self.dual.rows[worst] + 1}, by {pull[worst]:.3g}. "
-            "The solver stopped early, or used other settings. A trace of its steps would show which."
+            f"α is feasible but not optimal. The KKT conditions fail at {len(violators):,} of {len(pull):,} points, "
+            f"worst first: {listed(self.dual.rows[violators] + 1, 8)} (numbered from 1). A trace of the solver's "
+            "steps would show whether it stopped early or went wrong."
         )
 
     def _short_of(self, optimum: Solution) -> str:
@@ -115,14 +130,15 @@ class Submission:
         allowed = self.tol * (best + 2 * np.abs(self.reached.beta - optimum.beta).sum()) + 3 * blur
         if best - (self.objective - optimum.b * self.imbalance) <= allowed:
             return ""
-        return f"α is feasible but not optimal: its dual objective is {self.objective:.6g}, and the best is {best:.6g}."
+        return "α is feasible but not optimal: its dual objective is too low."
 
     def _praise(self) -> str:
         words = "α is feasible, and the KKT conditions hold within the tolerance and the digits given."
-        words += f" The duality gap is {self.gap:.3g}." * (self.is_convex and math.isfinite(self.gap))
+        words += f" The duality gap is {number(self.gap)}." * (self.is_convex and math.isfinite(self.gap))
         words += " No b was given, so the best one was used." * (not self.has_b)
+        words += f" {OTHER_SIGN}" * (self.b_sign < 0)
         if self.noise.max() > 0.1:
             words += (
-                f" With so few digits f(x) is known only to ±{self.noise.max():.3g}. Print more for a firm verdict."
+                f" With so few digits f(x) is known only to ±{number(self.noise.max())}. Print more for a firm verdict."
             )
         return words

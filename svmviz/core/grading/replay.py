@@ -1,201 +1,234 @@
-"""Following a student's pairs with the solver's own step, and noting where their numbers part from it.
+"""A student's steps beside the right ones, as arrays with an entry for each step.
 
-The replay keeps its own unrounded α, which a correct solver's printed numbers never leave by more than their last
-digit. So rounding does not add up. Only where the solver's true α may have drifted from the replay's (it computes
-with few digits, or may have skipped a move too small to show) is the effect of every α's last digit allowed for.
+Each step is judged from the α that the student had before it, so one wrong step does not spoil the rest. Those α are
+known only as far as they were printed, and every comparison allows for what that doubt can do to it.
 """
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints
-from svmviz.core.errors import Checkpoint
-from svmviz.core.grading.answer import TraceAnswer
-from svmviz.core.smo.step import Pair
-from svmviz.core.smo.working import Working
+from svmviz.core.arrays import Floats, Ints, Mask
+from svmviz.core.compiled import compiled
+from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.grading.submission import Printed, Trace
+from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.inputs import LARGEST_NUMBER
-from svmviz.core.svm.kernels import add_multiple
 from svmviz.core.svm.solution import Solution
+from svmviz.core.svm.state import State, extremes, load_row
 from svmviz.core.svm.training import Training
 
+LEAK = 1e-4
+"""The simplified SMO, as it is taught, leaves αⱼ moved by less than this when it skips a step."""
+_LEAKS = 20  # So many may gather in one α between two of its steps.
 _SINGLE = 1e-6  # The relative error of a solver that works in single precision.
-_LEAK = 1e-5  # The simplified SMO, as it is taught, keeps a change of αⱼ below this size and reports no step.
 _SMALL_MOVE = 1e-3  # Platt's SMO skips a move below this share of α.
-_OPENING = 50  # A solver that computes with rounded numbers shows it within this many steps.
-_LOOK_AHEAD = 40  # The steps after the first wrong one tell similar mistakes apart.
-_CACHED_VALUES = 1 << 23
+_FEW = 3
+_WORK_PER_CHUNK = 1 << 20
+_MEASURES = 15
 
 
-@dataclass(frozen=True)
-class Fault:
-    """A row with a wrong α, a wrong b, or a pair left as it was although it could move."""
+@compiled
+def _follow(s: State, pairs: Ints, new: Floats, digits: Floats, doubt: Floats, measures: Floats) -> None:
+    """Give each pair its new β, and measure what `Replay` needs to know of the other points."""
+    beta, gradient, K_i, K_j = s.beta, s.gradient, s.rows[0], s.rows[1]
+    for step in range(len(pairs)):
+        i, j, out = pairs[step, 0], pairs[step, 1], measures[step]
+        load_row(s, i, K_i)
+        load_row(s, j, K_j)
+        out[0], out[1], out[2], out[3], out[4] = beta[i], beta[j], gradient[i], gradient[j], K_i[j]
+        out[5] = doubt[i] + doubt[j]
+        delta_i, delta_j = (new[step, 0] - beta[i]) * (i != j), new[step, 1] - beta[j]
+        beta[i], beta[j] = new[step, 0], new[step, 1]
+        doubt[i], doubt[j] = max(doubt[i], digits[step, 0]), max(doubt[j], digits[step, 1])
+        slope_blur = blur = slope_reach = reach = 0.0
+        for k in range(len(beta)):
+            gradient[k] += delta_i * K_i[k] + delta_j * K_j[k]
+            apart, size = abs(K_i[k] - K_j[k]), max(abs(K_i[k]), abs(K_j[k]))
+            slope_blur += (apart * doubt[k]) ** 2 + (size * beta[k] * _SINGLE) ** 2
+            blur += (size * doubt[k]) ** 2 + (size * beta[k] * _SINGLE) ** 2
+            slope_reach, reach = max(slope_reach, apart), max(reach, size)
+        doubt[i], doubt[j] = digits[step, 0], digits[step, 1]
+        riser, faller = extremes(s, 0)
+        out[6], out[7], out[8], out[9] = -gradient[i], -gradient[j], -gradient[riser], -gradient[faller]
+        out[10], out[11], out[12], out[13] = math.sqrt(slope_blur), math.sqrt(blur), slope_reach, reach
+        out[14] = s.diagonal[i] + s.diagonal[j] - 2 * K_i[j]
 
-    kind: Literal["alpha", "b", "skip"]
-    row: int
-    working: Working
-    slack: float
-    """How far their α, or for a wrong b their b, may be from a prediction that explains it."""
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One way to take a trace: which variables its pairs are, and which α it started from."""
+
+    trace: Trace
+    pairs: Ints
+    start: Printed
+
+    def followed(self, dual: Dual, checkpoint: Checkpoint = carry_on) -> Replay:
+        """As far as the first α that is no number. `dual` has the kernel values that the student's program had."""
+        broken = np.flatnonzero(~(np.abs(self.trace.alpha.values) < LARGEST_NUMBER).all(axis=1))
+        trace = self.trace.head(broken[0] + 1) if len(broken) else self.trace
+        pairs, measures = self.pairs[: len(trace)], np.empty((len(trace), _MEASURES))
+        new = dual.sign[pairs] * np.where(np.abs(trace.alpha.values) < LARGEST_NUMBER, trace.alpha.values, 0.0)
+        start, doubt = Solution.at(dual, dual.sign * self.start.values, checkpoint), self.start.rounding.copy()
+        state, size = dual.state(start.beta, start.gradient, np.zeros(1)), 1 + _WORK_PER_CHUNK // len(dual)
+        for part in (slice(first, first + size) for first in range(0, len(trace), size)):
+            checkpoint()
+            _follow(state, pairs[part], new[part], trace.alpha.rounding[part], doubt, measures[part])
+        return Replay(dual, Reading(trace, pairs, self.start), measures)
 
 
 class Replay:
-    def __init__(self, training: Training, answer: TraceAnswer, variables: Ints) -> None:
-        (self.dual,), self.tol = training.duals, training.settings.tol
-        self.answer, self.variables, self.offsets = answer, variables, training.b_offsets()
-        self.beta, self.gradient = np.zeros(len(self.dual)), -self.dual.target
-        self.changes = np.zeros(variables.shape)
-        """How each row changed its two β."""
-        self.b = np.zeros(len(variables) + 1)
-        """Their b before each row, as the solver would have it. Where they give none, the textbook's."""
-        self.faults: list[Fault] = []
-        self.kernel_row = lru_cache(_CACHED_VALUES // len(self.dual))(self._kernel_row)
-        self._rounding = np.zeros(len(self.dual))
-        self._drifted = False
-        self._shift = self._total = 0.0
-        self._dust = 1e-13 * (self.dual.largest_value + float(np.abs(self.offsets).max()))
+    """In the textbook's α. Arrays with two rows hold i's values and j's."""
 
-    def run(self, checkpoint: Checkpoint) -> Replay:
-        stop = len(self.variables)
-        for row in range(stop):
-            if row % 128 == 0:
-                checkpoint()
-            fault = self._follow(row)
-            if fault:
-                self.faults.append(fault)
-            if fault and fault.kind != "skip":
-                self._drifted = True
-                stop = min(stop, row + 1 + _LOOK_AHEAD * self.is_finite(row))
-            if row + 1 == stop:
-                break
-        return self
+    def __init__(self, dual: Dual, reading: Reading, measures: Floats, *, lenient: bool = True) -> None:
+        """Unless `lenient`, no leak is allowed for that the trace does not show."""
+        self.dual, self.reading, self.trace, self._measures = dual, reading, reading.trace, measures
+        pairs, m = reading.pairs.T, measures.T
+        self.y, self.bound = dual.sign[pairs], dual.bound[pairs]
+        self.s = self.y[0] * self.y[1]
+        self.old, self.new = self.y * m[0:2], self.trace.alpha.values.T
+        self.gradient, self.thresholds, self._extremes = m[2:4], m[6:8], m[8:10]
+        """The errors without b before the step; b₁ and b₂ for their new α; the same for the maximal violating pair."""
+        self.k, self.eta = np.array([dual.diagonal[pairs[0]], m[4], dual.diagonal[pairs[1]]]), m[14]
+        self.slope = self.y[1] * (m[2] - m[3])
+        """yⱼ(Eᵢ − Eⱼ)."""
+        self.finite: Mask = np.asarray((np.abs(self.new) < LARGEST_NUMBER).all(axis=0))
+        self.low, self.high = self.limits(self.s < 0)
+        self.unclipped = self.old[1] + self.slope / self.eta
+        self._allow_for_doubt(lenient)
+        self._judge_alphas()
+        self._judge_thresholds()
 
-    def is_finite(self, row: int) -> bool:
-        return bool((np.abs(self.answer.alpha.values[row]) < LARGEST_NUMBER).all())
+    def strictly(self) -> Replay:
+        return Replay(self.dual, self.reading, self._measures, lenient=False)
 
-    def beta_after(self, row: int) -> Floats:
-        beta = np.zeros(len(self.dual))
-        np.add.at(beta, self.variables[: row + 1], self.changes[: row + 1])
-        return beta
+    def limits(self, differ: Mask) -> tuple[Floats, Floats]:
+        """L and H, by the formulas for labels that differ or agree."""
+        (old_i, old_j), (bound_i, bound_j) = self.old, self.bound
+        low = np.where(differ, old_j - old_i, old_i + old_j - bound_i)
+        return np.maximum(low, 0), np.minimum(np.where(differ, bound_i + old_j - old_i, old_i + old_j), bound_j)
 
-    def errors_until(self, row: int, variable: int) -> Floats:
-        """A variable's error at the start, and after each row before this one."""
-        changes = (self.kernel_row(variable)[self.variables[:row]] * self.changes[:row]).sum(axis=1)
-        return np.concatenate([[0.0], np.cumsum(changes)]) - self.dual.target[variable] + self.b[: row + 1]
+    def partner(self, alpha_j: Floats) -> Floats:
+        """The αᵢ that keeps Σαy as it is."""
+        return self.old[0] - self.s * (alpha_j - self.old[1])
 
-    def ending(self) -> tuple[float, float]:
-        """The violation reached, and how much of it rounding could account for."""
-        # Arithmetic leaves an α a speck away from its bound, where it would count as free.
-        alpha, bound = np.abs(self.beta), self.dual.bound
-        edge = self._rounding + _LEAK * min(alpha.max(), 1.0)
-        held = np.where(alpha <= edge, 0.0, np.where(bound - alpha <= edge, bound, alpha))
-        reached, doubt = Solution(self.dual, self.dual.sign * held, self.gradient), self._doubt(len(self.variables))
-        noise = sum(_noise(self.kernel_row(k), doubt) for k in reached.worst_pairs)
-        return reached.violation, noise
+    def clipped(self, alpha_j: Floats) -> Floats:
+        return np.minimum(np.maximum(alpha_j, self.low), self.high)
 
-    def _kernel_row(self, variable: int) -> Floats:
-        return self.dual.kernel.row(self.dual.columns, self.dual.points[variable])
+    def gain(self, alpha_j: Floats) -> Floats:
+        """How much the objective rises. An end at infinity is no place to go."""
+        move = alpha_j - self.old[1]
+        return np.nan_to_num(move * (self.slope - self.eta * move / 2), posinf=-1)
 
-    def _follow(self, row: int) -> Fault | None:
-        """Judge a row, and move on to the α that it shows."""
-        i, j = self.variables[row].tolist()
-        theirs, digit = self.answer.alpha.values[row].tolist(), max(self.answer.alpha.rounding[row].tolist())
-        self._rounding[i] = self._rounding[j] = digit
-        b, beta = self.b.item(row), (self.beta.item(i), self.beta.item(j))
-        errors = self.gradient.item(i) + b, self.gradient.item(j) + b
-        w = Working.of(self.dual, i, j, beta, errors, self.kernel_row(i).item(j), b)
-        box = _SINGLE * max(*w.old, *w.new)
-        noise = _SINGLE * (1 + abs(errors[0] - b) + abs(errors[1] - b)) + self._dust * self._total
-        stays = _distance(theirs, w.old) <= digit + box
-        right = _outcome(w, theirs, digit, box, noise)
-        if right is None and not stays:
-            doubt = self._doubt(row)
-            box += 2 * (doubt[i] + doubt[j])
-            noise += _noise(self.kernel_row(i) - self.kernel_row(j), doubt)
-            stays = _distance(theirs, w.old) <= digit + box
-            right = _outcome(w, theirs, digit, box, noise)
-        self._drifted |= stays and right is not None and w.new != w.old
+    def _allow_for_doubt(self, lenient: bool) -> None:
+        m, digits = self._measures.T, self.trace.alpha.rounding.T
+        sizes = np.nan_to_num(np.abs([*self.old, *self.new]), posinf=0).max(axis=0)
+        self.box = m[5] + digits.sum(axis=0) + _SINGLE * sizes
+        """How far an α may be from a value that explains it, where the errors play no part."""
+        self.imbalance = np.where(self.trace.lone, self.new[1] - self.old[1], self.new[0] - self.partner(self.new[1]))
+        # A leak shows when its α next takes a step. Where there are many, the largest seen stands for the unseen.
+        usual, jumps = min(LEAK, 0.02 * float(np.maximum.accumulate(sizes)[:50][-1])), np.abs(self.imbalance)
+        before_any_large = np.logical_and.accumulate(jumps <= self.box + _LEAKS * usual)
+        seen = jumps[before_any_large & (jumps > self.box)]
+        leak = max(3 * seen.max(), usual) if len(seen) else usual * lenient
+        self.box = self.box + leak
+        # The roundings of many α partly cancel. Three times the root of their squares is over five deviations.
+        self.slope_noise = 3 * m[10] + leak * m[12] + _SINGLE
+        self.b_noise = 3 * m[11] + leak * m[13] + _SINGLE + self.trace.b.rounding
+        eta_noise = _SINGLE * np.abs(self.k).sum(axis=0)
+        self.flat = np.abs(self.eta) <= eta_noise
+        self.slack = self.box + (self.slope_noise + eta_noise * np.abs(self.new[1] - self.old[1])) / np.abs(self.eta)
+        """The same as `box`, where they do."""
 
-        fault = None
-        if right is None and (not stays or self._is_worth_taking(w)):
-            slack = digit + box + (noise / abs(w.eta) if w.eta else 0.0)
-            fault = Fault("skip" if stays else "alpha", row, w, slack)
-            if not self.is_finite(row):
-                return fault
-        for which, (k, value) in enumerate(zip((i, j), right or w.old, strict=True)):
-            self._move(row, which, k, value, theirs[which])
-        their_b = self.answer.b.values.item(row) + self._shift
-        self.b[row + 1] = their_b if abs(their_b) < LARGEST_NUMBER else b if stays else w.b
-        kept_b = stays and self.answer.b.values[row] == (self.answer.b.values[row - 1] if row else 0.0)
-        return fault if fault or kept_b or math.isnan(their_b) else self._b_fault(row, w, their_b, noise, box + digit)
+    def _judge_alphas(self) -> None:
+        box, (new_i, new_j), old_j = self.box, self.new, self.old[1]
+        self.stays = (np.abs(self.new - self.old) <= box).all(axis=0)
+        self.kept = np.abs(self.imbalance) <= box
+        self.within = (self.low - box <= new_j) & (new_j <= self.high + box)
+        self.inside = (self.low + box < new_j) & (new_j < self.high - box)
+        self.fair = ((-box <= self.old) & (self.old <= self.bound + box)).all(axis=0) & ~self.unpaired
+        """Whether there is a right step at all: from α in their box, on two points."""
 
-    def _move(self, row: int, which: int, variable: int, expected: float, printed: float) -> None:
-        """Give a variable the α nearest to the expected one that prints as theirs."""
-        digit = self.answer.alpha.rounding.item(row, which)
-        alpha = min(max(expected, printed - digit), printed + digit)
-        self._drifted |= abs(alpha - expected) > digit / 100
-        old, new = self.beta.item(variable), self.dual.sign.item(variable) * alpha
-        self.beta[variable], self.changes[row, which] = new, new - old
-        self._shift += (new - old) * self.offsets.item(variable)
-        self._total += abs(new) - abs(old)
-        add_multiple(self.gradient, new - old, self.kernel_row(variable))
+        curved = (self.eta > 0) & ~self.flat
+        better_end = np.where(self.gain(self.low) > self.gain(self.high), self.low, self.high)
+        self.right_j = np.where(
+            curved, self.clipped(self.unclipped), np.where(self.gain(better_end) > 0, better_end, old_j)
+        )
+        self.right_i = self.partner(self.right_j)
+        lowest, highest = (self.clipped(self.unclipped + side * self.slack) + side * box for side in (-1, 1))
+        # LIBSVM goes uphill to an end without comparing the two, so any end that loses nothing is right.
+        harmless = (
+            self.within & (self.flat | ~self.inside) & (self.gain(new_j) >= -self.slope_noise * np.abs(new_j - old_j))
+        )
+        self.j_is_right = np.where(curved, (lowest <= new_j) & (new_j <= highest), harmless)
+        from_i = old_j - self.s * (new_i - self.old[0])
+        self.i_is_right = curved & (lowest <= from_i) & (from_i <= highest)
+        self.wrong_alpha = ~(self.kept & self.j_is_right & ~self.unpaired) & ~self.stays
+        small = _SMALL_MOVE * (old_j + self.right_j + np.minimum(self.bound.min(axis=0), 1.0))
+        self.skipped = self.stays & self.fair & curved & ~self.j_is_right & (np.abs(self.right_j - old_j) > small)
+        """Pairs left as they were, although well-known solvers would have moved them."""
 
-    def _doubt(self, row: int) -> Floats:
-        """How far each of their α may be from the replay's."""
-        alpha = np.abs(self.beta)
-        leak = _LEAK * min(alpha.max(), 1.0)
-        return leak + self._rounding if self._drifted or row < _OPENING else np.full(len(alpha), leak)
+    @property
+    def unpaired(self) -> Mask:
+        return (self.reading.pairs[:, 0] == self.reading.pairs[:, 1]) | self.nowhere
 
-    def _is_worth_taking(self, w: Working) -> bool:
-        """False for the moves that well-known solvers skip."""
-        small = _SMALL_MOVE * (w.old[1] + w.new[1] + min(*w.bound, 1.0))
-        return w.eta > 0 and abs(w.error[0] - w.error[1]) > 2 * self.tol and abs(w.new[1] - w.old[1]) > small
+    @property
+    def nowhere(self) -> Mask:
+        """Steps on a negative index, which Python takes from the end without a word."""
+        return self.trace.pairs.min(axis=1) < 0
 
-    def _b_fault(self, row: int, w: Working, b: float, noise: float, edge: float) -> Fault | None:
-        """An α within `edge` of a bound may count as free or not, since solvers differ in that."""
-        i, j = self.variables[row].tolist()
-        b1, b2 = -self.gradient.item(i), -self.gradient.item(j)
-        free_i, free_j = (edge < abs(self.beta.item(k)) < self.dual.bound.item(k) - edge for k in (i, j))
-        valid = [(b1, b1)] if free_i else [(b1, b1), (b2, b2)] if free_j else [(b1, b2)]
-        slack = self.answer.b.rounding.item(row) + noise + _SINGLE * abs(b - self._shift)
-        if any(_between(b, ends, slack) for ends in valid):
-            return None
-        worst = Solution(self.dual, self.beta, self.gradient).worst_pairs
-        valid.append((-self.gradient[worst[0]], -self.gradient[worst[-1]]))
-        if any(_between(b, ends, slack) for ends in valid):
-            return None
-        doubt = self._doubt(row)
-        slack += max(_noise(self.kernel_row(k) + self.offsets, doubt) for k in (i, j, *worst))
-        return None if any(_between(b, ends, slack) for ends in valid) else Fault("b", row, w, slack)
+    def _judge_thresholds(self) -> None:
+        """A program may keep −b, as Platt does, or take the other class as positive, which comes to the same."""
+        digits, given = self.trace.alpha.rounding.T, self.trace.b.values
+        self.free = (self.box < self.new) & (self.new < self.bound - self.box)
+        # Arithmetic leaves an α a speck away from its bound, where a solver counts it as free.
+        may_be_free = (self.new != 0) & (self.new != self.bound) | (digits > 1e-12 * (1 + self.new))
 
+        def between(b: Floats, ends: Floats) -> Mask:
+            return (ends.min(axis=0) - self.b_noise <= b) & (b <= ends.max(axis=0) + self.b_noise)
 
-def _outcome(w: Working, theirs: list[float], digit: float, box: float, noise: float) -> Pair | None:
-    """The right α that theirs stand for, if any, when the old α may be off by `box` and Eᵢ − Eⱼ by `noise`."""
-    if not abs(theirs[0] - w.partner(theirs[1])) <= 2 * digit + box:
-        return None
-    if w.eta > 0:
-        lowest, highest = (min(max(w.unclipped + side * noise / w.eta, w.low), w.high) for side in (-1, 1))
-        return w.new if lowest - digit - box <= theirs[1] <= highest + digit + box else None
-    # LIBSVM goes uphill to an end without comparing the two, so any end that loses nothing is right.
-    for end in (w.low, w.high):
-        if abs(theirs[1] - end) <= digit + box and w.gain(w.partner(end), end) >= -noise * abs(end - w.old[1]):
-            return w.new if abs(end - w.new[1]) <= box else (float(w.partner(end)), end)
-    return None
+        def by_the_book(b: Floats) -> Mask:
+            own = (may_be_free & (np.abs(b - self.thresholds) <= self.b_noise)).any(axis=0)
+            return own | (between(b, self.thresholds) & ~self.free.any(axis=0))
 
+        self.right_b = np.select(list(self.free), list(self.thresholds), self.thresholds.mean(axis=0))
+        judged = ~self.stays & self.finite & ~np.isnan(given)
 
-def _noise(weights: Floats, doubt: Floats) -> float:
-    """The most that this doubt plausibly adds to Σ weights·β: its errors are independent, so they partly cancel."""
-    terms = weights * doubt
-    return 3 * math.sqrt(terms @ terms)
+        def fit(b: Floats) -> float:
+            """How it does up to its first wrong step, since a fault may spoil the rest."""
+            passing = np.logical_and.accumulate(by_the_book(b) | between(b, self._extremes) | ~judged) & judged
+            return float(np.where(np.abs(b - self.right_b) <= self.b_noise, 2 * _FEW, 1) @ passing)
+
+        self.b_sign = -1.0 if fit(-given) >= min(fit(given) + _FEW, max(judged.sum(), fit(given) + 1)) else 1.0
+        self.b, self.has_b = self.b_sign * given, bool(judged.any())
+        self.unusual_b = judged & ~by_the_book(self.b)
+        # Any b between the extreme thresholds will do, unless the program has shown that it means to take b₁ or b₂.
+        showing = judged & self.free.all(axis=0) & (np.abs(self.violation) > 20 * self.b_noise)
+        means_the_book = showing.sum() >= 2 * _FEW and not self.unusual_b[showing].any()
+        kept = (given == np.append(0.0, given[:-1])) & ~self.free.any(axis=0)
+        self.wrong_b = self.unusual_b & ~(between(self.b, self._extremes) & (kept | (not means_the_book)))
+        self.old_b = np.append(0.0, np.where(np.abs(self.b) < LARGEST_NUMBER, self.b, self.right_b)[:-1])
+
+    @property
+    def violation(self) -> Floats:
+        """The maximal violation of the KKT conditions after each step."""
+        return self._extremes[0] - self._extremes[1]
+
+    @property
+    def wrong(self) -> Mask:
+        return self.wrong_alpha | self.wrong_b | self.nowhere
+
+    def alpha_after(self, count: int) -> Floats:
+        """Every α after this many steps."""
+        alpha, count = self.reading.start.values.copy(), min(count, int(self.finite.sum()))
+        alpha[self.reading.pairs[:count].ravel()] = self.trace.alpha.values[:count].ravel()
+        return alpha
 
 
-def _distance(theirs: list[float], ours: Pair) -> float:
-    return max(abs(theirs[0] - ours[0]), abs(theirs[1] - ours[1])) if math.isfinite(sum(theirs)) else math.inf
-
-
-def _between(value: float, ends: Pair, slack: float) -> bool:
-    return min(ends) - slack <= value <= max(ends) + slack
+def as_computed(training: Training) -> Dual:
+    """The solver moves a linear kernel's points to the origin, and a student's does not. With Σαy ≠ 0 that shows."""
+    (dual,) = training.duals
+    return replace(dual, points=dual.points + training.units.origin) if training.recentred else dual

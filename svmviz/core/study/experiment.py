@@ -11,6 +11,7 @@ from svmviz.core.data.dataset import MAX_CLASSES, Dataset, Label, label_text
 from svmviz.core.data.folds import held_out
 from svmviz.core.errors import InputError
 from svmviz.core.lazy import lazy
+from svmviz.core.models.given import Given
 from svmviz.core.study.own_line import Line
 from svmviz.core.study.pins import Pin
 from svmviz.core.study.plane import Plane
@@ -57,6 +58,8 @@ class Experiment:
     picks: tuple[tuple[int, int, int], ...] = ()
     taken: Ints | None = None
     """The pairs with which a saved run began. Chosen afresh they could differ, since processors round differently."""
+    given: Given | None = None
+    """The steps of the user's own program, which are played in place of the rule's. They are not saved."""
     line: Line | None = None
     """The user's own boundary."""
     pins: tuple[Pin, ...] = ()
@@ -82,7 +85,7 @@ class Experiment:
 
     def live(self) -> Experiment:
         """Without its place in a run, which belonged to another problem."""
-        return self.but(step=None, picks=(), taken=None)
+        return self.but(step=None, picks=(), taken=None, given=None)
 
     def projected(self, **changes: object) -> Experiment:
         return self.but(projection=replace(self.projection, **changes))  # type: ignore[arg-type]

@@ -11,6 +11,7 @@ from svmviz.core.arrays import Ints
 from svmviz.core.errors import Checkpoint, InputError, Remedy, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.models.evaluation import Score
+from svmviz.core.models.given import GivenRun, Remark
 from svmviz.core.models.model import Model, solved
 from svmviz.core.models.run import Run
 from svmviz.core.smo.history import History
@@ -50,7 +51,15 @@ class Frame:
     @property
     def taken(self) -> Ints | None:
         """The pairs that lead to this step."""
-        return None if self.history is None else self.history.log[: self.position, CHOICE].astype(np.int64)
+        if self.history is None or self.experiment.given:
+            return None
+        return self.history.log[: self.position, CHOICE].astype(np.int64)
+
+    @lazy
+    def remark(self) -> Remark | None:
+        """On this step, if the user's own program took it."""
+        given = self.experiment.given
+        return given.remark(self.position - 1) if given and self.position else None
 
     @lazy
     def training_score(self) -> Score | None:
@@ -177,12 +186,9 @@ class Trainer:
             self._optimum = self._edge_on = self.run = None
         if experiment.pair != last.pair or experiment.test is not last.test:
             self._edge_on = None
-        too_long = self.run is not None and len(self.run) > experiment.settings.max_steps
-        other_steps = (experiment.pair, experiment.picks) != (
-            last.pair,
-            last.picks,
-        ) or experiment.taken is not last.taken
-        if too_long or other_steps:
+        too_long = self.run is not None and len(self.run) > experiment.settings.max_steps and not experiment.given
+        other_choices = (experiment.pair, experiment.picks, experiment.given) != (last.pair, last.picks, last.given)
+        if too_long or other_choices or experiment.taken is not last.taken:
             self.run = None
 
     def _solved(self, experiment: Experiment, checkpoint: Checkpoint) -> Model:
@@ -190,6 +196,8 @@ class Trainer:
         return self._optimum
 
     def _stepped(self, experiment: Experiment, step: int, checkpoint: Checkpoint, patience: float) -> Frame:
+        if self.run is None and experiment.given:
+            self.run = GivenRun(training_of(experiment), experiment.given, checkpoint)
         run = self.run = run_of(experiment, checkpoint) if self.run is None else self.run
         run.limit = experiment.settings.max_steps
         run.record(step + 1, checkpoint, patience)

@@ -91,14 +91,14 @@ def _is_cut_well(cells: list[str]) -> bool:
 
 def write(dataset: Dataset, state_task: bool) -> bytes:
     """CSV with a header. `state_task` adds a first line that makes the file read without any guess."""
-    names = list(map(_as_text, dataset.feature_names))
+    names = list(map(kept_as_text, dataset.feature_names))
     columns = dataset.X.T.tolist()  # A list for each row would keep the garbage collector busy.
     if dataset.y is not None:
         # Under a stated task, a last column named x would pass for a feature that has changed places with the label.
         is_x = state_task and plain(dataset.label_name) in FIRST_COORDINATE
-        names.append("'" * is_x + _as_text(dataset.label_name))
+        names.append("'" * is_x + kept_as_text(dataset.label_name))
         labels = dataset.y.tolist()
-        columns.append([_as_text(y) if isinstance(y, str) else int(y) if y.is_integer() else y for y in labels])
+        columns.append([kept_as_text(y) if isinstance(y, str) else int(y) if y.is_integer() else y for y in labels])
     file = io.StringIO()
     if state_task:
         file.write(f"{TASK_MARK} {dataset.task}\r\n")
@@ -109,6 +109,6 @@ def write(dataset: Dataset, state_task: bool) -> bytes:
     return file.getvalue().encode("utf-8" if file.getvalue().isascii() else "utf-8-sig")
 
 
-def _as_text(text: str) -> str:
+def kept_as_text(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula or a number."""
     return "'" + text if re.match(r"[-+=@'.\s\d]", text) else text

@@ -8,7 +8,7 @@ from svmviz.app.session import Session
 from svmviz.core.study.frame import Frame
 from svmviz.scene.alpha_box import bare_box
 from svmviz.scene.story import is_last, story_of
-from svmviz.scene.story_html import before_a_step, chapter_html
+from svmviz.scene.story_html import before_a_step, chapter_html, remark_html
 from svmviz.ui.controls.widgets import column, holding, row
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.render.scene_view import SceneView
@@ -99,7 +99,9 @@ class StepPanel(Panel):
             return
         i, j = (point + 1 for point in working.points)
         name = f"Step {frame.position:,}, the last" if is_last(frame) else f"Step {frame.position:,}"
-        self.heading.show_html(f"<b>{name}</b> &nbsp; <font color='{palette.accent}'>i = {i}, j = {j}</font>")
+        heading = f"<div><b>{name}</b> &nbsp; <font color='{palette.accent}'>i = {i}, j = {j}</font></div>"
+        remark = remark_html(frame.remark, palette) if frame.remark else ""
+        self.heading.show_html(heading + remark, steady=self.session.playback.playing)
         for number, (passage, chapter) in enumerate(zip(self.chapters, story_of(frame), strict=True), 1):
             passage.show_html(chapter_html(number, chapter, palette), steady=self.session.playback.playing)
         self.box.show_scene(bare_box(working, palette), palette)

@@ -1,4 +1,4 @@
-"""What a student hands in, and the report that they get back."""
+"""What a student hands in."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints
-from svmviz.core.svm.expansion import Expansion
+from svmviz.core.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +34,36 @@ class Printed:
 
 
 @dataclass(frozen=True, eq=False)
-class TraceAnswer:
-    """A row for each step, with the values after it."""
+class Trace:
+    """A row for each step, with the values after it. Arrays with two columns hold i's value and j's."""
 
     steps: Ints
     pairs: Ints
-    """(steps, 2): i and j as the file numbers them, from 0 or from 1."""
+    """As the program numbers its points, from 0 or from 1."""
     alpha: Printed
-    """(steps, 2)."""
     b: Printed
+    lone: Mask
+    """Rows in which one α changed with no partner. Both columns hold that one."""
+    errors: Floats
+    """The Eᵢ and Eⱼ that each step used, or NaN."""
+    start: Printed | None = None
+    """Every α before the first step."""
+    first: int | None = None
+    """The number of the first point, if that is known."""
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def head(self, count: int) -> Trace:
+        alpha, b = (Printed(each.values[:count], each.rounding[:count]) for each in (self.alpha, self.b))
+        steps, pairs = self.steps[:count], self.pairs[:count]
+        return Trace(steps, pairs, alpha, b, self.lone[:count], self.errors[:count], self.start, self.first)
 
 
 @dataclass(frozen=True, eq=False)
-class FinalAnswer:
+class Final:
+    """The α and b that a solver ended with."""
+
     alpha: Printed
     """With neither `b` nor `points`, one number more than there are points is b."""
     b: Printed | None = None
@@ -56,16 +72,4 @@ class FinalAnswer:
     """Whose α these are, from 0 or from 1. Points that are not listed have α = 0."""
 
 
-Answer = TraceAnswer | FinalAnswer
-
-
-@dataclass(frozen=True)
-class Report:
-    ok: bool
-    first_wrong_step: int | None
-    """As the file numbers it."""
-    diagnosis: str
-    comparison: tuple[tuple[str, float, float], ...]
-    """A name, their value and the right one."""
-    theirs: Expansion | None
-    """Their decision function, in the training's `units`."""
+Submission = Trace | Final

@@ -1,0 +1,98 @@
+"""A student's submission: the trace of their SMO, or their final α and b."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.errors import InputError
+from svmviz.core.grading.submission import Final, Printed, Submission
+from svmviz.core.notation import exact
+from svmviz.core.svm.inputs import LARGEST_NUMBER
+from svmviz.io.columns.table import Table
+from svmviz.io.formats import delimited, excel
+from svmviz.io.formats.numerals import parse_cell
+from svmviz.io.text import decode, read_bytes
+from svmviz.io.traces import LAYOUTS, NUMBER, find_trace, meaning, whole_numbers
+
+_B, _GAP, _VALUE = "(?:b|bias)", r"""["' \t=:,;|]""", r"([-+−]?[.,]?\d[-+.,\de]*?)"
+_B_LINE = re.compile(rf"^[#%]?{_GAP}*(?:{_B}{_GAP}+{_VALUE}|{_VALUE}{_GAP}+{_B}){_GAP}*$", re.I | re.M)
+# What Python prints around a number, as in np.float64(0.25), array([0.25]), [[0.25]] or tensor(0.25, dtype=…).
+_WRAPPING = re.compile(r"\b(?:np\.|numpy\.)?(?:u?int\d+|float\d+|array|matrix|tensor)\(|, dtype=[\w.]+|[()\[\]]")
+_BARE_NUMBERS = re.compile(rf"(?:\s*{NUMBER})+\s*")
+
+
+def read_submission(path: str | Path) -> Submission:
+    content = read_bytes(path)
+    return parse_submission(_as_text(excel.parse(content)[0]) if excel.recognises(content) else decode(content))
+
+
+def parse_submission(text: str) -> Submission:
+    """From a program's output, which may hold other lines too."""
+    text = _WRAPPING.sub("", re.sub(r"([])]) *([(\[])", r"\1 \2", text)).replace("−", "-").replace("\r\n", "\n")
+    if not re.search(r"(?<![a-z_])\d", text, re.I):
+        raise InputError(
+            "The submission has no numbers. If your solver never took a step, check the sign of η and the two cases "
+            "of L and H, and also write out the pairs that did not move."
+        )
+    return find_trace(text.split("\n")) or _final(text)
+
+
+def _as_text(table: Table) -> str:
+    cells = ([exact(cell) if each.is_numeric else cell for cell in each.values.tolist()] for each in table.columns)
+    rows = [[each.header for each in table.columns], *zip(*cells, strict=True)]
+    return "\n".join("\t".join(row).replace("nan", "") for row in rows)
+
+
+def _final(text: str) -> Final:
+    b = None
+    if stated := _B_LINE.search(text):
+        b = np.array([parse_cell((stated[1] or stated[2]).replace(",", "."), ".")], dtype=float)
+        text = text[: stated.start()] + text[stated.end() :]
+    table = delimited.parse("submission", "\n".join(_as_column(text.rstrip().split("\n"))))
+    named, lines = _named(table), np.arange(len(table)) + 1 if table.lines is None else table.lines
+    if "alpha" not in named:
+        raise InputError(f"There is no column of α. {LAYOUTS}")
+    if len(wrong := np.flatnonzero(~(np.abs(named["alpha"]) < LARGEST_NUMBER))):
+        raise InputError(f"Line {lines[wrong[0]]} has no usable number for α. Correct it.")
+    if b is None and "b" in named and len(given := np.unique(named["b"][~np.isnan(named["b"])])):
+        if len(given) > 1:
+            raise InputError(f"The column b holds different values, and a final α has one b. {LAYOUTS}")
+        b = given
+    if b is not None and not abs(b[0]) < LARGEST_NUMBER:
+        raise InputError("b is not a usable number. Correct it, or leave it out.")
+    points: Ints | None = whole_numbers(named["i"], "the point", lines) if "i" in named else None
+    if points is not None and len(np.unique(points)) < len(points):
+        raise InputError(f"A point is listed twice, and each has one final α. {LAYOUTS}")
+    return Final(Printed.of(named["alpha"]), None if b is None else Printed.of(b), points)
+
+
+def _as_column(lines: list[str]) -> list[str]:
+    """Rewrite the lists of α that would pass for wider tables: a row, and a column with decimal commas."""
+    filled = [line.strip() for line in lines if line.strip()]
+    if all(_BARE_NUMBERS.fullmatch(line) for line in filled) and any(len(line.split()) > 3 for line in filled):
+        return " ".join(filled).split()  # numpy breaks a long row into lines.
+    if len(filled) == 1:
+        cells = re.split(r"\s*;\s*" if ";" in filled[0] else r"[\s,]+", filled[0])
+        return [cell.replace(",", ".") for cell in cells]
+    commas = [line for line in filled if "," in line]
+    if commas and all(re.fullmatch(r"-?\d+,\d+([eE][-+]?\d+)?", line) for line in commas):
+        wholes = [line.partition(",")[0] for line in filled]
+        if len(set(wholes)) < len(wholes):  # Point numbers would not repeat.
+            return [line.replace(",", ".") for line in lines]
+    return lines
+
+
+def _named(table: Table) -> dict[str, Floats]:
+    """The columns by their headers or, without one that names α, in their usual order."""
+    columns = [
+        each.values if each.is_numeric else np.array([parse_cell(cell, ".") for cell in each.values], dtype=float)
+        for each in table.columns
+    ]
+    names = [meaning(each.header).replace("alpha_i", "alpha") for each in table.columns]
+    if "alpha" in names or (len(columns) == 1 and names[0]):
+        return dict(zip(names[::-1], columns[::-1], strict=True))
+    if len(columns) == 2 and (columns[0] % 1 == 0).all() and len(np.unique(columns[0])) == len(table):
+        return {"i": columns[0], "alpha": columns[1]}
+    return {"alpha": columns[0]} if len(columns) == 1 else {}

@@ -1,0 +1,170 @@
+"""Finding the steps among the lines that a student's program printed, and writing them."""
+
+import csv
+import math
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.errors import InputError
+from svmviz.core.grading.submission import Printed, Trace
+from svmviz.io.columns.table import plain
+from svmviz.io.formats.numerals import is_gap, parse_cell
+
+LAYOUTS = "Give a trace with the columns step,i,j,alpha_i,alpha_j,b, or a column alpha and a last line such as b,-0.5."
+NUMBER = r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf|null|none)\b)"
+
+_ALPHA = "(?:alphas?|α|a|lambda)"
+_NAMES = {
+    "step": r"steps?|iter|iteration|it|t",
+    "i": r"i1?|(?:index|idx|point)i|index|idx|point|id",
+    "j": r"j|i2|(?:index|idx|point)j",
+    "alpha_i": rf"(?:new)?{_ALPHA}(?:i|i?1)(?:new)?",
+    "alpha_j": rf"(?:new)?{_ALPHA}(?:j|i?2)(?:new)?",
+    "alpha": _ALPHA,
+    "b": r"(?:new)?(?:b|bias|threshold|intercept)(?:new)?",
+    "E_i": r"e[i1]",
+    "E_j": r"e[j2]",
+}
+_COLUMNS = ("step", "i", "j", "alpha_i", "alpha_j", "b")
+_NEEDED = _COLUMNS[1:5]
+_NUMBERS = re.compile(f"({NUMBER})")
+_DECIMAL_COMMAS = re.compile(r"[^.,]*\d[;\s]+[^.,]*\d,\d+(?:[^.,]*[;\s][^.,]*\d,\d+)*[^.,]*")
+_START = re.compile(r"\W*start\w*[\s:=,;]+(?=[-+.\d])", re.I)
+_FROM = re.compile(r"# points are numbered from ([01])")
+
+Rows = dict[int, list[float]]
+"""The numbers on each line."""
+
+
+@lru_cache(256)
+def meaning(header: str) -> str:
+    """The usual name of the column that has this header, if any."""
+    bare = re.sub(r"[\W_]", "", plain(header))
+    return next((name for name, pattern in _NAMES.items() if re.fullmatch(pattern, bare)), "")
+
+
+def find_trace(lines: list[str]) -> Trace | None:
+    starts = [k for k, line in enumerate(lines) if _START.match(line) and not re.search(r"\d\W*[a-df-z]", line, re.I)]
+    start = [float(each) for each in _NUMBERS.findall(lines[starts[0]])] if starts else []
+    first = next((int(found[1]) for line in lines[:3] if (found := _FROM.match(line))), None)
+    lines = ["" if k in starts[:1] else line for k, line in enumerate(lines)]
+    names, rows = _under_a_header(lines) or _of_one_shape(lines)
+    if not rows:
+        return None
+    columns = dict(zip(names[::-1], np.array(list(rows.values())).T[::-1], strict=True))
+    return _trace(columns, np.array(list(rows)) + 1, Printed.of(np.array(start)) if len(start) > 2 else None, first)
+
+
+def _under_a_header(lines: list[str]) -> tuple[list[str], Rows] | None:
+    for line in filter(re.compile(r"(?i)(?:j|[ia]_?2)\b|ⱼ|j_?new").search, lines):
+        separator = next((each for each in "\t;,|" if each in line), " ")
+        names = [meaning(cell) for cell in _cells(line.lstrip("#% "), separator)]
+        if len(set(names) & set(_NEEDED)) < 3 or _NUMBERS.search(re.sub(r"(?i)(alpha|α|a) ?[12]", "", line)):
+            continue
+        if missing := [name for name in _NEEDED if name not in names]:
+            raise InputError(f"The trace has no column {missing[0]}. {LAYOUTS}")
+        used = [k for k, name in enumerate(names) if name]
+        return [names[k] for k in used], _rows(lines, separator, used, [names.index(name) for name in _NEEDED])
+    return None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return line.split()
+    return next(csv.reader([line[:100_000]], delimiter=separator)) if '"' in line else line.split(separator)
+
+
+def _rows(lines: list[str], separator: str, used: list[int], needed: list[int]) -> Rows:
+    """A line with numbers for i and j is a step. Any other is the program's other output."""
+    rows, width = {}, max(used) + 1
+    for k, line in enumerate(lines):
+        cells = _cells(line, separator)
+        short, cells = len(cells) <= max(needed), cells + [""] * (width - len(cells))
+        i, j, *alpha = (_value(cells[column]) for column in needed)
+        if i is None or j is None or math.isnan(j) or (math.isnan(i) and short):
+            continue
+        values = [_value(cells[column]) for column in used]
+        if short or None in alpha:
+            if separator == " " or not "".join(lines[k + 1 :]).strip():
+                continue  # Other output, or a last line that was cut off.
+            raise InputError(f"Line {k + 1} has a pair, but no number for each of its α. Correct it.")
+        rows[k] = [math.nan if value is None else value for value in values]
+    return rows
+
+
+def _value(cell: str) -> float | None:
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan if is_gap(cell) else parse_cell(cell, "," if "," in cell else ".")
+
+
+def _of_one_shape(lines: list[str]) -> tuple[list[str], Rows]:
+    """Lines that one print statement wrote have the same words between their numbers. Take those most like steps."""
+    shapes: dict[tuple[str, ...], Rows] = defaultdict(dict)
+    for k, line in enumerate(lines):
+        line = re.sub(r'"(-?\d+),(\d+)"', r"\1.\2", line)
+        parts = _NUMBERS.split(line.replace(",", ".") if _DECIMAL_COMMAS.fullmatch(line) else line)
+        if len(parts) > 2 * len(_NEEDED):
+            words = tuple(part.strip(" \t,;:=|\"'{}") for part in parts[:-1:2])
+            shapes[words][k] = [math.nan if cell[0] in "nN" else float(cell) for cell in parts[1::2]]
+    found = []
+    for words, rows in shapes.items():
+        table = np.array(list(rows.values()))
+        labels = [meaning(word) or meaning(re.split(r"[\s,;:]+", word)[-1]) for word in words]
+        labelled = set(_NEEDED) <= set(labels)
+        if names := labels if labelled else _by_position(table):
+            has_fractions = bool((table[np.isfinite(table)] % 1).any())
+            if labelled or has_fractions or not any(words):
+                found.append(((labelled, has_fractions, len(rows) * (1 if any(words) else 3)), names, rows))
+    return max(found, key=lambda each: each[0])[1:] if found else ([], {})
+
+
+def _by_position(table: Floats) -> list[str]:
+    """The columns in their usual order, if they can be those of a trace."""
+    whole, width = (table == table.round()).all(axis=0), table.shape[1]
+    # Five columns lack either the step or b. Only a step rises, with two columns of whole numbers after it.
+    has_steps = int(width > 5 or (width == 5 and bool((np.diff(table[:, 0]) > 0).all() and whole[2])))
+    i, j = table[:, has_steps : has_steps + 2].T
+    is_row_of_alpha = len(table) == 1 and (width > len(_COLUMNS) or table[0, 0] == table[0, 1] == 0)
+    if not whole[: has_steps + 2].all() or np.mean(i == j) > 0.5 or is_row_of_alpha:
+        return []
+    return [*_COLUMNS[1 - has_steps :], *[""] * width][:width]
+
+
+def whole_numbers(values: Floats, name: str, lines: Ints) -> Ints:
+    wrong = np.flatnonzero(~(np.abs(values) < 1e15) | (values != values.round()))
+    if len(wrong):
+        raise InputError(f"Line {lines[wrong[0]]} has no whole number for {name}. Correct it, or name the columns.")
+    return values.astype(np.int64)
+
+
+def _trace(columns: dict[str, Floats], lines: Ints, start: Printed | None, first: int | None) -> Trace:
+    if len(lines) > 1 and columns["i"][0] == columns["j"][0] <= 0:  # Such a first row shows the start.
+        columns, lines = {name: values[1:] for name, values in columns.items()}, lines[1:]
+    lone, nothing = np.isnan(columns["i"]) & np.isnan(columns["alpha_i"]), np.full(len(lines), np.nan)
+    i, alpha_i = (np.where(lone, columns[other], columns[own]) for own, other in (("i", "j"), ("alpha_i", "alpha_j")))
+    steps = whole_numbers(columns.get("step", np.arange(1.0, len(lines) + 1)), "the step", lines)
+    pairs = np.column_stack([whole_numbers(i, "i", lines), whole_numbers(columns["j"], "j", lines)])
+    alpha, b = Printed.of(np.column_stack([alpha_i, columns["alpha_j"]])), Printed.of(columns.get("b", nothing))
+    errors = np.column_stack([columns.get(name, nothing) for name in ("E_i", "E_j")])
+    return Trace(steps, pairs, alpha, b, lone, errors, start, first)
+
+
+def trace_text(trace: Trace) -> str:
+    """What `find_trace` reads back as this very trace."""
+    lines = [] if trace.first is None else [f"# points are numbered from {trace.first}"]
+    if trace.start is not None:
+        lines.append(",".join(["start", *map(repr, trace.start.values.tolist())]))
+    lines.append(",".join([*_COLUMNS, "E_i", "E_j"]))
+    numbers = np.column_stack([trace.alpha.values, trace.b.values, trace.errors]).tolist()
+    for step, (i, j), values, lone in zip(trace.steps, trace.pairs.tolist(), numbers, trace.lone, strict=True):
+        cells = [str(step), str(i), str(j), *("" if k > 1 and v != v else repr(v) for k, v in enumerate(values))]
+        if lone:
+            cells[1] = cells[3] = ""
+        lines.append(",".join(cells))
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,73 @@
+"""How well, and how fast, a student's SMO is checked."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+import svmviz
+from tests.benchmarks.timing import ours_timed, show
+from tests.core.mutants import mutated, trials
+from tests.core.student_smo import STYLES, clouds, printed, smo
+
+_OUTCOMES = ("right", "silent", "missed", "wrong")
+
+
+def verdicts(seed):
+    """Verdicts on random slips in a plain SMO, and on programs whose steps are all right"""
+    first = 10_000 * seed  # The checker was developed on the seeds below 1,000.
+    found = trials(range(first, first + 900)) + trials(range(first + 900, first + 1200), mutate=False)
+    groups = {style: [each for each in found if each.truth and each.style == style] for style in STYLES}
+    groups["all with a wrong step"] = [each for each in found if each.truth]
+    groups["all without one"] = [each for each in found if not each.truth]
+    print(f"{'':24}{'traces':>8}" + "".join(f"{name:>9}" for name in _OUTCOMES))
+    for name, group in groups.items():
+        counts = Counter(each.outcome for each in group)
+        print(f"{name:24}{len(group):8}" + "".join(f"{counts[each] / len(group):9.1%}" for each in _OUTCOMES))
+
+
+def marking(seed):
+    """Recording a step of 200 points, and marking a class"""
+    X, y = clouds(seed, 200)
+    steps = []
+    smo(
+        X @ X.T,
+        y,
+        1.0,
+        seed,
+        most=1000,
+        after=lambda _, w: steps.append((w["alpha"].copy(), w["new_b"], w["i"], w["j"])),
+    )
+    for name, form in ("arrays", np.asarray), ("lists", np.ndarray.tolist), ("matrices", lambda a: np.asmatrix(a).T):
+        for whole in False, True:
+            calls = [(form(alpha), b, *[i, j, form(alpha)] * whole) for alpha, b, i, j in steps]
+            recorder = svmviz.Recorder(X, y)
+            seconds, _ = ours_timed(lambda recorder=recorder, calls=calls: [recorder.step(*each) for each in calls])
+            print(
+                f"a step, as {name}{', with i, j and errors' * whole}".ljust(46),
+                f"{1e6 * seconds / len(calls):9.1f} µs",
+            )
+
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(Path(folder, "points.txt"), np.column_stack([X, y]), delimiter=",")
+        random, count = Random(seed), 0
+        while count < 60:
+            style = STYLES["simplified"]
+            style = replace(style, source=mutated(style.source, random)[0]) if count % 2 else style
+            try:
+                with np.errstate(all="ignore"):
+                    Path(folder, f"{count}.csv").write_text(printed(smo(X @ X.T, y, 1.0, count, style, most=1000)[0]))
+            except (NameError, TypeError, ValueError, ZeroDivisionError):
+                continue
+            count += 1
+        start = time.perf_counter()
+        words = "-m svmviz check points.txt *.csv --kernel linear --marks marks.txt"
+        subprocess.run([sys.executable, *words.split()], cwd=folder, capture_output=True, check=False)
+        seconds, rows = time.perf_counter() - start, len(Path(folder, "marks.txt").read_text("utf-8").splitlines()) - 1
+        show(f"marking {rows} traces, half of them wrong", seconds)
