@@ -147,6 +147,11 @@ class Session(QObject):
             return
         if not same_problem(frame.experiment, self.experiment):
             return
+        if self.experiment.given:
+            self.refused.emit(
+                "This run is your own program's, and it chose the pairs. Go back to live to pick your own."
+            )
+            return
         try:
             pick = (frame.position, *movable_pair(frame.model.solution, first, second))
         except InputError as error:

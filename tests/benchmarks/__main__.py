@@ -15,6 +15,8 @@ SECTIONS = {
     "launch": "start_up",
     "kernels": "kernels",
     "features": "features",
+    "verdicts": "grading",
+    "marking": "grading",
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

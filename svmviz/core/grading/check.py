@@ -88,10 +88,8 @@ class Checker:
             words.append("The start is not shown, so steps were judged in full only once every point had taken one.")
         words.append(progress.stated_share(share, end))
         # A solver that holds each point to `tol` against a running b leaves two points up to twice that apart.
-        unfinished = held.violation > 2 * self.tol + r.slope_noise[-1]
-        short = unfinished and not (share >= NEAR and self.dual.definite) and not np.isnan(share)
-        short |= share < NEAR and self.dual.definite and held.violation > 2 * self.tol
-        if unfinished and not short:
+        short = share < NEAR and held.violation > 2 * self.tol
+        if not short and held.violation > 2 * self.tol + r.slope_noise[-1]:
             words.append(f"The KKT violation is still {number(held.violation)}, and tol is {number(self.tol)}.")
         paragraphs = (" ".join(words), *(progress.shortfall(r, held, self.tol) if short else ()))
         return Report("short" if short else "right", paragraphs, end, share, run=self._given(r, None, None))

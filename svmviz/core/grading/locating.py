@@ -121,7 +121,7 @@ class Evidence:
         if (self.exact & self.clean & self.bad_b).any() or self._b_is_misassembled(first):
             return "b"
         # b's formula may have proved itself, in earlier steps with the same α free.
-        proofs = (r.free[:, :first].T == r.free[:, first]).all(axis=1) & ~r.stays[:first]
+        proofs = (r.free[:, first] == r.free[:, :first].T).all(axis=1) & ~r.stays[:first]
         proven = proofs.sum() >= SEVERAL and self.missed.any()
         return "error" if proven or self.clean[self.missed][: 2 * SEVERAL].any() else None
 

@@ -96,7 +96,9 @@ def _was_busy(r: Replay, chances: Floats, best_gain: float) -> bool:
     moves, count = ~r.stays, len(r.dual)
     if not moves.any():
         return False
-    swept = max(r.reading.pairs[moves].T, key=lambda points: np.count_nonzero(np.diff(points) > 0))
+    partners, swept = sorted(r.reading.pairs[moves].T, key=lambda points: np.count_nonzero(np.diff(points) > 0))
+    if len(np.unique(partners)) < min(len(partners), count) / 8:
+        return False
     steps = 1 + np.count_nonzero(np.cumsum(-np.diff(swept[::-1]) % count) < count)
     gained = r.gain(r.new[1])[moves][-steps:].sum()
     passed_over = chances[swept[-1] + 1 :].sum()
