@@ -78,6 +78,7 @@ class Worker(QThread):
         while True:
             self._deadline = time.perf_counter() + _GRACE
             frame = self._trainer.frame(request.experiment, self._checkpoint, patience=0.01)
+            _ = frame.model and frame.model.convex  # The panes ask, and a user's own kernel may take a moment to tell.
             self.pictured.emit(request.number, Picture.of(frame, request.palette, checkpoint=self._checkpoint))
             run = self._trainer.run
             if run is None or frame.history is None or frame.run_status != "running":

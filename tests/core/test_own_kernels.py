@@ -123,7 +123,7 @@ def test_an_invalid_kernel_claims_no_optimum(kernel):
         ("1/dist", r"finite.*point 1 \(1, 2\) and point 1 \(1, 2\), K is ∞"),
         ("sqrt(dot)", r"point 2 \(3, −1\) and point 3 \(0, 1\), K is not a number"),
         ("x3*z3", "feature 3, and the points have only 2 features"),
-        (lambda A, B: (A * B).sum(), "3 × 3 of them"),
+        (lambda A, B: A.sum(), "3 × 3 of them"),
         ("precomputed", "square matrix"),
     ],
 )
@@ -132,6 +132,8 @@ def test_refusals_show_their_cause(kernel, message):
     for train in svmviz.fit, svmviz.trace:
         with pytest.raises(InputError, match=message):
             train(points, y, kernel=kernel)
+        with pytest.raises(InputError, match=message.replace("3 × 3", "3 × [23]")):
+            train(points, svm="one-class", kernel=kernel)
     with pytest.raises(InputError, match=message.replace("3 × 3", "6 × 6")):
         svmviz.search(points * 2, y * 2, folds=2, kernel=kernel)
 

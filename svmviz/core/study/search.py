@@ -90,7 +90,7 @@ class Validation:
         self._fold = lru_cache(maxsize=20)(self._split)
         # Bad settings and kernels are refused here. Too large a ν spoils only its cells.
         if gram := whole.posed(replace(settings, nu=1e-9)).duals[0].kernel.gram:
-            gram.matrix()
+            gram.check()
 
     def _split(self, fold: int) -> tuple[TrainingSet, Floats, Labels | None]:
         X, y, inside = self._whole.X, self._whole.y, self._numbers == fold

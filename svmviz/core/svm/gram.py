@@ -61,6 +61,10 @@ class Gram:
             self._sizes = self._checked(matrix)
         return matrix
 
+    def check(self, checkpoint: Checkpoint = carry_on) -> None:
+        if self._sizes is None:
+            self.matrix(checkpoint)
+
     def _worked_out(self, checkpoint: Checkpoint) -> Floats:
         """Each tile gets a quick look while it is in the processor's cache. That spares most kernels the full check."""
         own, points, symmetric = self._own, self._points, self._own.symmetric
@@ -83,8 +87,7 @@ class Gram:
     @property
     def sizes(self) -> tuple[Floats, Floats]:
         """The diagonal, and lengths whose products bound the values, as ‖φ(x)‖ does for a valid kernel."""
-        if self._sizes is None:
-            self.matrix()
+        self.check()
         assert self._sizes is not None
         return self._sizes
 

@@ -71,6 +71,8 @@ class OwnKernel(ABC):
             terms = self.matrix(kernel, points[part], centres)
             with np.errstate(all="ignore"):
                 result[part] = terms @ weights
+        if kernel.gram and not np.isfinite(result).all():
+            kernel.gram.check(checkpoint)  # A run's first sum comes before its matrix, which may be at fault.
         return np.where(np.isfinite(result), result, np.nan)
 
     def _blocks(self, count: int, right: Floats) -> list[slice]:
