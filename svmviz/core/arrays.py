@@ -6,6 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Reals = NDArray[Any]
+"""In either precision."""
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Labels = NDArray[Any]

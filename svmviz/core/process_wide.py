@@ -4,7 +4,9 @@ import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ContextDecorator, ExitStack, contextmanager
+from functools import cache
 from threading import RLock
+from typing import Any
 
 
 class _Shared(ContextDecorator):
@@ -32,10 +34,16 @@ class _Shared(ContextDecorator):
 
 @_Shared
 def one_blas_thread() -> Iterator[None]:
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1, "blas"):
+    with _matrix_libraries().limit(limits=1):
         yield
+
+
+@cache
+def _matrix_libraries() -> Any:
+    """Looking for them takes milliseconds. numpy's is the one that matters, and it is loaded by now."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 @_Shared

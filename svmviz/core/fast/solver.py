@@ -11,12 +11,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.core.arrays import Ints
+from svmviz.core.arrays import Floats
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.fast.descent import descend
 from svmviz.core.fast.pivoting import DONE, FULL, UNBOUNDED, UNFINISHED, Basis, pivot
 from svmviz.core.fast.separation import has_few_features, labels_clash, means_meet, nearest_means
-from svmviz.core.fast.working_set import WorkingSet, subsample
+from svmviz.core.fast.single import SingleSmo, suits_single
+from svmviz.core.fast.working_set import Whole, WorkingSet, subsample
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.kernels import FEW_FEATURES, OWN
 from svmviz.core.svm.solution import Solution
@@ -26,11 +27,13 @@ from svmviz.core.svm.verification import verified
 # Up to this many variables a problem is solved whole. A subsample saves steps, but each of its stages has a fixed cost,
 # and with many features it tells less about the whole.
 _WHOLE, _WHOLE_WITH_MANY_FEATURES = 1200, 2000
+_WHOLE_IN_SINGLE = 15_000  # With many free variables a subsample tells little, so it takes far more to repay one.
 # The first subsample's largest size, and the growth from one to the next. Smaller steps guess better, in more stages.
 _FIRST_SAMPLE, _GROWTH = 800, 4
 _ROUGH = 100  # A subsample's tolerance, in `tol`. Its optimum is only a guess, so more digits would be wasted.
 # Up to this many variables, this many pivots are tried on the whole. More would waste more on overlapping classes.
 _QUICK_TRY, _QUICK_PIVOTS = 6000, 26
+_FIRST_PIVOTS = 9  # That try ends early if some point is still on the wrong side after each so many.
 _ROOM = 64  # The basis grows by this many members at a time. More would delay the turn to SMO, and fewer hurry it.
 _FAR = 1e4  # In typical kernel values. A nearer anchor costs under four digits, and a lower limit restarts more bases.
 _WORK_PER_CHECK = 1 << 22  # Array elements, a few milliseconds' worth. More would be slower to cancel.
@@ -63,45 +66,76 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
     """From a small subsample up to the whole, each stage giving the next its start."""
     if dual.kernel.code == OWN:
         return replace(_solve(dual.tabulated(checkpoint), tol, checkpoint), dual=dual)
-    if dual.svm == "c-svc" and _WHOLE < len(dual) <= _QUICK_TRY and dual.points.shape[1] <= FEW_FEATURES:
+    single, few = suits_single(dual), dual.points.shape[1] <= FEW_FEATURES
+    if dual.svm == "c-svc" and _WHOLE < len(dual) <= _QUICK_TRY and few and not single:
         # Well-separated classes need so few pivots that even one subsample would cost more.
-        quick = _refine(dual, None, tol, checkpoint, most_pivots=_QUICK_PIVOTS)
+        quick = _refine(Whole(dual), None, tol, checkpoint, hasty=True)
         if quick.status == "converged":
             return quick
     stride, rough = 1, None
-    if len(dual) > (_WHOLE if dual.points.shape[1] <= FEW_FEATURES else _WHOLE_WITH_MANY_FEATURES):
+    if len(dual) > (_WHOLE_IN_SINGLE if single else _WHOLE if few else _WHOLE_WITH_MANY_FEATURES):
         while len(dual) > stride * _FIRST_SAMPLE:
             stride *= _GROWTH
     while stride > 1:
-        rough = _refine(subsample(dual, stride), rough, _ROUGH * tol, checkpoint)
+        rough = _stage(subsample(dual, stride), rough, _ROUGH * tol, checkpoint, single=single)
         # With one support vector in twenty or fewer, larger samples would have little to add.
         stride = 1 if 20 * np.count_nonzero(rough.beta) <= len(rough.dual) else stride // _GROWTH
-    return _refine(dual, rough, tol, checkpoint)
+    return _stage(dual, rough, tol, checkpoint, single=single)
 
 
-def _refine(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoint, most_pivots: int = 0) -> Solution:
-    """Rounds of optimising and checking, on a working set if there is a `rough` solution to choose one by."""
-    working = None if rough is None else WorkingSet(dual, rough, checkpoint)
-    now, steps = Solution.at(dual, working.start if working else dual.start(), checkpoint), rough.steps if rough else 0
+def _stage(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
+    """On a working set, if there is a `rough` solution to choose one by."""
+    working = Whole(dual) if rough is None else WorkingSet(dual, rough, checkpoint, generous=single)
+    now = _approach(working, None, tol, checkpoint) if single else None
+    if now is None or now.status != "converged":
+        if now is not None and len(dual) > _WHOLE:
+            working = WorkingSet(dual, now, checkpoint)
+        now = _refine(working, now, tol, checkpoint)
+    return now.ended(now.status, rough.steps + now.steps) if rough else now
+
+
+def _approach(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint) -> Solution:
+    """Rounds in single precision, each checked in double, for as long as they get somewhere."""
+    dual, steps, wanted, smo = working.dual, 0, tol, None
+    while True:
+        before = working.part(now, checkpoint)
+        now = before if before.dual is dual else now
+        smo = smo if smo and smo.dual is before.dual else SingleSmo(before.dual, checkpoint)
+        after = smo.run(before, 0.95 * wanted, steps)  # The rest of the tolerance is left for its rounding.
+        beta = working.placed(after.beta, now.beta if now else working.start)
+        now = verified(now.moved_to(beta, checkpoint) if now else Solution.at(dual, beta, checkpoint), tol, checkpoint)
+        if now.status == "converged" or after.status != "converged" or after.steps == steps:
+            return now.ended(now.status, after.steps)
+        steps, wanted = after.steps, now.tolerance(tol)
+        drift = np.abs(now.gradient[working.members] - after.gradient).max()
+        if now.violation <= wanted or not drift < before.violation / 10:
+            return now.ended(now.status, steps)
+        working.update(now, wanted)
+
+
+def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint, hasty: bool = False) -> Solution:
+    """Rounds of optimising and checking in double precision, from `now` if there is one."""
+    dual, steps = working.dual, now.steps if now else 0
     wanted, best, idle, smo_steps = tol, math.inf, 0, 0
     for _ in range(_MAX_ROUNDS):
-        members = working.members if working else np.arange(len(dual))
-        part = dual if len(members) == len(dual) else dual.part(members)
-        state = part.state(now.beta[members], now.gradient[members], np.zeros(len(dual.totals)))
+        before = working.part(now, checkpoint)
+        now = before if before.dual is dual else now
+        state = before.dual.state(before.beta.copy(), before.gradient.copy(), np.zeros(len(dual.totals)))
         # Pivots go first. Once they have given way to SMO, they get another turn only when it has spent as much as
         # they would on the f free variables, which is about f²/3 steps.
         outcome = FULL
-        if smo_steps == 0 or smo_steps > now.free_count**2 / 3:
-            free = int(np.count_nonzero((state.lower < state.beta) & (state.beta < state.upper)))
-            room = (2 * free if smo_steps else free) + _ROOM
-            # A variable seldom needs more than a few pivots, so at this limit they are going round in circles.
-            taken, outcome = _pivots(dual, state, wanted, room, most_pivots or 50 * len(part) + 1000, checkpoint)
+        if smo_steps == 0 or smo_steps > before.free_count**2 / 3:
+            free = before.free_count if before.beta.any() else 0
+            taken, outcome = _pivots(dual, state, wanted, (2 * free if smo_steps else free) + _ROOM, hasty, checkpoint)
             steps += taken
+        if hasty and outcome != DONE:
+            return before
         finished = outcome == DONE
         if outcome == FULL:
             taken, finished = _smo_steps(state, wanted, smo_steps, checkpoint)
             steps, smo_steps = steps + taken, smo_steps + taken
-        now = _moved(now, members, state, wanted, checkpoint)
+        beta = working.placed(state.beta, now.beta if now else working.start)
+        now = _moved(now, beta, working, state, wanted, checkpoint) if now else Solution.at(dual, beta, checkpoint)
         if outcome in (UNBOUNDED, UNFINISHED):
             return now.ended("stalled", steps)
         now = verified(now, tol, checkpoint)
@@ -113,12 +147,12 @@ def _refine(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoi
             return now.ended("stalled", steps)
         if seems_done:
             wanted /= 2  # That leaves the other half for what rounding could hide.
-        if seems_done or (finished and working is None) or _is_noise(now):
+        if seems_done or (finished and not isinstance(working, WorkingSet)) or _is_noise(now):
             idle, best = (0, now.violation) if now.violation < best / 2 else (idle + 1, best)
             if idle == _PATIENCE:
                 return now.ended("stalled", steps)
-        if working is not None:
-            working.update(now, wanted)
+        working.update(now, wanted)
+    assert now is not None
     return now.ended("capped", steps)
 
 
@@ -128,7 +162,7 @@ def _is_noise(now: Solution) -> bool:
     return near < now.dual.rounding(now.total) and near < now.noise[now.worst_pairs].max()
 
 
-def _pivots(dual: Dual, s: State, tol: float, room: int, limit: int, checkpoint: Checkpoint) -> tuple[int, int]:
+def _pivots(dual: Dual, s: State, tol: float, room: int, hasty: bool, checkpoint: Checkpoint) -> tuple[int, int]:
     # Past this size of α, rounding spoils a typical f in its third digit, and no tolerance worth having can be met.
     ceiling = 1e-3 / sys.float_info.epsilon / dual.typical_value if dual.hard else math.inf
     far = _FAR * dual.typical_value
@@ -136,10 +170,12 @@ def _pivots(dual: Dual, s: State, tol: float, room: int, limit: int, checkpoint:
     # even a large basis is cheaper than SMO.
     count, most = len(s.beta), _ROOM * (2 if len(s.gram) or s.kernel.type.pointed else 5)
     basis, steps = Basis.empty(min(max(room, most), count + 1), count), 0
+    # A variable seldom needs more than a few pivots, so at the usual limit they are going round in circles.
+    limit = _QUICK_PIVOTS if hasty else 50 * count + 1000
     while steps < limit:
         checkpoint()
         room = min(room, len(basis.members))
-        chunk = min(1 + 4 * _WORK_PER_CHECK // (count * room), limit - steps)
+        chunk = min(_FIRST_PIVOTS if hasty else 1 + 4 * _WORK_PER_CHECK // (count * room), limit - steps)
         # Near the end a pivot costs little and removes a violator for good, so they go well past `tol`.
         taken, outcome = pivot(s, basis, tol / 10, ceiling, far, chunk, room)
         steps += taken
@@ -147,7 +183,7 @@ def _pivots(dual: Dual, s: State, tol: float, room: int, limit: int, checkpoint:
         # Asking for more than 1.3 pivots a member would leave SMO problems on which it zigzags.
         if outcome == FULL and room < len(basis.members) and steps > 1.3 * room:
             room += _ROOM
-        elif outcome != UNFINISHED:
+        elif outcome != UNFINISHED or (hasty and (s.target * (s.gradient + s.b[0])).min() < -1):
             return steps, outcome
     return steps, UNFINISHED
 
@@ -165,22 +201,15 @@ def _smo_steps(s: State, tol: float, so_far: int, checkpoint: Checkpoint) -> tup
     return steps, finished
 
 
-def _moved(now: Solution, members: Ints, state: State, tol: float, checkpoint: Checkpoint) -> Solution:
+def _moved(now: Solution, beta: Floats, working: Whole, state: State, tol: float, checkpoint: Checkpoint) -> Solution:
     """The whole problem's β and gradient after a round."""
-    dual, beta = now.dual, now.beta.copy()
-    beta[members] = state.beta
-    change = beta - now.beta
+    dual, change = now.dual, beta - now.beta
     # The round's own gradient has gathered the rounding of every step. It is kept where that is far below `tol` even
     # after millions of steps, and where it spares a quarter of the work or more.
-    if 4 * len(members) > len(dual) and dual.rounding(np.abs(beta).sum() + np.abs(change).sum()) < 1e-7 * tol:
-        gradient = now.gradient.copy()
-        gradient[members] = state.gradient
-        if len(members) < len(dual):
-            others = np.delete(np.arange(len(dual)), members)
+    if 4 * len(state.beta) > len(dual) and dual.rounding(np.abs(beta).sum() + np.abs(change).sum()) < 1e-7 * tol:
+        gradient = working.placed(state.gradient, now.gradient)
+        if len(state.beta) < len(dual):
+            others = np.delete(np.arange(len(dual)), working.members)
             gradient[others] += dual.products(change, dual.points.take(others, axis=0), checkpoint)
         return Solution(dual, beta, gradient)
-    # Adding the change is quicker than starting afresh if under half of β changed, but it keeps the old rounding.
-    few_changed = 2 * np.count_nonzero(change != 0) < np.count_nonzero(beta != 0)
-    if few_changed and not _is_noise(now) and now.mass < 2 * np.abs(beta) @ dual.lengths:
-        return Solution(dual, beta, now.gradient + dual.products(change, dual.points, checkpoint))
-    return Solution.at(dual, beta, checkpoint)
+    return Solution.at(dual, beta, checkpoint) if _is_noise(now) else now.moved_to(beta, checkpoint)

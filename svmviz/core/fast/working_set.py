@@ -18,6 +18,7 @@ from svmviz.core.svm.solution import Solution
 
 _DOUBTFUL_PER_ROOT = 11  # The rough margin is off by about 1/√n, so a multiple of √n variables are in doubt.
 _DOUBTFUL_PER_FREE = 8  # A boundary with many free variables is long, and has more variables near it.
+_GENEROUS_PER_FREE = 40
 _LARGEST = LARGEST_GRAM - 4  # The set's kernel matrix must still be kept when the two worst pairs have joined it.
 
 
@@ -29,11 +30,37 @@ def subsample(dual: Dual, stride: int) -> Dual:
     return replace(sample, bound=sample.bound * np.where(sample.sign > 0, shares[0], shares[-1]))
 
 
-class WorkingSet:
-    """`start` is a feasible guess at the solution, and `members` are the variables to optimise next."""
+class Whole:
+    """`start` is a feasible guess at the solution, and `members` are the variables to optimise next: here, all."""
 
-    def __init__(self, dual: Dual, rough: Solution, checkpoint: Checkpoint) -> None:
-        gradient = rough.dual.products(rough.beta, dual.points, checkpoint) - dual.target
+    members: Ints | slice = slice(None)
+
+    def __init__(self, dual: Dual, start: Floats | None = None) -> None:
+        self.dual, self.start = dual, dual.start() if start is None else start
+
+    def part(self, now: Solution | None, checkpoint: Checkpoint) -> Solution:
+        """The members' own problem at `now` or, before the first round, at the start."""
+        return now or Solution.at(self.dual, self.start, checkpoint)
+
+    def placed(self, own: Floats, others: Floats) -> Floats:
+        """A value for every variable, from the members' `own` and the `others`."""
+        values = others.copy()
+        values[self.members] = own
+        return values
+
+    def update(self, now: Solution, tol: float) -> None:
+        """Take in the variables that violate their conditions at `now`."""
+
+
+class WorkingSet(Whole):
+    """The variables near the margin of a `rough` solution."""
+
+    members: Ints
+
+    def __init__(self, dual: Dual, rough: Solution, checkpoint: Checkpoint, *, generous: bool = False) -> None:
+        """A `generous` set is large and only grows. It is for a method that narrows its own search."""
+        self.dual, self._generous = dual, generous
+        gradient = rough.dual.expansion(rough.beta).roughly(dual.points, checkpoint) - dual.target
         excess = dual.sign * (gradient + rough.thresholds.take(dual.group))
         inside = int(np.count_nonzero(excess < 0))
         self._usual = round(_DOUBTFUL_PER_ROOT * math.sqrt(len(dual)))
@@ -47,6 +74,8 @@ class WorkingSet:
         crowded = len(dual) / 20 if dual.points.shape[1] <= FEW_FEATURES else 2 * len(rough.dual) / 3
         if rough.free_count > crowded and len(dual) <= LARGEST_GRAM:
             size = 2 * len(dual)
+        if generous:
+            size = max(self._usual, _GENEROUS_PER_FREE * rough.free_count)
         # Starting at C saves a step for each variable that ends there, and costs one for each that does not.
         if not any(dual.totals) and (dual.hard or mostly_free or 2 * inside < size):
             self.start, self._distance = dual.start(), excess
@@ -55,26 +84,35 @@ class WorkingSet:
         share = size // len(dual.sides)  # Without both signs there might be no pair that can move.
         chosen = np.zeros(len(dual), bool)
         for side in dual.sides:
-            chosen[_lowest(side, self._distance[side], share)] = True
+            chosen[lowest(side, self._distance[side], share)] = True
         self.members = chosen.nonzero()[0]
 
+    def part(self, now: Solution | None, checkpoint: Checkpoint) -> Solution:
+        dual, members = self.dual, self.members
+        if len(members) == len(dual):
+            return super().part(now, checkpoint)
+        part = dual.part(members)
+        if now is not None:
+            return Solution(part, now.beta[members], now.gradient[members])
+        return Solution(part, self.start[members], dual.products(self.start, part.points, checkpoint) - part.target)
+
     def update(self, now: Solution, tol: float) -> None:
-        """Take in the variables that violate their conditions at `now`."""
         dual, pull, size = now.dual, now.pull, len(self.members)
         chosen = np.zeros(len(dual), bool)
         # While few variables are free a round has few steps, so the set may double, if its kernel matrix still fits.
-        if 6 * now.free_count < self._usual and (dual.points.shape[1] <= FEW_FEATURES or 2 * size < LARGEST_GRAM):
+        fits = dual.points.shape[1] <= FEW_FEATURES or 2 * size < LARGEST_GRAM
+        if self._generous or (6 * now.free_count < self._usual and fits):
             # One wrong guess outside the set can throw `now` far off, and then its worst violators all lie together.
             # The rough margin is the better guide, so the set grows outwards from there.
             violators = (pull > tol / 2).nonzero()[0]
-            chosen[self.members] = chosen[_lowest(violators, self._distance[violators], size)] = True
+            chosen[self.members] = chosen[lowest(violators, self._distance[violators], size)] = True
         else:
             # Many steps lie ahead, each costing in proportion to the set, so it keeps only what may yet move.
             np.maximum(pull, tol / 2, out=pull, where=now.free)
             moving = np.count_nonzero(pull >= tol / 2)
             # The spare places go to the nearest to violating, which would otherwise each wait for another round.
             size = min(int(1.3 * moving) + self._usual // 5, _LARGEST)
-            chosen[_lowest(np.arange(len(dual)), -pull, size)] = True
+            chosen[lowest(np.arange(len(dual)), -pull, size)] = True
         chosen[now.worst_pairs] = True  # These four at most guarantee progress.
         self.members = chosen.nonzero()[0]
 
@@ -90,5 +128,5 @@ def _filled(dual: Dual, gradient: Floats) -> tuple[Floats, Floats]:
     return beta, distance
 
 
-def _lowest(variables: Ints, scores: Floats, count: int) -> Ints:
+def lowest(variables: Ints, scores: Floats, count: int) -> Ints:
     return variables if len(variables) <= count else variables[np.argpartition(scores, count)[:count]]

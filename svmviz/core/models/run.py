@@ -279,7 +279,7 @@ class Step:
 def _start(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
     """The last digits of this gradient decide pairs, and version 1 experiments find their step by running again."""
     beta = dual.start()
-    products = dual.expansion(beta)(dual.points, checkpoint, sure_signs=False, harmless=tol)
+    products = dual.expansion(beta).by_series(dual.points, checkpoint, sure_signs=False, harmless=tol)
     return Solution(dual, beta, products - dual.target)
 
 

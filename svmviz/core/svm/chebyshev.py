@@ -22,12 +22,12 @@ class Axis:
     nodes: int
 
     @staticmethod
-    def around(positions: Floats, kernel: Kernel) -> "Axis":
+    def around(positions: Floats, kernel: Kernel, *, rough: bool = False) -> "Axis":
         low, high = positions.min(), positions.max()
         radius = (high - low) / 2 or 1.0
         if kernel.type.gaussian:
-            # A Gaussian's k-th coefficient falls like exp(−k²/4γr²), which passes 10⁻¹⁵ here.
-            nodes = 9 + math.ceil(11.6 * radius * math.sqrt(kernel.gamma))
+            # A Gaussian's k-th coefficient falls like exp(−k²/4γr²), which passes 10⁻¹⁵ here, or 10⁻⁵ if rough.
+            nodes = (4 if rough else 9) + math.ceil((6.8 if rough else 11.6) * radius * math.sqrt(kernel.gamma))
         else:
             nodes = kernel.degree + 1 if kernel.type.has("degree") else 2
         return Axis((low + high) / 2, radius, 4 * math.ceil(nodes / 4))

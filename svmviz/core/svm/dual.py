@@ -19,6 +19,7 @@ from svmviz.core.lazy import lazy
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.kernels import FEW_FEATURES, OWN, Kernel
 from svmviz.core.svm.state import State
+from svmviz.core.svm.tiles import suits_tiles, symmetric_sums
 
 LARGEST_GRAM = 5500  # 240 MB. Past it rows are computed as needed, which is slower but takes no memory.
 
@@ -144,6 +145,12 @@ class Dual:
     def products(self, weights: Floats, points: Floats, checkpoint: Checkpoint) -> Floats:
         """Σ weights[k] K(xₖ, x) at each of `points`."""
         return self.expansion(weights)(points, checkpoint, sure_signs=False)
+
+    def own_products(self, weights: Floats, checkpoint: Checkpoint) -> Floats:
+        """K · weights."""
+        if not suits_tiles(self.kernel, self.points):
+            return self.products(weights, self.points, checkpoint)
+        return symmetric_sums(self.kernel, self.points, weights, checkpoint)
 
     def state(self, beta: Floats, gradient: Floats, b: Floats, *, gram: bool = True) -> State:
         """What the compiled loops take. They change `beta`, `gradient` and `b` in place."""

@@ -5,18 +5,20 @@ largest terms anywhere in the box, so two checks keep a point's value independen
 are far smaller get a box of their own, and a value so small that its sign is in doubt is summed directly.
 """
 
+from __future__ import annotations
+
 import math
-import os
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Mask
+from svmviz.core.arrays import Floats, Ints, Mask
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.parallel import in_parallel
 from svmviz.core.svm.chebyshev import MOST_NODES, Axis, sum_series
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, kernel_row
+from svmviz.core.svm.lattice import Lattice
 
 _BLOCK = 1024  # Points handled together, so that their rows stay in the processor's first cache.
 _WORTH_THREADS = 4_000_000  # Kernel values. Fewer take less time than starting the threads would save.
@@ -24,6 +26,13 @@ _WORTH_INTERPOLATING = 200_000  # Kernel values. Fewer take less time than setti
 _TERMS_PER_VALUE = 10  # One kernel value costs about as much as this many terms of a series.
 _MOST_RANGE = 1e3  # Between the sizes of terms in one box. More would cost digits, and less would split ordinary data.
 _SERIES_ERROR = 1e-13  # Of the terms' size, with room to spare. More would only sum more points directly.
+_VALUES_PER_WINDOW = 150  # A point or a centre costs a lattice about as much as this many kernel values.
+# A series of up to this many terms is quicker than a lattice, given this many points to share its longer set-up.
+_SHORT_SERIES, _MANY_POINTS = 2000, 900
+_NEGLIGIBLE = 1e-17  # A kernel value that is lost beside one of 1.
+_STRIPS = 32  # More would leave out more terms, but each has a fixed cost.
+_WORTH_SINGLE = 3_000_000  # Kernel values. Fewer are quick enough without compiling the loops a second time.
+_SINGLE_ERROR, _UNSEEN = 3e-7, 3e-3  # Of each term; and of a picture's range of f, which is about one shade of it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +42,35 @@ class Expansion:
     weights: Floats
     b: float = 0.0
 
-    def __call__(
-        self, points: Floats, checkpoint: Checkpoint = carry_on, *, sure_signs: bool = True, harmless: float = 0.0
-    ) -> Floats:
-        """f at each point. The options serve the solvers.
+    def __call__(self, points: Floats, checkpoint: Checkpoint = carry_on, *, sure_signs: bool = True) -> Floats:
+        """f at each point. The solvers have no b yet, so they have no use for `sure_signs`."""
+        count, centres = len(points), len(self.weights)
+        if not self.kernel.type.gaussian or count * centres < _VALUES_PER_WINDOW * (count + centres):
+            return self.by_series(points, checkpoint, sure_signs=sure_signs)
+        if count + centres > _MANY_POINTS and _are_short(self._axes_for_points(points)):
+            return self.by_series(points, checkpoint, sure_signs=sure_signs)
+        if lattice := self._lattice:
+            values = lattice(points) + self.b
+        elif strips := self._strips(points[:, 0]):
+            values = np.empty(count)
+            for which, near in strips:
+                values[which] = near._summed(points[which], checkpoint)
+        else:
+            return self.by_series(points, checkpoint, sure_signs=sure_signs)
+        return self._with_sure_signs(values, points, self._total, checkpoint) if sure_signs else values
 
-        They have no b yet, so the sign of a value means nothing to them. One box serves all if its error is `harmless`.
+    def roughly(self, points: Floats, checkpoint: Checkpoint) -> Floats:
+        """f at each point for a guess, which a shorter series serves as well."""
+        if self.kernel.type.gaussian and _are_short(axes := self._axes_for_points(points, rough=True)):
+            return self._interpolated(points, axes)
+        return self(points, checkpoint, sure_signs=False)
+
+    def by_series(
+        self, points: Floats, checkpoint: Checkpoint, *, sure_signs: bool = True, harmless: float = 0.0
+    ) -> Floats:
+        """By interpolation where that pays, or else term by term. One box serves all if its error is `harmless`.
+
+        A recorded run starts from these very digits, so they must stay as they are.
         """
         if not len(self.weights):
             return np.full(len(points), self.b)
@@ -57,9 +89,7 @@ class Expansion:
                 values[part] = self(points[part], checkpoint, sure_signs=sure_signs)
             return values
         values = self._interpolated(points, axes)
-        if sure_signs and (doubtful := np.abs(values) < _SERIES_ERROR * size).any():
-            values[doubtful] = self._summed(points[doubtful], checkpoint)
-        return values
+        return self._with_sure_signs(values, points, size, checkpoint) if sure_signs else values
 
     def grid(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
         """f at every (x, y), with one row for each y."""
@@ -67,27 +97,88 @@ class Expansion:
             across, up = self.weights @ self.centres
             return np.add.outer(up * ys + self.b, across * xs)
         axes = self._axes_for_grid(xs, ys)
+        if self.kernel.type.gaussian and len(self.weights) > _VALUES_PER_WINDOW and not _are_short(axes):
+            return self._with_sure_grid_signs(self._narrow_grid(xs, ys), xs, ys, self._total, checkpoint)
         if not axes:
             return self._plain_grid(xs, ys, checkpoint)
         size, (columns, rows) = self._term_sizes(axes, [xs, ys])
         if size == math.inf or (columns.all() and rows.all()):
             return self._plain_grid(xs, ys, checkpoint)
         values = axes[1].polynomials(ys) @ self._series(axes) @ axes[0].polynomials(xs).T
-        doubtful = (values < _SERIES_ERROR * size) & (values > -_SERIES_ERROR * size)
         if columns.any() and rows.any():
             inner = np.ix_(rows, columns)
-            values[inner], doubtful[inner] = self.grid(xs[columns], ys[rows], checkpoint), False
-        if doubtful.any():
+            values[inner] = math.inf  # Not in doubt, since they get a grid of their own.
+            self._with_sure_grid_signs(values, xs, ys, size, checkpoint)
+            values[inner] = self.grid(xs[columns], ys[rows], checkpoint)
+            return values
+        return self._with_sure_grid_signs(values, xs, ys, size, checkpoint)
+
+    def sketch(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
+        """`grid` for a picture. A large sum with no shortcut is taken in single precision, unless that could show."""
+        kernel, work = self.kernel, len(xs) * len(ys) * len(self.weights)
+        if kernel.uses_distance and not kernel.type.gaussian and work > _WORTH_SINGLE:
+            middle = self.centres.mean(axis=0)
+            centres, points = self.centres - middle, _places(xs - middle[0], ys - middle[1])
+            size = max(np.abs(centres).max(), np.abs(points[[0, -1]]).max())
+            error = _SINGLE_ERROR * (1 + kernel.gamma * size) * float(np.linalg.norm(self.weights))
+            if 1e-12 < size < 1e12 and error < 1:
+                single = Expansion(kernel, centres.astype(np.float32), self.weights.astype(np.float32))
+                values = single._summed(points.astype(np.float32), checkpoint).astype(float)
+                if error < _UNSEEN * min(np.ptp(values), 1.0):
+                    return values.reshape(len(ys), len(xs)) + self.b
+        return self.grid(xs, ys, checkpoint)
+
+    @property
+    def _total(self) -> float:
+        """The most that a bounded kernel's terms can add up to."""
+        return float(np.abs(self.weights).sum()) + abs(self.b)
+
+    @property
+    def _lattice(self) -> Lattice | None:
+        return Lattice.of(self.kernel.gamma, self.centres, self.weights) if self.centres.shape[1] == 2 else None
+
+    def _strips(self, positions: Floats, feature: int = 0) -> list[tuple[Ints, Expansion]]:
+        """Runs of positions along one feature, each with the terms that reach it. Nothing if most reach them all."""
+        reach, along = self.kernel.reach(_NEGLIGIBLE), self.centres[:, feature]
+        if self.centres.shape[1] > FEW_FEATURES or reach > along.std():
+            return []
+        strips = [which for which in np.array_split(positions.argsort(), _STRIPS) if len(which)]
+        ends = [(positions[which[0]] - reach, positions[which[-1]] + reach) for which in strips]
+        nears = [((low <= along) & (along <= high)).nonzero()[0] for low, high in ends]
+        parts = [replace(self, centres=self.centres[near], weights=self.weights[near]) for near in nears]
+        return list(zip(strips, parts, strict=True))
+
+    def _narrow_grid(self, xs: Floats, ys: Floats) -> Floats:
+        if lattice := self._lattice:
+            return lattice.grid(xs, ys) + self.b
+        values = np.empty((len(ys), len(xs)))
+        for rows, near in self._strips(ys, 1) or [(np.arange(len(ys)), self)]:
+            values[rows] = near._plain_grid(xs, ys[rows])
+        return values
+
+    def _with_sure_signs(self, values: Floats, points: Floats, size: float, checkpoint: Checkpoint) -> Floats:
+        if (doubtful := np.abs(values) < _SERIES_ERROR * size).any():
+            values[doubtful] = self._summed(points[doubtful], checkpoint)
+        return values
+
+    def _with_sure_grid_signs(
+        self, values: Floats, xs: Floats, ys: Floats, size: float, checkpoint: Checkpoint
+    ) -> Floats:
+        if (doubtful := (values < _SERIES_ERROR * size) & (values > -_SERIES_ERROR * size)).any():
             row, column = doubtful.nonzero()
             values[doubtful] = self._summed(np.column_stack([xs[column], ys[row]]), checkpoint)
         return values
 
-    def _axes_for_points(self, points: Floats) -> list[Axis]:
+    def _axes_for_points(self, points: Floats, *, rough: bool = False) -> list[Axis]:
         """The box around the points, or nothing where interpolating would not pay."""
         count, centres = len(points), len(self.weights)
-        if points.shape[1] > 2 or not self.kernel.type.interpolates or count * centres <= _WORTH_INTERPOLATING:
+        if (
+            points.shape[1] > 2
+            or not self.kernel.type.interpolates
+            or count * centres <= _WORTH_INTERPOLATING / (3 if rough else 1)
+        ):
             return []
-        axes = [Axis.around(column, self.kernel) for column in points.T]
+        axes = [Axis.around(column, self.kernel, rough=rough) for column in points.T]
         nodes = [axis.nodes for axis in axes]
         return axes if max(nodes) <= MOST_NODES and math.prod(nodes) < _TERMS_PER_VALUE * min(centres, count) else []
 
@@ -120,8 +211,7 @@ class Expansion:
 
     def _plain_grid(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
         if not self.kernel.type.gaussian:
-            points = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-            return self._summed(points, checkpoint).reshape(len(ys), len(xs))
+            return self._summed(_places(xs, ys), checkpoint).reshape(len(ys), len(xs))
         # exp(−γ‖x − z‖²) is a product of one factor for each coordinate.
         across, up = self._gaussians(xs, 0), self._gaussians(ys, 1)
         up *= self.weights
@@ -138,7 +228,7 @@ class Expansion:
     def _summed(self, points: Floats, checkpoint: Checkpoint) -> Floats:
         if self.kernel.type.own:
             return self.kernel.type.own.sums(self.kernel, points, self.centres, self.weights, checkpoint) + self.b
-        values, centres = np.full(len(points), self.b), np.ascontiguousarray(self.centres.T)
+        values, centres = np.full(len(points), self.b, points.dtype), np.ascontiguousarray(self.centres.T)
         few = points.shape[1] <= FEW_FEATURES
         size = _BLOCK if few else _BLOCK // 4
 
@@ -152,8 +242,7 @@ class Expansion:
 
         starts = range(0, len(points), size)
         if few and len(starts) > 1 and len(points) * len(self.weights) > _WORTH_THREADS:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                list(pool.map(add, starts))
+            in_parallel(add, starts)
         else:
             for start in starts:
                 add(start)
@@ -172,6 +261,14 @@ class Expansion:
         xs, ys = axes[0].scaled(points[:, 0]), axes[-1].scaled(points[:, -1])
         sum_series(series, xs, ys, values, np.zeros((sum(series.shape) + 1, 128)))
         return values
+
+
+def _places(xs: Floats, ys: Floats) -> Floats:
+    return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+
+
+def _are_short(axes: list[Axis]) -> bool:
+    return bool(axes) and math.prod(axis.nodes for axis in axes) <= _SHORT_SERIES
 
 
 @compiled

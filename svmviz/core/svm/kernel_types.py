@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from svmviz.core.errors import InputError
 from svmviz.core.notation import exact
 from svmviz.core.svm.vector_exp import exp
@@ -154,7 +156,7 @@ _BUILT_IN = (
         "Exponential",
         "exp(−{gamma}‖x − z‖)",
         "exp(-gamma*dist)",
-        lambda t, gamma, degree, coef0: exp(-gamma * math.sqrt(max(t, 0.0))),
+        lambda t, gamma, degree, coef0: exp(-gamma * math.sqrt(t if t > 0 else np.float32(0))),
         uses_distance=True,
         definite=True,
         bounded=True,

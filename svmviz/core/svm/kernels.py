@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from numba.extending import overload
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, Reals
 from svmviz.core.compiled import compiled
 from svmviz.core.svm.gram import Gram
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
 from svmviz.core.svm.own_kernels import PRECOMPUTED, Lookup
 from svmviz.core.svm.settings import Settings
-from svmviz.core.svm.vector_exp import exp
+from svmviz.core.svm.vector_exp import exp, single_exp
 
 FEW_FEATURES = 6
 """Up to here a kernel row is recomputed about as fast as it could be read. Past it, matrix products win."""
@@ -27,7 +27,8 @@ OWN, TABULATED = -1, -2
 
 _COMPILED_TYPES = list(KERNELS.values())
 _inlined: Any = numba.njit(inline="always")  # One function compiles faster than a dozen small ones.
-register_jitable(exp)  # It is compiled with the options of its caller.
+# It is compiled with the options of its caller.
+overload(exp, strict=False)(lambda x: single_exp if x == numba.float32 else exp)
 
 
 class _Numbers(NamedTuple):
@@ -73,18 +74,30 @@ class Kernel(_Numbers):
         """K(left[a], right[b]) for every a and b."""
         if self.type.own:
             return self.type.own.filled(self, left, right)
-        values = self.squared_distances(left, right) if self.uses_distance else left @ right.T
+        return self.of_factors(*self.factors(left, right))
+
+    def factors(self, left: Reals, right: Reals) -> tuple[Reals, Reals]:
+        """Rows whose products are the x·z, or the ‖x − z‖², that a built-in kernel is a function of."""
+        return _distance_factors(left, right) if self.uses_distance else (left, right)
+
+    def of_factors(self, left: Floats, right: Floats) -> Floats:
+        """`matrix`, from some rows of each of the `factors`."""
+        values = self._distances(left, right) if self.uses_distance else left @ right.T
         apply_kernel(self, values.reshape(-1))
         return values
 
     def squared_distances(self, left: Floats, right: Floats) -> Floats:
-        """‖x − z‖² = (x, ‖x‖², 1)·(−2z, 1, ‖z‖²), so that one product does it all."""
-        left = np.column_stack([left, _squared_norms(left), np.ones(len(left))])
-        right = np.column_stack([-2 * right, np.ones(len(right)), _squared_norms(right)])
+        return self._distances(*_distance_factors(left, right))
+
+    def _distances(self, left: Floats, right: Floats) -> Floats:
         values = left @ right.T
         if not self.type.gaussian or self.gamma * left[:, -2].max(initial=0) > 1e5:
             _mend_short_distances(left, right, values)
         return values
+
+    def reach(self, negligible: float) -> float:
+        """A distance past which K is below `negligible`."""
+        return math.sqrt(-math.log(negligible) / self.gamma) if self.type.gaussian else math.inf
 
     def row(self, columns: Floats, point: Floats) -> Floats:
         """K(columns[:, k], point) for every k, rounded just as in the solver. Each feature is one contiguous array."""
@@ -103,8 +116,16 @@ class Kernel(_Numbers):
         return values
 
 
+def _distance_factors(left: Floats, right: Floats) -> tuple[Floats, Floats]:
+    """‖x − z‖² = (x, ‖x‖², 1)·(−2z, 1, ‖z‖²), so that one product does it all."""
+    xs, zs = (np.empty((len(each), each.shape[1] + 2), each.dtype) for each in (left, right))
+    xs[:, :-2], xs[:, -2], xs[:, -1] = left, _squared_norms(left), 1.0
+    zs[:, :-2], zs[:, -2], zs[:, -1] = -2 * right, 1.0, _squared_norms(right)
+    return xs, zs
+
+
 def _squared_norms(points: Floats) -> Floats:
-    return np.square(points) @ np.ones(points.shape[1])  # Much faster than a sum along a short axis.
+    return np.square(points) @ np.ones(points.shape[1], points.dtype)  # Much faster than a sum along a short axis.
 
 
 @compiled
@@ -134,8 +155,9 @@ def _loops_from(code: int) -> Callable[[Kernel, Floats], None]:
         if kernel.code != code:
             others(kernel, values)
             return
+        gamma, coef0 = values.dtype.type(kernel.gamma), values.dtype.type(kernel.coef0)
         for k in range(len(values)):
-            values[k] = value(values[k], kernel.gamma, kernel.degree, kernel.coef0)
+            values[k] = value(values[k], gamma, kernel.degree, coef0)
 
     return _inlined(loop)
 
@@ -144,8 +166,8 @@ _loops = _loops_from(0)
 
 
 @compiled
-def apply_kernel(kernel: Kernel, values: Floats) -> None:
-    """Turn each x·z, or ‖x − z‖² for a kernel of distance, into K(x, z)."""
+def apply_kernel(kernel: Kernel, values: Reals) -> None:
+    """Turn each x·z, or ‖x − z‖² for a kernel of distance, into K(x, z), in the precision of `values`."""
     _loops(kernel, values)
 
 

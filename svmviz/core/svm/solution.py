@@ -56,7 +56,14 @@ class Solution:
     def at(dual: Dual, beta: Floats, checkpoint: Checkpoint = carry_on) -> Solution:
         if not beta.any():
             return Solution(dual, beta, -dual.target)
-        return Solution(dual, beta, dual.products(beta, dual.points, checkpoint) - dual.target)
+        return Solution(dual, beta, dual.own_products(beta, checkpoint) - dual.target)
+
+    def moved_to(self, beta: Floats, checkpoint: Checkpoint) -> Solution:
+        """Adding the change is quicker than a fresh start if under half of β changed, but keeps the old rounding."""
+        change, dual = beta - self.beta, self.dual
+        if 2 * np.count_nonzero(change) < np.count_nonzero(beta) and self.mass < 2 * np.abs(beta) @ dual.lengths:
+            return Solution(dual, beta, self.gradient + dual.own_products(change, checkpoint))
+        return Solution.at(dual, beta, checkpoint)
 
     def ended(self, status: Status, steps: int) -> Solution:
         ended = object.__new__(Solution)  # Unlike `replace`, this keeps what has been worked out already.

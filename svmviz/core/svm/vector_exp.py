@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
+_SINGLE_TAYLOR = tuple(map(np.float32, _TAYLOR[-7:]))
 _LN2 = math.log(2)
 
 
@@ -17,3 +18,14 @@ def exp(x: float) -> float:
     for coefficient in _TAYLOR:
         series = series * r + coefficient
     return series * np.int64((np.int64(np.int32(n)) + 1023) << 52).view(np.float64)
+
+
+def single_exp(x: np.float32) -> np.float32:
+    """The same in single precision, which compiled code takes for `exp` of such a number."""
+    x = min(max(x, np.float32(-40)), np.float32(40))
+    n = np.floor(x * np.float32(1 / _LN2) + np.float32(0.5))
+    r = x - n * np.float32(_LN2)
+    series = np.float32(0)
+    for coefficient in _SINGLE_TAYLOR:
+        series = series * r + coefficient
+    return series * np.int32((np.int32(n) + 127) << 23).view(np.float32)

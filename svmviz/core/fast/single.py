@@ -1,0 +1,110 @@
+"""SMO in single precision, for kernels of distance with many free variables.
+
+A step costs about a tenth of a textbook one. Twice as many numbers go through each instruction, rows are kept, and a
+narrow kernel touches only its neighbours. β stays in double precision, and so stays feasible. The errors do not, so the
+caller must work out the true gradient afterwards.
+"""
+
+import math
+
+import numpy as np
+
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.errors import Checkpoint
+from svmviz.core.fast.batches import ROWS, Batches
+from svmviz.core.fast.blocks import Blocks, by_neighbourhood
+from svmviz.core.fast.single_steps import Errors, Point, descend, likely_movers
+from svmviz.core.svm.dual import Dual
+from svmviz.core.svm.kernels import FEW_FEATURES
+from svmviz.core.svm.solution import Solution
+
+# Variables, with few features and with many. Up to here pivots are about as quick, give every digit, and spare the
+# compiling of these loops.
+_SMALL, _SMALL_WITH_MANY_FEATURES = 400, 60
+_CROWDED = 100  # Cells of side σ in the points' box. With fewer, few variables are free, and pivots are quicker.
+# Variables × features, and features. Past both, rows come in batches, which wastes some but computes each faster.
+_WORTH_BATCHES, _WIDE = 50_000, 12
+_LEFT_BY_BATCH = 0.3  # The share of the violation that waits for the next batch. Less would waste steps, and more rows.
+# A set of likely movers is optimised alone if it is under this share of a set of this many. Its steps are cheaper, but
+# it needs rows of its own.
+_WORTH_SHRINKING, _UNSHRINKABLE = 0.4, 256
+_LEFT_BY_MOVERS = 0.1  # Their share of the violation is removed down to this. Less would polish a set that is wrong.
+_WORK_PER_CHECK = 1 << 24  # Array elements, a few milliseconds' worth. More would be slower to cancel.
+
+
+def suits_single(dual: Dual) -> bool:
+    kernel, (count, features) = dual.kernel, dual.points.shape
+    if count <= (_SMALL if features <= FEW_FEATURES else _SMALL_WITH_MANY_FEATURES):
+        return False
+    if not (kernel.uses_distance and 1e-12 < kernel.gamma < 1e12):  # Past these, single precision could overflow.
+        return False
+    if features > FEW_FEATURES or not kernel.type.gaussian:
+        return True
+    return math.prod((1 + _extents(dual) * math.sqrt(2 * kernel.gamma)).tolist()) > _CROWDED
+
+
+def _extents(dual: Dual) -> Floats:
+    """The sides of a box around most of the points."""
+    sample = np.sort(dual.points[:: 1 + len(dual) // 64], axis=0)
+    return sample[-2] - sample[1]
+
+
+class SingleSmo:
+    """It keeps its kernel rows from one run to the next."""
+
+    def __init__(self, dual: Dual, checkpoint: Checkpoint) -> None:
+        self.dual, self._checkpoint, self._points = dual, checkpoint, np.ascontiguousarray(dual.points)
+        self._few, groups = dual.points.shape[1] <= FEW_FEATURES, dual.groups
+        if self._few:
+            groups = [by_neighbourhood(dual.points, group, _extents(dual)) for group in groups]
+        self._blocks = Blocks.of(dual.kernel, self._points, groups)
+        batched = dual.points.size > _WORTH_BATCHES and dual.points.shape[1] > _WIDE
+        self._batches = Batches(self._blocks) if batched else None
+        self._steps = 0
+
+    def run(self, start: Solution, tol: float, steps: int) -> Solution:
+        """It is "converged" as far as single precision can tell, or "capped" where pivots would have been quicker."""
+        dual, self._steps, stop = self.dual, steps, steps + 4 * len(self.dual)
+        point = Point(start.beta.copy(), start.errors.copy(), dual.lower, dual.upper)
+        while not (finished := self._improve(point, tol, stop)):
+            free = Solution(dual, point.beta, point.errors).free_count
+            if self._steps > free * (50 + 3 * free):  # Pivots on f free variables cost about this many steps.
+                break
+            stop += stop // 2
+        gradient = start.gradient + (point.errors - start.errors)
+        return Solution(dual, point.beta, gradient, "converged" if finished else "capped", self._steps)
+
+    def _improve(self, point: Point, tol: float, stop: int) -> bool:
+        """Go on until step `stop`. Returns whether there is no more to do."""
+        if self._batches is None:
+            return self._descend(self._blocks, point, tol, stop)
+        while (now := Solution(self.dual, point.beta, point.errors)).violation > tol:
+            steps, more_to_come = self._steps, self._batches.add(now) > ROWS // 2
+            aim = max(0.99 * tol, _LEFT_BY_BATCH * now.violation if more_to_come else 0.0)
+            settled = self._descend(self._blocks, point, aim, stop)
+            if not settled or self._steps == steps:
+                return settled
+        return True
+
+    def _descend(self, blocks: Blocks, point: Point, tol: float, stop: int) -> bool:
+        E, size, earlier = Errors.empty(len(blocks.columns)), len(blocks.variables), point.beta
+        shrinks, only_kept = self._few and size > _UNSHRINKABLE, self._batches is not None
+        chunk = 1 + min(64 + size // 8 if shrinks else stop, _WORK_PER_CHECK // size)
+        while True:
+            self._checkpoint()
+            taken, violation = descend(blocks, E, point, earlier, tol, min(chunk, stop - self._steps), only_kept)
+            self._steps, earlier = self._steps + taken, point.beta
+            if violation <= tol or self._steps == stop:
+                return violation <= tol
+            if shrinks and 0 < sum(map(len, movers := _movers(blocks, E))) < _WORTH_SHRINKING * size:
+                earlier, aim = point.beta.copy(), max(0.9 * tol, _LEFT_BY_MOVERS * violation)
+                inner = Blocks.of(blocks.kernel, self._points, movers)
+                self._descend(inner, point._replace(errors=point.errors.copy()), aim, stop)
+
+
+def _movers(blocks: Blocks, E: Errors) -> list[Ints]:
+    groups = []
+    for first, stop in (0, blocks.split), (blocks.split, len(blocks.columns)):
+        found = np.empty(len(blocks.variables), np.int64)
+        groups.append(found[: likely_movers(blocks, E, first, stop, found)])
+    return groups

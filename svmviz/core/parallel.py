@@ -1,0 +1,52 @@
+"""Sharing work among the cores. The threads last only as long as the work, so nothing is left behind."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from threading import Lock
+from typing import TypeVar
+
+from svmviz.core.process_wide import one_blas_thread
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_THREADS = min(os.cpu_count() or 1, 8)  # More would only queue for Python between the compiled loops.
+_cores = Lock()
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`work` on each item. Where other work has the cores already, as in a nested call, it is done in turn."""
+    if len(items) < 2:
+        return [work(item) for item in items]
+    with one_blas_thread:  # The matrix library's own threads would get in the way.
+        if _THREADS == 1 or not _cores.acquire(blocking=False):
+            return [work(item) for item in items]
+        try:
+            return _shared(work, items)
+        finally:
+            _cores.release()
+
+
+def _shared(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    waiting, results = deque(range(len(items))), dict[int, Result]()
+
+    def take_turns() -> None:
+        try:
+            while True:
+                try:
+                    number = waiting.popleft()
+                except IndexError:
+                    return
+                results[number] = work(items[number])
+        finally:
+            waiting.clear()  # After an error, the others stop too.
+
+    count = min(_THREADS, len(items)) - 1
+    with ThreadPoolExecutor(count) as pool:
+        others = [pool.submit(take_turns) for _ in range(count)]
+        take_turns()
+        for other in others:
+            other.result()
+    return [results[number] for number in range(len(items))]
