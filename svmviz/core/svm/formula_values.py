@@ -5,21 +5,22 @@ from typing import Any
 import numpy as np
 
 from svmviz.core.arrays import Floats
-from svmviz.core.compiled import compiled
+from svmviz.core.compiled import compiled, compiled_helper
 from svmviz.core.formula.tree import DIST, DOT, OPERATIONS, SQUARED_DIST, Node
 from svmviz.core.lazy import lazy
-from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, apply_kernel
-from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.own_base import AnyKernel
+from svmviz.core.svm.vector_exp import exp
 
 _MOST_SQUARINGS = 5
-_EXP = Kernel.of(Settings(gamma=-1.0))  # The Gaussian's loop is several times faster than numpy's exp,
+_FEW_FEATURES = 8  # Past this many, a matrix product gives distances faster than summing does.
+_exp = compiled_helper(exp)  # It is several times faster than numpy's,
 _EXP_RANGE = 300  # but it cuts off its argument here.
 
 
 class Pairs:
     """Each x of `left` with each z of `right`."""
 
-    def __init__(self, kernel: Kernel, left: Floats, right: Floats) -> None:
+    def __init__(self, kernel: AnyKernel, left: Floats, right: Floats) -> None:
         self._kernel, self._left, self._right, self._shape = kernel, left, right, (len(left), len(right))
 
     def values(self, tree: Node) -> Floats:
@@ -50,7 +51,7 @@ class Pairs:
             and spare.size
             and -_EXP_RANGE < spare.min() <= spare.max() < _EXP_RANGE
         ):
-            apply_kernel(_EXP, spare.reshape(-1))
+            _exponentiate(spare.reshape(-1))
             return spare
         return OPERATIONS[node.name](*arguments, out=spare)
 
@@ -64,7 +65,7 @@ class Pairs:
 
     @lazy
     def _squares(self) -> Floats:
-        if self._left.shape[1] > FEW_FEATURES:
+        if self._left.shape[1] > _FEW_FEATURES:
             return _shared(self._kernel.squared_distances(self._left, self._right))
         squares = np.empty(self._shape)
         _sum_squares(np.array(self._left, order="C"), np.array(self._right.T, order="C"), squares)
@@ -82,6 +83,12 @@ def _whole_power(base: Floats, exponent: int) -> Floats:
         return base
     square = np.square(_whole_power(base, exponent // 2))
     return square * base if exponent % 2 else square
+
+
+@compiled
+def _exponentiate(values: Floats) -> None:
+    for k in range(len(values)):
+        values[k] = _exp(values[k])
 
 
 @compiled

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterator
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -14,10 +13,8 @@ from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint, InputError, Remedy, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.notation import listed, number
+from svmviz.core.svm.own_base import AnyKernel, OwnKernel
 from svmviz.core.svm.own_kernels import Formula, Lookup
-
-if TYPE_CHECKING:
-    from svmviz.core.svm.kernels import Kernel
 
 MAX_OWN_POINTS = 5000  # The matrix then takes 200 MB.
 MOST_PROVED = 2000  # Points whose matrix is tested for a negative eigenvalue. The time grows as their cube.
@@ -41,11 +38,10 @@ def check_own_size(points: int) -> None:
 class Gram:
     """The matrix is kept only while some solver holds it, so that a model stays small and a race shares one."""
 
-    def __init__(self, kernel: Kernel, points: Floats, rows: Ints) -> None:
+    def __init__(self, own: OwnKernel, kernel: AnyKernel, points: Floats, rows: Ints) -> None:
         """`rows` are the points' numbers, in rising order."""
-        assert kernel.type.own is not None
-        self._kernel, self._own, self._points, self._rows = kernel, kernel.type.own, points, rows
-        self._key = (self._own, *kernel, points.shape, points.tobytes()) if isinstance(self._own, Formula) else object()
+        self._kernel, self._own, self._points, self._rows = kernel, own, points, rows
+        self._key = (own, kernel, points.shape, points.tobytes()) if isinstance(own, Formula) else object()
         self._sizes: tuple[Floats, Floats] | None = None
 
     def places(self, rows: Ints) -> Ints:

@@ -7,11 +7,10 @@ from __future__ import annotations
 
 import math
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -23,9 +22,7 @@ from svmviz.core.formula.validity import is_symmetric, is_valid
 from svmviz.core.formula.writing import as_maths, as_numpy
 from svmviz.core.notation import counted, shortened
 from svmviz.core.svm.kernel_types import KERNELS, KernelType, Libsvm
-
-if TYPE_CHECKING:
-    from svmviz.core.svm.kernels import Kernel
+from svmviz.core.svm.own_base import AnyKernel, OwnKernel
 
 KernelSetting = str | Callable[[Floats, Floats], Any]
 """A built-in kernel's name, a formula, "precomputed", or a function from the rows of A and B to their matrix."""
@@ -33,52 +30,6 @@ KernelSetting = str | Callable[[Floats, Floats], Any]
 _SLOW = set(FUNCTIONS) - {"exp", "sqrt", "abs", "sign", "min", "max", "pow"}
 _NAMES = {spelling: name for name, each in KERNELS.items() for spelling in (name, each.title.lower())}
 _DEFINITIONS = {spelling: parse(KERNELS[name].definition, {}) for spelling, name in _NAMES.items()}
-
-
-class OwnKernel(ABC):
-    block = 1 << 15  # Values worked out together. So few stay in the processor's cache from one operation to the next.
-
-    @property
-    def symmetric(self) -> bool:
-        """Whether that is known without a look at its matrix."""
-        return False
-
-    @property
-    def effort(self) -> int:
-        """About how many times as long as a built-in kernel's each of its values takes."""
-        return 3
-
-    def is_valid(self, kernel: Kernel) -> bool:
-        """Whether it is known to be positive definite on any points."""
-        return False
-
-    @abstractmethod
-    def matrix(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
-        """The result may be shared, and must not be changed."""
-
-    def filled(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
-        """`matrix` as an array of its own, and with no more memory than that takes."""
-        result = np.empty((len(left), len(right)))
-        for part in self._blocks(len(left), right):
-            result[part] = self.matrix(kernel, left[part], right)
-        return result
-
-    def sums(self, kernel: Kernel, points: Floats, centres: Floats, weights: Floats, checkpoint: Checkpoint) -> Floats:
-        """Σ weights[k] K(x, centres[k]) at each point x."""
-        result = np.empty(len(points))
-        for part in self._blocks(len(points), centres):
-            checkpoint()
-            terms = self.matrix(kernel, points[part], centres)
-            with np.errstate(all="ignore"):
-                result[part] = terms @ weights
-        if kernel.gram and not np.isfinite(result).all():
-            kernel.gram.check(checkpoint)  # A run's first sum comes before its matrix, which may be at fault.
-        return np.where(np.isfinite(result), result, np.nan)
-
-    def _blocks(self, count: int, right: Floats) -> list[slice]:
-        """With many features, a matrix product needs a few rows to reach its speed."""
-        size = max(self.block // max(len(right), 1), min(right.shape[1], 128))
-        return [slice(start, start + size) for start in range(0, count, size)]
 
 
 @dataclass(frozen=True)
@@ -96,10 +47,10 @@ class Formula(OwnKernel):
         slow = [node for node in steps if node.name in _SLOW or (node.name == "pow" and node.arguments[1].value % 1)]
         return 1 + (len(steps) + 11 * len(slow)) // 4
 
-    def is_valid(self, kernel: Kernel) -> bool:
+    def is_valid(self, kernel: AnyKernel) -> bool:
         return is_valid(_settled(self, kernel.gamma, kernel.degree, kernel.coef0)[0])
 
-    def matrix(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
+    def matrix(self, kernel: AnyKernel, left: Floats, right: Floats) -> Floats:
         from svmviz.core.svm.formula_values import Pairs  # It needs numba, which the settings must not wait for.
 
         tree, last = _settled(self, kernel.gamma, kernel.degree, kernel.coef0)
@@ -122,7 +73,7 @@ class Function(OwnKernel):
     function: Callable[[Floats, Floats], Any]
     block = 1 << 16  # A call has costs of its own, such as checking its arguments.
 
-    def matrix(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
+    def matrix(self, kernel: AnyKernel, left: Floats, right: Floats) -> Floats:
         result = self.function(left.copy(), right.copy())
         matrix = np.asarray(result.toarray() if hasattr(result, "toarray") else result)
         if matrix.shape != (len(left), len(right)) or matrix.dtype.kind not in "biuf":
@@ -141,7 +92,7 @@ class Lookup(OwnKernel):
     columns: Ints | None = None
     """Where each training point's value stands in a new point's row, if not at its own number."""
 
-    def matrix(self, kernel: Kernel, left: Floats, right: Floats) -> Floats:
+    def matrix(self, kernel: AnyKernel, left: Floats, right: Floats) -> Floats:
         if self._are_numbers(left):
             return self.table[np.ix_(_numbers(left), _numbers(right))]
         return left[:, self.columns_of(right)]
@@ -149,7 +100,9 @@ class Lookup(OwnKernel):
     def columns_of(self, points: Floats) -> Ints:
         return _numbers(points) if self.columns is None else self.columns[_numbers(points)]
 
-    def sums(self, kernel: Kernel, points: Floats, centres: Floats, weights: Floats, checkpoint: Checkpoint) -> Floats:
+    def sums(
+        self, kernel: AnyKernel, points: Floats, centres: Floats, weights: Floats, checkpoint: Checkpoint
+    ) -> Floats:
         if not self._are_numbers(points) or 8 * len(points) < len(self.table):
             return super().sums(kernel, points, centres, weights, checkpoint)
         total, rows = np.zeros(len(self.table)), _numbers(centres)

@@ -123,7 +123,7 @@ class TrainingSet:
         if self._rows is not None:
             duals = [replace(dual, rows=self._rows[dual.rows]) for dual in duals]
         if kernel.type.own:  # Its values are checked when they are first needed.
-            kernel.gram = Gram(Kernel.of(settings, self.record), points, self._numbers)
+            kernel.gram = Gram(kernel.type.own, Kernel.of(settings, self.record), points, self._numbers)
         elif not kernel.type.linear and not all(dual.largest_value < 1e150 for dual in duals):
             cause = f"The {kernel.type.title.lower()} kernel overflows on these points."
             if settings.scale:
