@@ -17,7 +17,7 @@ from svmviz.scene.kernel_sheets import heat, value_range
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Image, Lines, Marks, Part, Texts
 
-_DETAIL = 120
+_DETAIL = 96
 _NUMBERS = 200_000  # The grid's coordinates in all. It is worked out on the window's thread, so it must be quick.
 _MOST_HALOS = 2000
 

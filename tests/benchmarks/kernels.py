@@ -47,7 +47,7 @@ def live_pictures(seed):
         bench = Bench(Path(folder))
         bench.settle()
         gc.freeze()
-        for formula in FORMULAS:
+        for formula in "rbf", *FORMULAS:  # The built-in Gaussian is the yardstick.
             bench.load(200, seed, kernel=formula.replace("x1, z1", "x1, z1) + min(x2, z2"), gamma=1)
             for pane in "answer", "kernel":
                 bench.panel(pane)

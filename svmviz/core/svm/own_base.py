@@ -37,7 +37,7 @@ class OwnKernel(ABC):
     @property
     def effort(self) -> int:
         """About how many times as long as a built-in kernel's each of its values takes."""
-        return 3
+        return 5
 
     def is_valid(self, kernel: AnyKernel) -> bool:
         """Whether it is known to be positive definite on any points."""

@@ -42,10 +42,10 @@ class Formula(OwnKernel):
 
     @property
     def effort(self) -> int:
-        """A function such as cos takes as long as a dozen sums, and a built-in kernel as long as four."""
+        """A function such as cos takes as long as a dozen sums, and a built-in kernel as long as two."""
         steps = [node for node in self.tree if node.arguments]
         slow = [node for node in steps if node.name in _SLOW or (node.name == "pow" and node.arguments[1].value % 1)]
-        return 1 + (len(steps) + 11 * len(slow)) // 4
+        return 2 + (len(steps) + 11 * len(slow)) // 2
 
     def is_valid(self, kernel: AnyKernel) -> bool:
         return is_valid(_settled(self, kernel.gamma, kernel.degree, kernel.coef0)[0])
