@@ -3,21 +3,17 @@
 Nothing here imports numba, so the settings load fast. Each `value` is @compiled later, by `kernels`.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmviz.core.errors import InputError
 from svmviz.core.notation import exact
+from svmviz.core.svm.own_base import OwnKernel
 from svmviz.core.svm.vector_exp import exp
-
-if TYPE_CHECKING:
-    from svmviz.core.svm.own_kernels import OwnKernel
 
 
 class Libsvm(NamedTuple):
