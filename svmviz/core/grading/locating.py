@@ -100,7 +100,7 @@ class Evidence:
             return "eta"
         if (self.bad_b & self.clean).any():
             return "error"
-        if self.b_tells and not self.bad_b.any() and self.telling.sum() >= SEVERAL and not proven.any():
+        if r.book_b[~r.stays & r.finite].all() and self.telling.sum() >= SEVERAL and not proven.any():
             # b shows that the errors are right. A wrong η would still lead uphill.
             uphill = (self.move * r.slope > 0)[self.missed].all()
             return "eta" if uphill and not different else "alpha_j"
@@ -112,6 +112,8 @@ class Evidence:
         r, first = self.r, self.first
         if not r.wrong_alpha.any() and self.exact[first:].sum() >= SEVERAL:
             return "b"
+        if _is_among(r.b[first], r.b_noise[first], np.append(r.thresholds[:, first], r.thresholds[:, first].mean())):
+            return "b"  # b₁ or b₂ is right, but is not the one to take.
         if self.clean[self.missed][:1].any():
             return "error"
         if self.exact[first] or not first:
@@ -143,7 +145,7 @@ class Evidence:
         r, upto = self.r, slice(k + 1)
         (E_i, E_j), y, eta = (r.gradient + r.old_b)[:, upto], r.y[:, upto], r.eta[upto]
         bases, labels = (*r.old[:, upto], -r.old[1, upto], 0.0), (*y, *-y, 1.0, -1.0)
-        changes = (E_i - E_j) / eta, (E_i + E_j) / eta, (E_i - E_j) * eta
+        changes = (E_i - E_j) / eta, (E_i + E_j) / eta, (E_i - E_j) * eta, E_i - E_j
         guesses = np.array([base + label * change for base, label, change in product(bases, labels, changes)])
         near = np.abs(np.clip(guesses, r.low[upto], r.high[upto]) - r.new[1, upto]) <= r.slack[upto]
         return _is_among(r.new[1, k], r.slack[k], guesses[(near | ~r.fair[upto] | r.stays[upto]).all(axis=1), k])

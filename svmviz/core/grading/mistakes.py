@@ -24,6 +24,7 @@ class Mistake(Enum):
     CLIPPED_LATE = "αᵢ is worked out from the unclipped αⱼ. Clip αⱼ first."
     NO_CHANGES = "b leaves out the changes of αᵢ and αⱼ. Check that the old α are copies, made before the update."
     B2_TERMS = "b₂ is computed with b₁'s kernel terms. b₁ takes Kᵢᵢ and Kᵢⱼ, but b₂ takes Kᵢⱼ and Kⱼⱼ."
+    B_CHOICE = "The wrong one of b₁ and b₂ is taken. Take b₁ if αᵢ is free, else b₂ if αⱼ is free, else their mean."
     STALE = "The error cache is stale. Every step changes the error of every point, so update them all."
 
 
@@ -64,4 +65,5 @@ def _predictions(r: Replay) -> Iterator[tuple[Quantity, Mistake, Mask]]:
 
     (b1, b2), (d_i, d_j) = r.thresholds, r.y * (r.new - r.old)
     yield "b", Mistake.NO_CHANGES, is_b(*-r.gradient)
+    yield "b", Mistake.B_CHOICE, is_b(b1, b2)
     yield "b", Mistake.B2_TERMS, is_b(b1, b2 + d_i * (k_ij - k_ii) + d_j * (k_jj - k_ij))

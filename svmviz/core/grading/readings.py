@@ -59,7 +59,7 @@ def _other_start(r: Replay) -> Printed | None:
     points, firsts = np.unique(pairs, return_index=True)
     is_first = np.isin(np.arange(2 * count), firsts).reshape(-1, 2)
     news, jumps = is_first.any(axis=1), ~r.kept[:count]
-    if not jumps.any() or (jumps & ~news).any() or r.trace.lone.any():
+    if not jumps.any() or (jumps & ~news).any() or r.trace.lone.any() or r.j_is_right[~r.stays].all():
         return None
 
     # Most such starts give one value to all the points, or one to each class.

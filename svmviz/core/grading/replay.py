@@ -44,18 +44,20 @@ def _follow(s: State, pairs: Ints, new: Floats, digits: Floats, doubt: Floats, m
         delta_i, delta_j = (new[step, 0] - beta[i]) * (i != j), new[step, 1] - beta[j]
         beta[i], beta[j] = new[step, 0], new[step, 1]
         doubt[i], doubt[j] = max(doubt[i], digits[step, 0]), max(doubt[j], digits[step, 1])
-        slope_blur = blur = slope_reach = reach = 0.0
+        slope_blur = blur = slope_reach = reach = free_sum = free_count = 0.0
         for k in range(len(beta)):
             gradient[k] += delta_i * K_i[k] + delta_j * K_j[k]
             apart, size = abs(K_i[k] - K_j[k]), max(abs(K_i[k]), abs(K_j[k]))
             slope_blur += (apart * doubt[k]) ** 2 + (size * beta[k] * _SINGLE) ** 2
             blur += (size * doubt[k]) ** 2 + (size * beta[k] * _SINGLE) ** 2
             slope_reach, reach = max(slope_reach, apart), max(reach, size)
+            free = s.lower[k] + _SINGLE < beta[k] < s.upper[k] - _SINGLE
+            free_sum, free_count = free_sum + free * gradient[k], free_count + free
         doubt[i], doubt[j] = digits[step, 0], digits[step, 1]
         riser, faller = extremes(s, 0)
         out[6], out[7], out[8], out[9] = -gradient[i], -gradient[j], -gradient[riser], -gradient[faller]
         out[10], out[11], out[12], out[13] = math.sqrt(slope_blur), math.sqrt(blur), slope_reach, reach
-        out[14] = s.diagonal[i] + s.diagonal[j] - 2 * K_i[j]
+        out[14] = -free_sum / free_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +94,8 @@ class Replay:
         self.old, self.new = self.y * m[0:2], self.trace.alpha.values.T
         self.gradient, self.thresholds, self._extremes = m[2:4], m[6:8], m[8:10]
         """The errors without b before the step; b₁ and b₂ for their new α; the same for the maximal violating pair."""
-        self.k, self.eta = np.array([dual.diagonal[pairs[0]], m[4], dual.diagonal[pairs[1]]]), m[14]
+        self.k = np.array([dual.diagonal[pairs[0]], m[4], dual.diagonal[pairs[1]]])
+        self.eta = self.k[0] + self.k[2] - 2 * self.k[1]
         self.slope = self.y[1] * (m[2] - m[3])
         """yⱼ(Eᵢ − Eⱼ)."""
         self.finite: Mask = np.asarray((np.abs(self.new) < LARGEST_NUMBER).all(axis=0))
@@ -204,10 +207,13 @@ class Replay:
 
         self.b_sign = -1.0 if fit(-given) >= min(fit(given) + _FEW, max(judged.sum(), fit(given) + 1)) else 1.0
         self.b, self.has_b = self.b_sign * given, bool(judged.any())
-        self.unusual_b = judged & ~by_the_book(self.b)
+        self.book_b = judged & by_the_book(self.b)
+        averages = np.abs(self.b - [self._extremes.mean(axis=0), self._measures[:, 14]]) <= self.b_noise
+        self.unusual_b = judged & ~self.book_b & ~averages.any(axis=0)
+        """Neither the textbook's b, nor Keerthi's middle of the extremes, nor LIBSVM's mean over the free points."""
         # Any b between the extreme thresholds will do, unless the program has shown that it means to take b₁ or b₂.
         showing = judged & self.free.all(axis=0) & (np.abs(self.violation) > 20 * self.b_noise)
-        means_the_book = showing.sum() >= 2 * _FEW and not self.unusual_b[showing].any()
+        means_the_book = showing.sum() >= 2 * _FEW and self.book_b[showing].all()
         kept = (given == np.append(0.0, given[:-1])) & ~self.free.any(axis=0)
         self.wrong_b = self.unusual_b & ~(between(self.b, self._extremes) & (kept | (not means_the_book)))
         self.old_b = np.append(0.0, np.where(np.abs(self.b) < LARGEST_NUMBER, self.b, self.right_b)[:-1])
