@@ -52,7 +52,7 @@ class Recorder:
         if used is not None and len(used) > 2:
             self._cache, used = used, None
         changed, named = (alpha != old).nonzero()[0].tolist(), i is not None and j is not None
-        if not self._rows and self._start is None and np.count_nonzero(np.abs(alpha) > _STRAY) > 2:
+        if not self._rows and self._start is None and np.count_nonzero(np.abs(alpha) >= LEAK) > 2:
             self._start, self._count = alpha, int(named)  # The first α that is known stands for the start.
             return
         if not (changed or named or self._count):

@@ -52,9 +52,11 @@ def show_submission(training: Training, submission: Submission, run: Given | Non
 
     def set_up(window: Window) -> None:
         window.workspace.panel("check").set_up(submission=submission)
+        if run:
+            window.session.playback.show_given(run)
         window.workspace.open("step" if run else "check")
 
-    _show(open_training(training, run), set_up)
+    _show(open_training(training), set_up)
 
 
 def _show(opened: Opened, set_up: Callable[[Window], None] = lambda window: None) -> None:

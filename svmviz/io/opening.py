@@ -8,7 +8,6 @@ from typing import Any
 from svmviz.core.data.dataset import Dataset, check_size, indexed_names
 from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
-from svmviz.core.models.given import Given
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look
 from svmviz.core.svm.inputs import as_labels, as_points
@@ -126,11 +125,11 @@ def open_arrays(X: Any, y: Any, changes: dict[str, Any]) -> Opened:
     return _shown(Opened(Experiment.of(data, suggested(data, changes.get("svm")).but(**changes))))
 
 
-def open_training(training: Training, given: Given | None) -> Opened:
-    """With exactly its settings, and at the place in a `given` run that is most worth seeing."""
+def open_training(training: Training) -> Opened:
+    """With exactly its settings, and nothing suggested."""
     names = indexed_names(1, training.X.shape[1])
     experiment = Experiment.of(Dataset(training.X, training.y, "classification", names, "class"), training.settings)
-    return Opened(first_look(experiment).but(given=given, step=given.opens_at if given else None))
+    return Opened(first_look(experiment))
 
 
 def load_test_set(table: Table, experiment: Experiment, origin: Opened) -> Dataset:

@@ -1,6 +1,7 @@
 """A student's submission: the trace of their SMO, or their final α and b."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ _B, _GAP, _VALUE = "(?:b|bias)", r"""["' \t=:,;|]""", r"([-+−]?[.,]?\d[-+.,\de
 _B_LINE = re.compile(rf"^[#%]?{_GAP}*(?:{_B}{_GAP}+{_VALUE}|{_VALUE}{_GAP}+{_B}){_GAP}*$", re.I | re.M)
 # What Python prints around a number, as in np.float64(0.25), array([0.25]), [[0.25]] or tensor(0.25, dtype=…).
 _WRAPPING = re.compile(r"\b(?:np\.|numpy\.)?(?:u?int\d+|float\d+|array|matrix|tensor)\(|, dtype=[\w.]+|[()\[\]]")
+_IN_BRACKETS = re.compile(r"(?<![^,;\t\n])\(([\d.]+)\)")  # A spreadsheet's way to show a negative number.
 _BARE_NUMBERS = re.compile(rf"(?:\s*{NUMBER})+\s*")
 
 
@@ -30,7 +32,8 @@ def read_submission(path: str | Path) -> Submission:
 
 def parse_submission(text: str) -> Submission:
     """From a program's output, which may hold other lines too."""
-    text = _WRAPPING.sub("", re.sub(r"([])]) *([(\[])", r"\1 \2", text)).replace("−", "-").replace("\r\n", "\n")
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("\r\n", "\n")
+    text = _WRAPPING.sub("", re.sub(r"([])])([(\[])", r"\1 \2", _IN_BRACKETS.sub(r"-\1", text)))
     if not re.search(r"(?<![a-z_])\d", text, re.I):
         raise InputError(
             "The submission has no numbers. If your solver never took a step, check the sign of η and the two cases "

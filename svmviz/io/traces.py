@@ -60,7 +60,7 @@ def find_trace(lines: list[str]) -> Trace | None:
 
 
 def _under_a_header(lines: list[str]) -> tuple[list[str], Rows] | None:
-    for line in filter(re.compile(r"(?i)(?:j|[ia]_?2)\b|ⱼ|j_?new").search, lines):
+    for line in filter(re.compile(r"[jJ]|[iIaA]_?2").search, lines):
         separator = next((each for each in "\t;,|" if each in line), " ")
         names = [meaning(cell) for cell in _cells(line.lstrip("#% "), separator)]
         if len(set(names) & set(_NEEDED)) < 3 or _NUMBERS.search(re.sub(r"(?i)(alpha|α|a) ?[12]", "", line)):
@@ -80,14 +80,14 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _rows(lines: list[str], separator: str, used: list[int], needed: list[int]) -> Rows:
     """A line with numbers for i and j is a step. Any other is the program's other output."""
-    rows, width = {}, max(used) + 1
+    rows, width, last, places = {}, max(used) + 1, max(needed), [used.index(column) for column in needed]
     for k, line in enumerate(lines):
         cells = _cells(line, separator)
-        short, cells = len(cells) <= max(needed), cells + [""] * (width - len(cells))
-        i, j, *alpha = (_value(cells[column]) for column in needed)
+        short, cells = len(cells) <= last, cells + [""] * (width - len(cells))
+        values = [_value(cells[column]) for column in used]
+        i, j, *alpha = (values[place] for place in places)
         if i is None or j is None or math.isnan(j) or (math.isnan(i) and short):
             continue
-        values = [_value(cells[column]) for column in used]
         if short or None in alpha:
             if separator == " " or not "".join(lines[k + 1 :]).strip():
                 continue  # Other output, or a last line that was cut off.

@@ -35,7 +35,7 @@ def bare_box(step: Working, palette: Palette) -> Scene:
 def _extent(step: Working) -> tuple[View, list[float]]:
     """The view, and how much of αᵢ's and αⱼ's ranges is shown."""
     # Show the whole box, unless it is so large that the move would be a dot.
-    largest = max(*step.old, *step.new)
+    largest = max(*step.old, *step.new) or min(*step.bound, 1.0)
     sides = [bound if bound <= 12 * largest else 2 * largest for bound in step.bound]
     # Both axes stretch to take in the unclipped optimum, unless it is so far out that the box would be lost.
     reach = np.nan_to_num(np.array([step.partner(step.unclipped), step.unclipped]) / sides)

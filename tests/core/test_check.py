@@ -27,6 +27,7 @@ SLIPS = {
     Mistake.WRONG_WAY: ("alpha_i", "(old_j - new_j)", "(new_j - old_j)"),
     Mistake.CLIPPED_LATE: ("alpha_i", "(old_j - new_j)", "(old_j - wanted)"),
     Mistake.NO_CHANGES: ("b", "y[i] * (new_i - old_i), y[j] * (new_j - old_j)", "0, 0"),
+    Mistake.B_CHOICE: ("b", "new_b = b2", "new_b = b1"),
     Mistake.B2_TERMS: ("b", "d_i * K[i, j] - d_j * K[j, j]", "d_i * K[i, i] - d_j * K[i, j]"),
 }
 

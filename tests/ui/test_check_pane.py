@@ -59,7 +59,14 @@ def test_their_run_opens_at_the_first_wrong_step(app, rows, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cells", [[5, 5, 0.5, 0.5, 1], [3, -1, 0.5, 0.5, 1], [3, 9, -7, 1e30, 1e40], [3, 9, *[np.nan] * 3]]
+    "cells",
+    [
+        [5, 5, 0.5, 0.5, 1],
+        [3, -1, 0.5, 0.5, 1],
+        [118, 119, -0.5, 0.5, 1],
+        [3, 9, -7, 1e30, 1e40],
+        [3, 9, *[np.nan] * 3],
+    ],
 )
 def test_any_wrong_step_can_be_shown(app, rows, cells):
     rows[6, 1:] = cells
@@ -102,13 +109,20 @@ def test_the_matlab_line_works_in_octave():
     assert (trace.pairs.tolist(), trace.alpha.values.tolist()) == ([[1, 3]], [[1 / 3, 1e-9]])
 
 
-def test_a_recorder_shows_its_run(app, monkeypatch):
+def test_a_recorder_shows_its_run(make_app, monkeypatch):
     from svmviz.ui.shell import launch
 
     recorder = svmviz.Recorder([[3, 3], [4, 3], [1, 1]], [1, 1, -1], kernel=np.dot)
     recorder.step([0.25, 0, 0.25], -2)
     recorder.step([0.125, 0.125, 0.25], -2)
-    monkeypatch.setattr(launch, "open_window", lambda opened: app.session.document.open(opened) and app.window)
+    app = make_app()
+
+    def open_window(opened):
+        app.session.document.open(opened)
+        app.run("add")  # As a new window does, which leaves any run.
+        return app.window
+
+    monkeypatch.setattr(launch, "open_window", open_window)
     monkeypatch.setattr(launch, "run_until_closed", lambda window: app.settle())
     recorder.show()
     assert app.frame.position == 2

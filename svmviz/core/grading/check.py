@@ -62,7 +62,7 @@ class Checker:
         faulty: Quantity | None = None
         if words := self._bad_start(r):
             first, faulty = 0, "start"
-        elif r.wrong.any():
+        elif r.wrong.any() and (r.wrong & r.strictly().wrong).any():
             evidence = Evidence(r := r.strictly())
             first, faulty = evidence.first, evidence.faulty()
             words = (diagnosis.opening(r, first), *diagnosis.explained(evidence, faulty))

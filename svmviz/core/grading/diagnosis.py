@@ -58,22 +58,25 @@ def explained(evidence: Evidence, faulty: Quantity | None) -> tuple[str, ...]:
     shows = evidence.telling & (faulty in ("error", "eta", "limits")) & ~r.trace.lone
     k = evidence.first if implied(r, evidence.first, faulty) or not shows.any() else int(shows.argmax())
     for name, yours, right in implied(r, k, faulty):
+        sign = "=" if faulty != "limits" or _is_stopped(r, k) else "≥" if yours > right else "≤"
         words += (
-            f" At step {r.trace.steps[k]} your numbers imply {name} = {number(yours, 6)}, "
+            f" At step {r.trace.steps[k]} your numbers imply {name} {sign} {number(yours, 6)}, "
             f"where {number(right, 6)} is right."
         )
     mistake = named(evidence, faulty)
     return (words, f"One mistake explains every step. {mistake.value}") if mistake else (words,)
 
 
+def _is_stopped(r: Replay, k: int) -> bool:
+    return bool(abs(r.new[1, k] - r.unclipped[k]) > r.slack[k])
+
+
 def implied(r: Replay, k: int, faulty: Quantity | None) -> list[Compared]:
     """The value of the faulty quantity that would lead to their kth step, if that step shows one."""
     alpha_j, move, shows = r.new[1, k], r.new[1, k] - r.old[1, k], r.wrong_alpha[k] and r.finite[k]
     if faulty == "limits" and shows:
-        stopped = abs(alpha_j - r.unclipped[k]) > r.slack[k]
-        is_high = alpha_j < r.unclipped[k] if stopped else alpha_j > r.high[k]
-        limit = alpha_j if stopped else math.inf if is_high else -math.inf
-        return [("H", limit, r.high[k]) if is_high else ("L", limit, r.low[k])]
+        is_high = alpha_j < r.unclipped[k] if _is_stopped(r, k) else alpha_j > r.high[k]
+        return [("H", alpha_j, r.high[k]) if is_high else ("L", alpha_j, r.low[k])]
     if faulty == "eta" and shows and r.inside[k]:
         return [("η", r.slope[k] / move, r.eta[k])]
     if faulty == "error" and shows and r.inside[k]:

@@ -188,13 +188,17 @@ class Replay:
         digits, given = self.trace.alpha.rounding.T, self.trace.b.values
         self.free = (self.box < self.new) & (self.new < self.bound - self.box)
         # Arithmetic leaves an α a speck away from its bound, where a solver counts it as free.
-        may_be_free = (self.new != 0) & (self.new != self.bound) | (digits > 1e-12 * (1 + self.new))
+        off_bound, rounded = (self.new != 0) & (self.new != self.bound), digits > 1e-12 * (1 + self.new)
 
         def between(b: Floats, ends: Floats) -> Mask:
             return (ends.min(axis=0) - self.b_noise <= b) & (b <= ends.max(axis=0) + self.b_noise)
 
         def by_the_book(b: Floats) -> Mask:
-            own = (may_be_free & (np.abs(b - self.thresholds) <= self.b_noise)).any(axis=0)
+            takes = np.abs(b - self.thresholds) <= self.b_noise
+            # Printing may hide a speck now and then, but not every time that one of the two seems to be on its bound.
+            choices = ~off_bound & self.free[::-1] & (takes.sum(axis=0) == 1)
+            always = (takes | ~choices).all(axis=1) & (choices.sum(axis=1) >= 2 * _FEW)
+            own = (takes & (off_bound | (rounded & ~always[:, None]))).any(axis=0)
             return own | (between(b, self.thresholds) & ~self.free.any(axis=0))
 
         self.right_b = np.select(list(self.free), list(self.thresholds), self.thresholds.mean(axis=0))
