@@ -100,7 +100,7 @@ class Comparing(QObject):
             return
         if frame and experiment.line and experiment.hides_optimum and (mine := frame.attempt(experiment.line)):
             pin = Pin.of_attempt(mine, "your line")
-        elif frame and frame.model and not frame.model.empty:
+        elif frame and frame.model and not (frame.model.empty or frame.provisional):
             pin = Pin.of(frame.model, "" if frame.position is None else f"step {frame.position:,}")
         else:
             self._session.refused.emit("There is no boundary to pin just now.")

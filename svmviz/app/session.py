@@ -27,6 +27,7 @@ from svmviz.scene.palette import LIGHT, Palette
 
 NOTHING: Ints = np.empty(0, np.int64)
 _LATE_MS = 120
+_LULL_MS = 250  # A drag that rests this long is solved afresh. Less would compete with the frames of a slow drag.
 
 
 class Session(QObject):
@@ -63,6 +64,9 @@ class Session(QObject):
         self._last = self.experiment
         self._late = QTimer(self, singleShot=True, interval=_LATE_MS)
         self._late.timeout.connect(self._on_late)
+        self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
+        self._lull.timeout.connect(self.settle)
+        self._dragging = False
         self._warm_up: QProcess | None = None
         self._worker = Worker(self)
         self._worker.pictured.connect(self._receive)
@@ -94,6 +98,11 @@ class Session(QObject):
     def current(self) -> bool:
         """Whether the picture answers the latest change."""
         return self._answered == self._asked
+
+    @property
+    def provisional(self) -> bool:
+        """Whether the picture came by a warm start. Nothing is saved or exported from such a one."""
+        return self.picture is not None and self.picture.frame.provisional
 
     @property
     def numbers_hold(self) -> bool:
@@ -198,6 +207,12 @@ class Session(QObject):
         self.palette = palette
         self._ask(False)
 
+    def settle(self) -> None:
+        """A drag has ended. Solve afresh, so that what stays on screen does not depend on the way there."""
+        self._dragging = False
+        if self.current and self.provisional:
+            self._request(warm=False, urgent=True)
+
     def close(self) -> None:
         if self._warm_up is not None:
             self._warm_up.kill()
@@ -206,15 +221,20 @@ class Session(QObject):
         self._worker.stop()
 
     def _ask(self, continues: bool) -> None:
-        self._asked += 1
+        self._dragging = continues
+        self._request(warm=self.picture is not None, urgent=not continues)
         if not continues:
             self._oldest_wanted = self._asked
-        if not self._late.isActive():
-            self._late.start()
-        self._worker.request(Request(self._asked, self.experiment, self.palette), urgent=not continues)
         last, self._last = self._last, self.experiment
         if not _keeps_numbers(last, self.experiment):
             self._renumber()
+
+    def _request(self, *, warm: bool, urgent: bool) -> None:
+        self._asked += 1
+        self._lull.stop()
+        if not self._late.isActive():
+            self._late.start()
+        self._worker.request(Request(self._asked, self.experiment, self.palette, warm), urgent=urgent)
 
     def _renumber(self) -> None:
         self._renumbered_at, self.selection, self.hovered = self._asked, NOTHING, None
@@ -239,6 +259,10 @@ class Session(QObject):
         seen = picture.frame.edge_on
         if seen and self.current and seen.mirrored != self.experiment.projection.mirrored:  # For figures and the file.
             self.document.look(projection=self.experiment.projected(mirrored=seen.mirrored).projection)
+        if not self._dragging:
+            self.settle()
+        elif self.provisional:
+            self._lull.start()
 
     def _on_late(self) -> None:
         frame, experiment = self.frame, self.experiment

@@ -26,6 +26,8 @@ class Request:
     number: int
     experiment: Experiment
     palette: Palette
+    warm: bool
+    """Whether the picture may be provisional."""
 
 
 class Worker(QThread):
@@ -76,8 +78,8 @@ class Worker(QThread):
 
     def _serve(self, request: Request) -> None:
         while True:
-            self._deadline = time.perf_counter() + _GRACE
-            frame = self._trainer.frame(request.experiment, self._checkpoint, patience=0.01)
+            self._deadline = time.perf_counter() + _GRACE if request.warm else 0.0  # A fresh solve can wait.
+            frame = self._trainer.frame(request.experiment, self._checkpoint, patience=0.01, warm=request.warm)
             _ = frame.model and frame.model.convex  # The panes ask, and a user's own kernel may take a moment to tell.
             self.pictured.emit(request.number, Picture.of(frame, request.palette, checkpoint=self._checkpoint))
             run = self._trainer.run

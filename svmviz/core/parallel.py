@@ -16,9 +16,9 @@ _THREADS = min(os.cpu_count() or 1, 8)  # More would only queue for Python betwe
 _cores = Lock()
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], *, worth_it: bool = True) -> list[Result]:
     """`work` on each item. Where other work has the cores already, as in a nested call, it is done in turn."""
-    if len(items) < 2:
+    if len(items) < 2 or not worth_it:
         return [work(item) for item in items]
     with one_blas_thread:  # The matrix library's own threads would get in the way.
         if _THREADS == 1 or not _cores.acquire(blocking=False):

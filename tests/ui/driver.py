@@ -38,8 +38,8 @@ class Driver:
         raise TimeoutError
 
     def settle(self):
-        self.wait(lambda: self.session.current and self.session.jobs.idle)
-        self.wait(lambda: self.session.current and self.session.jobs.idle)
+        for _ in range(2):
+            self.wait(lambda: self.session.current and not self.session.provisional and self.session.jobs.idle)
 
     def pixel(self, xy, view=None):
         view = view or self.window.canvas

@@ -49,6 +49,12 @@ def solve(dual: Dual, tol: float, checkpoint: Checkpoint = carry_on) -> Solution
     return solution
 
 
+def solve_from(start: Solution, tol: float, checkpoint: Checkpoint) -> Solution:
+    """The optimum of a convex problem, from near it. Only a fresh start may decide that there is none."""
+    solution = _finished(Whole(start.dual, start.beta), start, tol, checkpoint, single=suits_single(start.dual))
+    return solution if solution.status == "converged" else solve(start.dual, tol, checkpoint)
+
+
 def _has_no_margin(solution: Solution, checkpoint: Checkpoint) -> bool:
     dual = solution.dual
     if solution.status == "converged" or not (dual.hard or dual.svm == "nu-svc"):
@@ -86,12 +92,18 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
 def _stage(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
     """On a working set, if there is a `rough` solution to choose one by."""
     working = Whole(dual) if rough is None else WorkingSet(dual, rough, checkpoint, generous=single)
-    now = _approach(working, None, tol, checkpoint) if single else None
-    if now is None or now.status != "converged":
-        if now is not None and len(dual) > _WHOLE:
-            working = WorkingSet(dual, now, checkpoint)
-        now = _refine(working, now, tol, checkpoint)
+    now = _finished(working, None, tol, checkpoint, single=single)
     return now.ended(now.status, rough.steps + now.steps) if rough else now
+
+
+def _finished(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
+    if single:
+        now = _approach(working, now, tol, checkpoint)
+        if now.status == "converged":
+            return now
+    if now is not None and len(now.dual) > _WHOLE:
+        working = WorkingSet(now.dual, now, checkpoint)
+    return _refine(working, now, tol, checkpoint)
 
 
 def _approach(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint) -> Solution:

@@ -53,14 +53,18 @@ class Whole:
 
 
 class WorkingSet(Whole):
-    """The variables near the margin of a `rough` solution."""
+    """The variables near the margin of a `rough` solution, of a subsample or of the problem itself."""
 
     members: Ints
 
     def __init__(self, dual: Dual, rough: Solution, checkpoint: Checkpoint, *, generous: bool = False) -> None:
         """A `generous` set is large and only grows. It is for a method that narrows its own search."""
         self.dual, self._generous = dual, generous
-        gradient = rough.dual.expansion(rough.beta).roughly(dual.points, checkpoint) - dual.target
+        own = rough.dual is dual
+        if own:
+            gradient = rough.gradient
+        else:
+            gradient = rough.dual.expansion(rough.beta).roughly(dual.points, checkpoint) - dual.target
         excess = dual.sign * (gradient + rough.thresholds.take(dual.group))
         inside = int(np.count_nonzero(excess < 0))
         self._usual = round(_DOUBTFUL_PER_ROOT * math.sqrt(len(dual)))
@@ -76,8 +80,10 @@ class WorkingSet(Whole):
             size = 2 * len(dual)
         if generous:
             size = max(self._usual, _GENEROUS_PER_FREE * rough.free_count)
+        if own:
+            self.start, self._distance = rough.beta, -rough.pull
         # Starting at C saves a step for each variable that ends there, and costs one for each that does not.
-        if not any(dual.totals) and (dual.hard or mostly_free or 2 * inside < size):
+        elif not any(dual.totals) and (dual.hard or mostly_free or 2 * inside < size):
             self.start, self._distance = dual.start(), excess
         else:
             self.start, self._distance = _filled(dual, gradient)

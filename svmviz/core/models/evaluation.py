@@ -42,7 +42,7 @@ class Score:
     @staticmethod
     def on_training(model: Model) -> Score:
         y = model.training.y
-        return Score.of(model, model.fitted[:, model.trained], None if y is None else y[model.trained])
+        return Score.of(model, model.fitted_where_trained, None if y is None else y[model.trained])
 
     @property
     def regression(self) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,16 @@ import numpy as np
 from svmviz.core.arrays import Floats, Ints, Mask
 from svmviz.core.data.dataset import Label
 from svmviz.core.errors import Checkpoint, InputError, carry_on
-from svmviz.core.fast.solver import solve
+from svmviz.core.fast.solver import solve, solve_from
+from svmviz.core.fast.warm import carried_over, earlier_rows, is_worth_keeping
 from svmviz.core.lazy import lazy
 from svmviz.core.models.advice import Advice, on_ending, on_one_class, on_short_reach
 from svmviz.core.models.flatness import constant_value
 from svmviz.core.models.margin_view import Across
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.probability import fit_sigmoid
+from svmviz.core.parallel import in_parallel
+from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.own_kernels import KernelSetting
 from svmviz.core.svm.settings import Settings
@@ -27,6 +31,7 @@ from svmviz.core.svm.svm_types import pair_number
 from svmviz.core.svm.training import Training, prepare
 
 _BEST_TO_WORST = ("converged", "running", "stalled", "capped", "not separable")
+_WORTH_THREADS = 20_000  # Coordinates in a pair of classes. Smaller pairs would only queue for Python.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,7 +95,7 @@ class Model(Predictor):
         ending = on_ending(worst, self.settings, recorded=self.recorded)
         if self.settings.task != "classification" or self.status in ("running", "not separable"):
             return ending
-        values = self.fitted[:, self.trained]
+        values = self.fitted_where_trained
         if np.ptp(winners := self.winners(values)):
             return ending or on_short_reach(worst, self.settings)
         by_probabilities = bool(np.ptp(replace(self, sigmoids=None).winners(values)))
@@ -128,7 +133,7 @@ class Model(Predictor):
     @lazy
     def alpha(self) -> Floats:
         """Each point's multiplier: |α − α*| in regression, and the largest over its pairs with many classes."""
-        return np.abs([self.training.per_point(each.dual, each.beta) for each in self.solutions]).max(axis=0)
+        return reduce(np.maximum, (np.abs(self.training.per_point(each.dual, each.beta)) for each in self.solutions))
 
     @lazy
     def support(self) -> Ints:
@@ -160,23 +165,23 @@ class Model(Predictor):
     @lazy
     def trained(self) -> Mask:
         """The points that took part."""
-        return self._largest([np.ones(len(each.dual)) for each in self.solutions]) > 0
+        return self._largest(np.ones(len(each.dual)) for each in self.solutions) > 0
 
     @lazy
     def at_bound(self) -> Mask:
-        return self._largest([np.abs(each.beta) == each.dual.bound for each in self.solutions]) > 0
+        return self._largest(np.abs(each.beta) == each.dual.bound for each in self.solutions) > 0
 
     @lazy
     def slack(self) -> Floats:
         """How far each point is inside its margin or outside its tube. Rounding does not count."""
-        slack = self._largest([-each.excess for each in self.solutions])
+        slack = self._largest(-each.excess for each in self.solutions)
         return np.where(slack > self.settings.tol, slack, 0.0) * self.training.target_units.unit[0]
 
     @lazy
     def violates(self) -> Mask:
         """The points that break their KKT condition."""
         share = 1.0 if self.status == "converged" else 0.5
-        return self._largest([each.pull > share * each.tolerance(self.settings.tol) for each in self.solutions]) > 0
+        return self._largest(each.pull > share * each.tolerance(self.settings.tol) for each in self.solutions) > 0
 
     @lazy
     def fitted(self) -> Floats:
@@ -186,6 +191,10 @@ class Model(Predictor):
             return self.values(self.training.X)
         products = (first.gradient + first.dual.target)[: len(self.training.X)]
         return (products * first.stretch * self.training.target_units.unit[0] + self.functions[0].b)[None]
+
+    @property
+    def fitted_where_trained(self) -> Floats:
+        return self.fitted if self.trained.all() else self.fitted[:, self.trained]
 
     @property
     def tube(self) -> float:
@@ -219,7 +228,7 @@ class Model(Predictor):
         predictor = self.svm, self.units, training.classes, self.functions[one], sigmoids
         return Model(*predictor, training, self.solutions[one], self.recorded, self.flat[one])
 
-    def _largest(self, values: list[Any]) -> Floats:
+    def _largest(self, values: Iterable[Any]) -> Floats:
         """For each point, the largest of its variables' values, and at least 0."""
         largest = np.zeros(len(self.training.X))
         for solution, each in zip(self.solutions, values, strict=True):
@@ -228,9 +237,33 @@ class Model(Predictor):
 
 
 def solved(training: Training, checkpoint: Checkpoint = carry_on) -> Model:
-    with training.matrix_kept(checkpoint):
-        solutions = tuple(solve(dual, training.settings.tol, checkpoint) for dual in training.duals)
-        return Model.of(training, solutions, checkpoint)
+    duals = training.duals
+
+    def optimum(dual: Dual) -> Solution:
+        solution = solve(dual, training.settings.tol, checkpoint)
+        if len(duals) > 1 and dual.points.size > _WORTH_THREADS:
+            dual.lighten()  # With hundreds of pairs, their tables would outweigh all the rest.
+        return solution
+
+    with training.matrix_kept(checkpoint) as own:
+        threads = own is None and duals[0].points.size > _WORTH_THREADS
+        return Model.of(training, tuple(in_parallel(optimum, duals, worth_it=threads)), checkpoint)
+
+
+def solved_after(earlier: Model, training: Training, checkpoint: Checkpoint) -> Model | None:
+    """By a warm start from the optimum of a similar problem, or None where that would gain nothing.
+
+    It meets the same tolerance as `solved`, but its further digits depend on the `earlier` model.
+    """
+    old, own = earlier.training, training.settings.kernel_type.own
+    alike = old.X.shape[1] == training.X.shape[1] and np.array_equal(old.classes, training.classes)
+    if own or not alike or not any(map(is_worth_keeping, earlier.solutions)):
+        return None
+    rows, tol, solutions = earlier_rows(old.X, training.X), training.settings.tol, []
+    for before, dual in zip(earlier.solutions, training.duals, strict=True):
+        start = carried_over(before, dual, rows, checkpoint) if is_worth_keeping(before) else None
+        solutions.append(solve_from(start, tol, checkpoint) if start else solve(dual, tol, checkpoint))
+    return Model.of(training, tuple(solutions), checkpoint)
 
 
 def fit(

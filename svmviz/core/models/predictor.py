@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.lazy import lazy
 from svmviz.core.models.probability import class_probabilities, log_odds
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.gram import place
@@ -14,6 +15,7 @@ from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.own_kernels import Lookup
 from svmviz.core.svm.settings import CLASSIFIERS
 from svmviz.core.svm.svm_types import pairs
+from svmviz.core.svm.tiles import SharedSums, suits_tiles
 from svmviz.core.svm.units import Units
 
 
@@ -84,14 +86,23 @@ class Predictor:
                 "Give a row for each point, even for a single one."
             )
         points = self.units(points)
-        return np.array([function(points, checkpoint) for function in self.functions])
+        if suits_tiles(self.functions[0].kernel, points):
+            return self._shared(points, checkpoint)
+        values = np.empty((len(self.functions), len(points)))
+        for row, function in zip(values, self.functions, strict=True):
+            row[:] = function(points, checkpoint)
+        return values
 
-    def grid_values(self, xs: Any, ys: Any, checkpoint: Checkpoint = carry_on) -> Floats:
+    @lazy
+    def _shared(self) -> SharedSums:
+        return SharedSums(self.functions)
+
+    def grid_values(self, xs: Any, ys: Any, checkpoint: Checkpoint = carry_on, *, sketch: bool = False) -> Floats:
         if len(self.units.unit) != 2:
             raise InputError(f"A grid needs a model of two features, and this one has {len(self.units.unit)}.")
         origin, unit = self.units.origin, self.units.unit
         xs, ys = ((as_points(axis).ravel() - origin[k]) / unit[k] for k, axis in enumerate((xs, ys)))
-        grids = [function.grid(xs, ys, checkpoint) for function in self.functions]
+        grids = [(function.sketch if sketch else function.grid)(xs, ys, checkpoint) for function in self.functions]
         return grids[0][None] if len(grids) == 1 else np.array(grids)
 
     def outcome(self, values: Floats) -> Labels:

@@ -26,6 +26,7 @@ from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution, Status
 from svmviz.core.svm.svm_types import pairs
+from svmviz.core.svm.tiles import gram_sums, suits_tiles
 from svmviz.core.svm.training import Training, prepare
 from svmviz.core.svm.verification import verified
 
@@ -199,11 +200,17 @@ class Run:
         self._visited = (position, beta)
         return beta
 
+    def _solution_at(self, position: int, checkpoint: Checkpoint) -> Solution:
+        dual, beta = self.dual, self.beta(position)
+        if suits_tiles(dual.kernel, dual.points) and len(dual.gram):  # The steps have needed it already.
+            return Solution(dual, beta, gram_sums(dual.gram, beta) - dual.target)
+        return Solution.at(dual, beta, checkpoint)
+
     def model_at(self, position: int, checkpoint: Checkpoint = carry_on, *, final: bool = True) -> Model:
         """With the running b of the step before. At the end of the run, `final` takes b from all free points."""
         at_end = final and position == self._steps and self.status != "running"
         converged = at_end and self.status == "converged"
-        solution = self._reached if converged else Solution.at(self.dual, self.beta(position), checkpoint)
+        solution = self._reached if converged else self._solution_at(position, checkpoint)
         solution = solution.ended("running", position)
         if at_end:
             solution = solution.ended(self.status, position)

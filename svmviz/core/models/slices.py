@@ -16,9 +16,9 @@ _MILD_SKEW = 3.0  # Rounding errors are magnified by e to this power at most.
 def slice_values(
     model: Predictor, origin: Floats, directions: Floats, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on
 ) -> Floats:
-    """Each function at every origin + (x, y) @ directions, with one row for each y."""
+    """Each function at every origin + (x, y) @ directions, with one row for each y. It is for pictures."""
     if np.array_equal(directions, np.eye(2)):
-        return model.grid_values(xs + origin[0], ys + origin[1], checkpoint)
+        return model.grid_values(xs + origin[0], ys + origin[1], checkpoint, sketch=True)
     if model.functions[0].kernel.type.gaussian:
         middle = np.array([xs.mean(), ys.mean()])
         centre, steps = model.units((origin + middle @ directions)[None])[0], directions / model.units.unit

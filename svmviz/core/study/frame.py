@@ -12,7 +12,7 @@ from svmviz.core.errors import Checkpoint, InputError, Remedy, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.given import GivenRun, Remark
-from svmviz.core.models.model import Model, solved
+from svmviz.core.models.model import Model, solved, solved_after
 from svmviz.core.models.run import Run
 from svmviz.core.smo.history import History
 from svmviz.core.smo.log import CHOICE
@@ -43,6 +43,8 @@ class Frame:
     """The model one step back, while its layer is on."""
     edge_on: EdgeOn | None = None
     """Set in the margin view."""
+    provisional: bool = False
+    """It came by a warm start. It is the optimum within the tolerance, but its last digits depend on earlier edits."""
 
     @property
     def position(self) -> int | None:
@@ -156,16 +158,31 @@ class Trainer:
     def __init__(self) -> None:
         self._last = Experiment()
         self._optimum: Model | None = None
+        self._latest: Model | None = None
+        self._provisional = False
         self._edge_on: EdgeOn | None = None
         self._earlier: EdgeOn | None = None
         self.run: Run | None = None
 
-    def frame(self, experiment: Experiment, checkpoint: Checkpoint = carry_on, patience: float = math.inf) -> Frame:
-        """A step past the end of the run stands for the end or, after `patience` seconds, for as far as it has got."""
+    def frame(
+        self,
+        experiment: Experiment,
+        checkpoint: Checkpoint = carry_on,
+        patience: float = math.inf,
+        *,
+        warm: bool = False,
+    ) -> Frame:
+        """A step past the end of the run stands for the end or, after `patience` seconds, for as far as it has got.
+
+        With `warm`, an optimum may start from the last one, and the frame is then `provisional`.
+        """
+        warm = warm and experiment.step is None
         self._forget_what_differs(experiment)
+        if self._provisional and not warm:
+            self._optimum = self._edge_on = None
         try:
             if experiment.step is None:
-                frame = Frame(experiment, self._solved(experiment, checkpoint))
+                frame = Frame(experiment, self._solved(experiment, checkpoint, warm), provisional=self._provisional)
             else:
                 frame = self._stepped(experiment, experiment.step, checkpoint, patience)
             if frame.model and experiment.settings.kernel_type.own and len(experiment.test_points):
@@ -173,7 +190,7 @@ class Trainer:
             if experiment.projection.kind != "margin":
                 return frame
             if self._edge_on is None:
-                optimum = self._solved(experiment, checkpoint)
+                optimum = self._solved(experiment, checkpoint, warm)
                 self._edge_on = self._earlier = EdgeOn.of(experiment, optimum, self._earlier)
         except InputError as error:
             return Frame(experiment.but(step=None), problem=str(error), remedy=error.remedy)
@@ -191,8 +208,12 @@ class Trainer:
         if too_long or other_choices or experiment.taken is not last.taken:
             self.run = None
 
-    def _solved(self, experiment: Experiment, checkpoint: Checkpoint) -> Model:
-        self._optimum = self._optimum or solved(training_of(experiment), checkpoint)
+    def _solved(self, experiment: Experiment, checkpoint: Checkpoint, warm: bool) -> Model:
+        if self._optimum is None:
+            training = training_of(experiment)
+            quick = solved_after(self._latest, training, checkpoint) if warm and self._latest else None
+            self._optimum = self._latest = quick or solved(training, checkpoint)
+            self._provisional = quick is not None
         return self._optimum
 
     def _stepped(self, experiment: Experiment, step: int, checkpoint: Checkpoint, patience: float) -> Frame:

@@ -122,6 +122,11 @@ class Dual:
     def hard(self) -> bool:
         return bool(self.bound[0] == math.inf)
 
+    def lighten(self) -> None:
+        """Let go of the arrays that can be worked out again."""
+        for name in "lower", "upper", "group", "sides", "groups", "columns", "gram", "diagonal", "lengths":
+            vars(self).pop(name, None)
+
     def rounding(self, total: float) -> float:
         """About how large the rounding errors of Kβ can be at worst, where Σα is `total`."""
         return sys.float_info.epsilon * self.largest_value * total

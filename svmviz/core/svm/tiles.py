@@ -1,11 +1,15 @@
 """Kernel sums with many features, by matrix products on tiles that stay in the processor's cache."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, Ints
+from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint
 from svmviz.core.parallel import in_parallel
-from svmviz.core.svm.kernels import FEW_FEATURES, Kernel
+from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple
 
 _SIDE = 256  # A larger tile would make a better product, but the kernel would then read it from slower memory.
 _WORTH_THREADS = 300_000  # Kernel values. Fewer take less time than starting a thread would save.
@@ -43,3 +47,50 @@ def symmetric_sums(kernel: Kernel, points: Floats, weights: Floats, checkpoint: 
     values = np.empty(len(points))
     values[order] = sums
     return values
+
+
+class SharedSums:
+    """Several functions under one kernel. A support vector of several pairs of classes is evaluated just once."""
+
+    def __init__(self, functions: Sequence[Expansion]) -> None:
+        self._kernel, self._b = functions[0].kernel, np.array([function.b for function in functions])
+        centres = np.ascontiguousarray(np.concatenate([function.centres for function in functions]))
+        places = np.arange(len(centres))
+        if len(functions) > 1:
+            rows = centres.view(np.dtype((np.void, 8 * centres.shape[1]))).ravel()
+            _, firsts, places = np.unique(rows, return_index=True, return_inverse=True)
+            centres = centres[firsts]
+        owners = np.repeat(np.arange(len(functions)), [len(function.weights) for function in functions])
+        weights, order = np.concatenate([function.weights for function in functions]), places.argsort(kind="stable")
+        ends = np.searchsorted(places[order], np.arange(_SIDE, len(centres), _SIDE))
+        self._centres = centres
+        self._terms = [(places[each] % _SIDE, owners[each], weights[each]) for each in np.split(order, ends)]
+
+    def __call__(self, points: Floats, checkpoint: Checkpoint) -> Floats:
+        """Each function at each point, (functions, n)."""
+        values = np.empty((len(self._b), len(points)))
+        left, right = self._kernel.factors(self._centres, points)
+
+        def strip(first: int) -> None:
+            checkpoint()
+            columns = right[first : first + _SIDE]
+            sums = np.repeat(self._b[:, None], len(columns), axis=1)
+            for number, terms in enumerate(self._terms):
+                _add_terms(self._kernel.of_factors(left[number * _SIDE :][:_SIDE], columns), *terms, sums)
+            values[:, first : first + _SIDE] = sums
+
+        in_parallel(strip, range(0, len(points), _SIDE), worth_it=len(points) * len(left) > _WORTH_THREADS)
+        return values
+
+
+@compiled
+def _add_terms(tile: Floats, rows: Ints, owners: Ints, weights: Floats, sums: Floats) -> None:
+    for term in range(len(weights)):
+        add_multiple(sums[owners[term]], weights[term], tile[rows[term]])
+
+
+def gram_sums(gram: Floats, weights: Floats) -> Floats:
+    """K · weights, where the whole of K is at hand. Only the rows that have weights are read."""
+    used, sums = weights.nonzero()[0], np.zeros((1, len(weights)))
+    _add_terms(gram, used, np.zeros(len(used), np.int64), weights[used], sums)
+    return sums.ravel()

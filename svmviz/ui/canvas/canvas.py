@@ -173,6 +173,7 @@ class Canvas(SceneView):
         try:
             if event.type() == QEvent.Type.MouseButtonRelease:
                 self._gesture = None
+                self._session.settle()
             elif event.type() != QEvent.Type.MouseMove:
                 self.setFocus()
                 if 0 <= pixels[0] <= mouse.viewport.width and 0 <= pixels[1] <= mouse.viewport.height:

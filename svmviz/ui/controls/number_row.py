@@ -46,6 +46,7 @@ class NumberRow(QWidget):
             self.slider.setPageStep(1 if spec.kind is int else 40)
             self.slider.sliderPressed.connect(self._new_gesture)
             self.slider.sliderReleased.connect(self._new_gesture)
+            self.slider.sliderReleased.connect(session.settle)
             layout.addWidget(self.slider)
 
     def show_value(self, settings: Settings, spread: float = 1.0) -> None:

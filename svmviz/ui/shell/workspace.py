@@ -86,6 +86,8 @@ class Workspace(QWidget):
     def drawings(self) -> dict[str, Drawing]:
         """The pictures that can be exported: those that need only the current frame, and results that still hold."""
         panels = {place.title: self.panel(key) for key, place in PLACES.items()}
+        if self._session.provisional:
+            return {}
         return {title: drawing for title, panel in panels.items() if panel.up_to_date and (drawing := panel.drawing())}
 
     def reset(self) -> None:
