@@ -10,7 +10,8 @@ from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
 from svmviz.core.grading.check import Checker
 from svmviz.core.grading.own_kernel import adopted
-from svmviz.core.grading.replay import LEAK
+from svmviz.core.grading.readings import with_roles
+from svmviz.core.grading.replay import LEAK, as_computed
 from svmviz.core.grading.report import Report
 from svmviz.core.grading.submission import Final, Printed, Submission, Trace
 from svmviz.core.svm.inputs import as_points
@@ -37,7 +38,7 @@ class Recorder:
         self._checker = Checker(prepare(points, y, Settings().but(C=C, **settings | chosen)))
         self._alpha, self._cache = np.zeros(len(points)), np.full(len(points), np.nan)
         self._start: Floats | None = None
-        self._count = 0
+        self._count, self._named = 0, False
         self._rows: list[tuple[float, ...]] = []
         """The step, i, j, αᵢ, αⱼ, b, Eᵢ, Eⱼ, and whether αⱼ changed alone."""
 
@@ -57,7 +58,7 @@ class Recorder:
             return
         if not (changed or named or self._count):
             return
-        self._count += 1
+        self._count, self._named = self._count + 1, named
         if len(changed) > 2:
             changed.sort(key=lambda k: -abs(alpha[k] - old[k]))
         pair = [self._index(i), self._index(j)] if named else changed[:2]
@@ -102,7 +103,8 @@ class Recorder:
         rows = np.array(self._rows)
         steps, pairs, alpha, b = rows[:, 0].astype(np.int64), rows[:, 1:3].astype(np.int64), rows[:, 3:5], rows[:, 5]
         start = None if self._start is None else Printed.of(self._start)
-        return Trace(steps, pairs, Printed.of(alpha), Printed.of(b), rows[:, 8] > 0, rows[:, 6:8], start, 0)
+        trace = Trace(steps, pairs, Printed.of(alpha), Printed.of(b), rows[:, 8] > 0, rows[:, 6:8], start, 0)
+        return trace if self._named else with_roles(as_computed(self._checker.training), trace)
 
 
 def _numbers(values: Any, name: str, *counts: int) -> Floats:

@@ -67,6 +67,7 @@ def test_the_kernel_may_be_the_students_own(kernel, matrix):
         ("", "", None),
         ("(old_j - new_j)", "0", "alpha_i"),
         ("(old_j - new_j)", "(new_j - old_j)", "alpha_i"),
+        ("(old_j - new_j)", "(old_j - new_j) * (1 - 0.5 * (i > j))", "alpha_i"),
         ("- 2 * K", "+ 2 * K", "eta"),
         ("b - E_i", "b + E_i", "b"),
         ("(alpha * y) @", "alpha @", "error"),

@@ -10,7 +10,8 @@ A step computes the errors, η, the limits, αⱼ, αᵢ and b, and each leaves 
     b         Every α is right.
 
 A cache takes the error of a pair that has just moved to be 0, so any wrong step spoils the errors of its two points.
-Steps on points that are still clean count most.
+Steps on points that are still clean count most. A recorder may not know which of a pair is i, so formulas are also
+tried mirrored.
 """
 
 from collections.abc import Sequence
@@ -143,12 +144,13 @@ class Evidence:
     def _is_misassembled(self, k: int) -> bool:
         """Whether one rearrangement of αⱼ + yⱼ(Eᵢ − Eⱼ)/η gives every step up to the kth."""
         r, upto = self.r, slice(k + 1)
-        (E_i, E_j), y, eta = (r.gradient + r.old_b)[:, upto], r.y[:, upto], r.eta[upto]
-        bases, labels = (*r.old[:, upto], -r.old[1, upto], 0.0), (*y, *-y, 1.0, -1.0)
-        changes = (E_i - E_j) / eta, (E_i + E_j) / eta, (E_i - E_j) * eta, E_i - E_j
-        guesses = np.array([base + label * change for base, label, change in product(bases, labels, changes)])
+        old, E, y, eta = r.old[:, upto], (r.gradient + r.old_b)[:, upto], r.y[:, upto], r.eta[upto]
+        as_named = _rearrangements(old, E, y, eta)
+        mirrored = old[1] - r.s[upto] * (_rearrangements(old[::-1], E[::-1], y[::-1], eta) - old[0])
+        guesses = np.array([as_named, mirrored])
         near = np.abs(np.clip(guesses, r.low[upto], r.high[upto]) - r.new[1, upto]) <= r.slack[upto]
-        return _is_among(r.new[1, k], r.slack[k], guesses[(near | ~r.fair[upto] | r.stays[upto]).all(axis=1), k])
+        fitting = (near.any(axis=0) | ~r.fair[upto] | r.stays[upto]).all(axis=1)
+        return _is_among(r.new[1, k], r.slack[k], guesses[:, fitting, k])
 
     def _is_kernel_sum(self, k: int) -> bool:
         """Whether the η that they seem to use is one sum of Kᵢᵢ, Kᵢⱼ and Kⱼⱼ, for pairs with labels like the kth."""
@@ -157,7 +159,8 @@ class Evidence:
         if k not in shown:
             return False
         sums, eta, doubt = _sums(list(r.k[:, shown]), range(-4, 5)), self.eta[shown], self.eta_doubt[shown]
-        if not (np.abs(sums - eta) <= doubt).all(axis=1).any():
+        mirrored = _sums(list(r.k[::-1, shown]), range(-4, 5))
+        if not (np.abs(np.array([sums, mirrored]) - eta) <= doubt).any(axis=0).all(axis=1).any():
             return False
         sharp = doubt < _CHANCE * np.abs(eta - r.eta[shown])
         return bool(sharp.sum() >= SEVERAL) or _is_among(eta[shown == k][0], self.eta_doubt[k], sums[:, shown == k])
@@ -194,6 +197,12 @@ class Evidence:
             held.append(r.thresholds[which, k] + r.gradient[which, k] + r.old_b[k] - once)
         means = [] if r.free[:, k].any() else [np.add.outer(*held).ravel() / 2]
         return any(_is_among(r.b[k], r.b_noise[k], guesses) for guesses in held + means)
+
+
+def _rearrangements(old: Floats, E: Floats, y: Floats, eta: Floats) -> Floats:
+    bases, labels = (*old, -old[1], 0.0), (*y, *-y, 1.0, -1.0)
+    changes = (E[0] - E[1]) / eta, (E[0] + E[1]) / eta, (E[0] - E[1]) * eta, E[0] - E[1]
+    return np.array([base + label * change for base, label, change in product(bases, labels, changes)])
 
 
 def _sums(terms: list[Floats] | list[float], factors: Sequence[float]) -> Floats:

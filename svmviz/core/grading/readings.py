@@ -1,11 +1,12 @@
 """What a trace leaves unsaid: whether it numbers its points from 0 or from 1, and which α it starts from."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from svmviz.core.arrays import Ints
-from svmviz.core.errors import Checkpoint, InputError
+from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.grading.replay import Reading, Replay
 from svmviz.core.grading.submission import Printed, Trace
 from svmviz.core.svm.dual import Dual
@@ -42,6 +43,19 @@ def replays(dual: Dual, trace: Trace, checkpoint: Checkpoint) -> Iterator[Replay
         for r in tried:
             if start := _other_start(r):
                 yield Reading(trace, r.reading.pairs, start).followed(dual, checkpoint)
+
+
+@np.errstate(all="ignore")
+def with_roles(dual: Dual, trace: Trace) -> Trace:
+    """For pairs in no known order. αᵢ follows from αⱼ, so where only one of the two is right, that one is j."""
+    r = next(replays(dual, trace, carry_on))
+    swap = np.zeros((len(trace), 1), bool)
+    swap[: len(r.trace), 0] = r.i_is_right & ~r.j_is_right
+    pairs, values, rounding, errors = (
+        np.where(swap, each[:, ::-1], each)
+        for each in (trace.pairs, trace.alpha.values, trace.alpha.rounding, trace.errors)
+    )
+    return replace(trace, pairs=pairs, alpha=Printed(values, rounding), errors=errors)
 
 
 def fit(replay: Replay) -> int:
