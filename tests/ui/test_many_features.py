@@ -1,15 +1,23 @@
 """The window on a table with many features."""
 
 import json
+import sys
 
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
 
 from svmviz import Dataset
+from svmviz.app.session import Session
 from svmviz.cli.main import main
 from svmviz.io import save_points
 from svmviz.io.experiment import load_experiment
+from svmviz.io.opening import open_sample
+from svmviz.scene.palette import LIGHT
+from svmviz.scene.parts import Lines, Scene
+from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.render.axes import AxisItem
+from svmviz.ui.render.scene_view import SceneView
 
 
 @pytest.fixture
@@ -128,3 +136,24 @@ def test_a_saved_experiment_holds_the_view_and_the_steps(wide, tmp_path, kind):
     wide.run("new")
     wide.open(tmp_path / "wide.svmviz")
     assert np.array_equal(wide.frame.places.points, places)
+
+
+def test_a_late_first_picture_is_veiled_before_the_margin_view_has_any_extent(qtbot):
+    session = Session()
+    try:
+        session.document.experiment, session.delay = open_sample("ten-features").experiment, "Solving…"
+        qtbot.addWidget(canvas := Canvas(session))
+        canvas.redraw()
+        assert not canvas.grab().isNull()  # An error in painting would fail the test.
+    finally:
+        session.close()
+
+
+def test_an_error_in_painting_is_reported_and_leaves_qt_whole(qtbot):
+    qtbot.addWidget(view := SceneView())
+    view.show_scene(Scene([Lines([np.zeros((2, 3))], "#000000")], (0, 1, 0, 1)), LIGHT)
+    references = sys.getrefcount(AxisItem.paint)
+    with qtbot.captureExceptions() as errors:
+        view.grab()
+    assert errors[0][0] is ValueError
+    assert sys.getrefcount(AxisItem.paint) >= references

@@ -1,5 +1,6 @@
 """The renderer for the screen: a scene in a pyqtgraph plot, with its title above and its legend below."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -35,7 +36,9 @@ class _Stage(pg.ViewBox):
 
     def viewport(self) -> Viewport:
         (left, right), (bottom, top) = self.viewRange()
-        return Viewport((left, right, bottom, top), max(self.width(), 1), max(self.height(), 1))
+        return Viewport(
+            (float(left), float(right), float(bottom), float(top)), max(self.width(), 1), max(self.height(), 1)
+        )
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         viewport, box, zoom = self.viewport(), self.rect(), self.zoom
@@ -46,8 +49,11 @@ class _Stage(pg.ViewBox):
         painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self.font())
-        for part in self.parts:
-            paint(painter, part, viewport, self.colours, zoom)
+        try:
+            for part in self.parts:
+                paint(painter, part, viewport, self.colours, zoom)
+        except Exception as error:  # Left pending while Qt paints on, it would make PySide free objects still in use.
+            sys.excepthook(type(error), error, error.__traceback__)
         painter.restore()
         if self.framed:
             painter.setPen(colour_of(self.colours.faint))
