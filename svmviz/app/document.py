@@ -19,7 +19,8 @@ UNDO_LIMIT = 200
 
 def same_work(a: Experiment, b: Experiment) -> bool:
     """Whether the two differ at most in how they are looked at."""
-    return same_problem(a, b) and a.test is b.test and (a.picks, a.line, a.pins) == (b.picks, b.line, b.pins)
+    same_extras = (a.picks, a.line, a.pins, a.design.typed) == (b.picks, b.line, b.pins, b.design.typed)
+    return same_problem(a, b) and a.test is b.test and same_extras
 
 
 def _other_settings(saved: Experiment, now: Experiment) -> bool:

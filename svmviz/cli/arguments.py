@@ -10,6 +10,7 @@ from svmviz.core.data.dataset import label_text
 from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
 from svmviz.core.notation import read_number
+from svmviz.core.study.design import COLOURS, PRESETS
 from svmviz.core.svm.settings import SETTINGS
 from svmviz.core.svm.spec import Spec
 
@@ -22,6 +23,7 @@ COMMANDS = {
 }
 RECORDING = ("rule", "max_steps", "passes")
 _OWN_KERNELS = ' Or precomputed, or a formula in dot, dist, x1, z1, gamma and those names, such as "(dot + 1)^2".'
+_TAKE_ANY_TEXT = ("--libsvm", "--kernel", "--title", "--xlabel", "--ylabel")
 _FILE = f"a data file, a saved .svmviz experiment, or a sample: {', '.join(SHAPES)}"
 
 
@@ -70,8 +72,9 @@ def _joined(words: Sequence[str]) -> list[str]:
     """argparse takes a value that starts with a minus for a flag, unless "=" joins it to its own."""
     joined: list[str] = []
     for word in words:
-        wants_value = joined and joined[-1].startswith("-") and "=" not in joined[-1]
-        if wants_value and (joined[-1] in ("--libsvm", "--kernel") or re.match(r"-[\d.]", word)):
+        is_rewording = "--reword" in joined[-2:]
+        wants_value = joined and joined[-1].startswith("-") and "=" not in joined[-1] and not is_rewording
+        if wants_value and (joined[-1] in _TAKE_ANY_TEXT or re.match(r"-[\d.]", word)):
             joined[-1] += f"={word}"
         else:
             joined.append(word)
@@ -131,10 +134,15 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--steps", type=_numbers(2), default=[1, 10], metavar="FIRST,LAST", help="for --worked")
     parser.add_argument(
-        "--animation", type=Frames, metavar="F.gif", help="save the run as a GIF, or F.png|svg|pdf for frames"
+        "--animation",
+        type=Frames,
+        metavar="F.gif|html",
+        help="save the run as a GIF or a web page, or F.png|svg|pdf for frames",
     )
     parser.add_argument("--sweep", type=_named, metavar="sigma=FROM,TO", help="animate a setting instead of the run")
-    parser.add_argument("--frames", type=int, default=100, metavar="N", help="at most this many frames")
+    parser.add_argument(
+        "--frames", type=int, metavar="N", help="at most this many frames (100; for a run on a page, 1000)"
+    )
 
 
 def _add_search(parser: argparse.ArgumentParser) -> None:
@@ -162,10 +170,17 @@ def _add_figure(parser: argparse.ArgumentParser, *, required: bool, of_points: b
         group.add_argument("--view", metavar="plane|margin|slice|pca", help="how to look at the points")
         group.add_argument("--axes", type=_words, metavar="A,B", help="a slice's features, or its components' numbers")
     group.add_argument("--title", help="its title, instead of the settings")
+    for axis in "xy":
+        group.add_argument(f"--{axis}label", metavar="TEXT", help=f"the label of its {axis} axis, or '' for none")
+        group.add_argument(f"--{axis}lim", type=_numbers(2), metavar="LOW,HIGH", help=f"the limits of its {axis} axis")
+    group.add_argument("--legend", action=argparse.BooleanOptionalAction, help="whether it has a legend")
+    text = "print NEW for the legend entry or caption OLD, or '' for nothing. In a caption, # stands for a number"
+    group.add_argument("--reword", nargs=2, action="append", default=[], metavar=("OLD", "NEW"), help=text)
+    group.add_argument("--preset", choices=PRESETS, help="a size, font and colours, which other flags can change")
     group.add_argument("--size", type=_numbers(2), metavar="W,H", help="its width and height in cm")
     group.add_argument("--dpi", type=int, metavar="N", help="its resolution")
-    group.add_argument("--font-size", type=_number, default=9.0, metavar="PT", help="the size of its text")
-    group.add_argument("--colours", choices=("light", "dark", "greyscale"), default="light")
+    group.add_argument("--font-size", type=_number, metavar="PT", help="the size of its text")
+    group.add_argument("--colours", choices=COLOURS)
 
 
 def _number(text: str) -> float:

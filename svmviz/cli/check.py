@@ -5,11 +5,12 @@ from glob import glob
 from typing import Any
 
 from svmviz.cli.report import print_json, print_notes
-from svmviz.cli.task import opened_by, pictured, reading, style_of
+from svmviz.cli.task import opened_by, pictured, reading
 from svmviz.core.errors import InputError
 from svmviz.core.grading.check import Checker
 from svmviz.core.grading.report import Report
 from svmviz.core.notation import percent
+from svmviz.core.study.design import CHECK
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer, training_of
 from svmviz.io.atomic import check_outputs, write_atomically
@@ -83,8 +84,9 @@ def _table(files: list[str], outcomes: list[Report | InputError]) -> str:
 
 
 def _draw(experiment: Experiment, report: Report, arguments: Namespace) -> None:
-    from svmviz.export.saving import save_figure  # Marking a class should not wait for matplotlib.
+    from svmviz.cli.figures import design_of, save_picture  # Marking a class should not wait for matplotlib.
     from svmviz.scene.submission import submission_sheet
 
-    optimum, style = Trainer().frame(pictured(experiment, arguments).but(step=None)), style_of(arguments)
-    save_figure(submission_sheet(optimum, report, style.palette), arguments.figure, style)
+    design = design_of(arguments, experiment.design, CHECK)
+    optimum = Trainer().frame(pictured(experiment, arguments).but(step=None, design=design).as_designed())
+    save_picture(lambda palette: submission_sheet(optimum, report, palette), arguments, experiment.design, CHECK)

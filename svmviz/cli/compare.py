@@ -1,24 +1,27 @@
 """svmviz compare"""
 
 from argparse import Namespace
-from dataclasses import replace
+from functools import partial
 
+from svmviz.cli.figures import design_of, save_picture
 from svmviz.cli.report import print_notes
-from svmviz.cli.task import opened_by, pictured, style_of
+from svmviz.cli.task import opened_by, pictured
 from svmviz.core.errors import InputError
+from svmviz.core.study.design import COMPARISON
 from svmviz.core.study.studies import compare, parse_values
-from svmviz.export.saving import figure_format, save_figure
+from svmviz.export.saving import figure_format
 from svmviz.scene.multiples import comparison_sheet
 
 
 def run(arguments: Namespace) -> int:
-    opened, style = opened_by(arguments), style_of(arguments)
+    opened = opened_by(arguments)
+    design = design_of(arguments, opened.experiment.design, COMPARISON)
     figure_format(arguments.figure)
     varied = {name: parse_values(name, values) for name, values in arguments.vary}
     if len(varied) < len(arguments.vary):
         raise InputError("Each --vary needs a different setting.")
-    sheet = comparison_sheet(compare(pictured(opened.experiment, arguments), varied), style.palette)
-    save_figure(replace(sheet, title=arguments.title or ""), arguments.figure, style)
+    comparison = compare(pictured(opened.experiment, arguments).but(design=design).as_designed(), varied)
+    sheet = save_picture(partial(comparison_sheet, comparison), arguments, opened.experiment.design, COMPARISON)
     print_notes(opened.notes)
     for scene in sheet.scenes:
         print(scene.title.replace("\n", ": "))

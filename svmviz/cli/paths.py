@@ -24,7 +24,7 @@ def check_paths(arguments: Namespace) -> None:
     outputs: list[str | Path] = [word for word in words if isinstance(word, Output)]
     for word in words:
         if isinstance(word, Frames):
-            from svmviz.export.animation import animation_paths
+            from svmviz.export.animating import animation_paths
 
             outputs += animation_paths(Path(word), arguments.frames)
     check_outputs(outputs, [word for word in words if isinstance(word, Input)])

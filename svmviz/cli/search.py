@@ -5,25 +5,29 @@ import subprocess
 import sys
 from argparse import Namespace
 from collections import deque
-from dataclasses import replace
 
+import numpy as np
 from tqdm import tqdm
 
 from svmviz.cli.arguments import RECORDING, flag_words
+from svmviz.cli.figures import design_of, save_picture
 from svmviz.cli.report import print_json, print_notes, score_fields
-from svmviz.cli.task import folds_of, opened_by, style_of
+from svmviz.cli.task import folds_of, opened_by
+from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
 from svmviz.core.notation import counted
+from svmviz.core.study.design import SEARCH
 from svmviz.core.study.frame import Trainer, validation_of
 from svmviz.core.study.search import Search, steps
 from svmviz.core.svm.settings import SETTINGS, SPECS, SVMS, Settings
-from svmviz.export.saving import figure_format, save_figure
+from svmviz.export.saving import figure_format
 from svmviz.scene.parts import Sheet
 from svmviz.scene.scores import best_text, edge_warning, heat_map
 
 
 def run(arguments: Namespace) -> int:
-    opened, style, folds = opened_by(arguments), style_of(arguments), folds_of(arguments)
+    opened, folds = opened_by(arguments), folds_of(arguments)
+    design_of(arguments, opened.experiment.design, SEARCH)
     if arguments.figure:
         figure_format(arguments.figure)
     experiment, settings = opened.experiment, opened.experiment.training_settings
@@ -39,14 +43,14 @@ def run(arguments: Namespace) -> int:
     validation = validation_of(experiment, 5 if folds is None else folds)
     stages = validation.search(penalties, gammas if settings.uses("gamma") else None)
     found = next(stages)
+    arguments.xlim, arguments.ylim = _cells(found.penalties, arguments.xlim), _cells(found.gammas, arguments.ylim)
     (found,) = deque(tqdm(stages, total=found.scores.size, unit="cell", leave=False, disable=None), maxlen=1)
     best = found.best
     winner = experiment.but(settings=settings.but(**best)).live().projected(kind="slice")
     tested = Trainer().frame(winner).test_score if len(experiment.test_points) else None
     command = _train_command(arguments, winner.settings, found)
     if arguments.figure:
-        scene = heat_map(found, style.palette)
-        save_figure(Sheet([replace(scene, title=arguments.title or scene.title)]), arguments.figure, style)
+        save_picture(lambda palette: Sheet([heat_map(found, palette)]), arguments, experiment.design, SEARCH)
     if arguments.json:
         axes = {
             found.penalty: found.penalties.tolist(),
@@ -70,6 +74,16 @@ def run(arguments: Namespace) -> int:
             print(f"On the {counted(len(tested.truth), 'test point')}, which the search did not see: {tested}")
         print(f"To train it:\n{command}")
     return 0
+
+
+def _cells(values: Floats, limits: list[float] | None) -> list[float] | None:
+    """The heat map's axes count cells. These limits on one take in the cells that lie within the given ones."""
+    if limits is None:
+        return None
+    inside = np.flatnonzero((limits[0] <= values) & (values <= limits[1]))
+    if not len(inside):
+        raise InputError("No cell of the grid is within --xlim and --ylim, which are values of C or ν, and of γ.")
+    return [inside[0] - 0.5, inside[-1] + 0.5]
 
 
 def _train_command(arguments: Namespace, winner: Settings, found: Search) -> str:

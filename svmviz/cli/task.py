@@ -11,13 +11,11 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look, looked_at_by_name, with_settings
 from svmviz.core.svm.libsvm_options import parse_options
 from svmviz.core.svm.settings import SETTINGS
-from svmviz.export.style import CM_PER_INCH, Style
 from svmviz.io import Column, Table
 from svmviz.io import read as read_source
 from svmviz.io.bundled import sample_path
 from svmviz.io.experiment import is_experiment, load_experiment
 from svmviz.io.opening import Opened, load_test_set, read_file, sample_name
-from svmviz.scene.palette import PALETTES
 
 
 def opened_by(arguments: Namespace) -> Opened:
@@ -86,14 +84,3 @@ def reading(file: str) -> AbstractContextManager[None]:
 
 def data_path(file: str) -> Path:
     return sample_path(name) if (name := sample_name(file)) else Path(file)
-
-
-def style_of(arguments: Namespace, dpi: int = Style.dpi) -> Style:
-    if not (4 <= arguments.font_size <= 40 and 20 <= (arguments.dpi or dpi) <= 1200):
-        raise InputError("--font-size must be from 4 to 40, and --dpi from 20 to 1200.")
-    style = Style(dpi=arguments.dpi or dpi, font_size=arguments.font_size, palette=PALETTES[arguments.colours])
-    if arguments.size is None:
-        return style
-    if not all(1 <= length <= 200 for length in arguments.size):
-        raise InputError("--size is a width and a height from 1 to 200 cm.")
-    return replace(style, width=arguments.size[0] / CM_PER_INCH, height=arguments.size[1] / CM_PER_INCH)

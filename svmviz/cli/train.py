@@ -3,6 +3,7 @@
 import shlex
 from argparse import Namespace
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ import numpy as np
 from tqdm import tqdm
 
 from svmviz.cli.answer import answer_fields, answer_text
+from svmviz.cli.figures import design_of, save_picture
 from svmviz.cli.report import print_json, print_notes, score_fields
-from svmviz.cli.task import folds_of, opened_by, pictured, style_of
+from svmviz.cli.task import folds_of, opened_by, pictured
 from svmviz.core.answer.answer import Answer
 from svmviz.core.data.dataset import Dataset, label_text
 from svmviz.core.errors import InputError
@@ -19,17 +21,19 @@ from svmviz.core.models.evaluation import score_text
 from svmviz.core.models.model import Model
 from svmviz.core.models.run import Run
 from svmviz.core.notation import counted, number
+from svmviz.core.study.design import CANVAS, Design
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer, validation_of
 from svmviz.core.study.studies import parse_values
 from svmviz.core.svm.svm_types import pair_number
-from svmviz.export.animation import ANIMATION_DPI, Sweep, animation_format, animation_frames, save_animation
-from svmviz.export.saving import figure_format, save_figure
+from svmviz.export.animating import animation_format, save_animation
+from svmviz.export.animation import Animation, Sweep
+from svmviz.export.saving import figure_format
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io.atomic import write_atomically
 from svmviz.io.experiment import is_experiment
 from svmviz.io.model_file import save_model
-from svmviz.scene.canvas import frame_sheet
+from svmviz.scene.canvas import axis_names, frame_sheet
 from svmviz.scene.summary import NOT_CONVEX, facts, verdict
 
 
@@ -82,7 +86,7 @@ def _check_outputs(arguments: Namespace) -> None:
         figure_format(arguments.figure)
     if arguments.animation:
         animation_format(arguments.animation)
-    style_of(arguments)
+    design_of(arguments, Design(), CANVAS)
 
 
 def _with_pair(experiment: Experiment, arguments: Namespace, *, records: bool) -> Experiment:
@@ -109,9 +113,9 @@ def _save_steps(recorded: Run, data: Dataset, arguments: Namespace) -> None:
 
 
 def _save_pictures(experiment: Experiment, trainer: Trainer, arguments: Namespace) -> None:
+    designed = experiment.but(design=design_of(arguments, experiment.design, CANVAS, axis_names(experiment)))
     if arguments.figure:
-        style = style_of(arguments)
-        save_figure(frame_sheet(trainer.frame(experiment), style.palette, arguments.title), arguments.figure, style)
+        save_picture(partial(frame_sheet, trainer.frame(designed.as_designed())), arguments, experiment.design, CANVAS)
     if arguments.animation:
         sweep = None
         if arguments.sweep:
@@ -119,9 +123,10 @@ def _save_pictures(experiment: Experiment, trainer: Trainer, arguments: Namespac
             if len(ends) != 2 or arguments.sweep[0] in ("kernel", "degree"):
                 raise InputError("--sweep takes a setting with a first and a last number, such as sigma=4,0.1.")
             sweep = Sweep(arguments.sweep[0], *ends)
-        count, frames = animation_frames(experiment, arguments.frames, sweep, trainer=trainer)
-        with tqdm(frames, total=count, unit="frame", leave=False, disable=None) as counted_frames:
-            save_animation(count, iter(counted_frames), arguments.animation, style_of(arguments, ANIMATION_DPI))
+        page = animation_format(arguments.animation) == "html"
+        animation = Animation.of(designed, arguments.frames, sweep, trainer=trainer, page=page)
+        with tqdm(total=len(animation.stages), unit="frame", leave=False, disable=None) as bar:
+            save_animation(animation, arguments.animation, lambda done, _: bar.update(done - bar.n))
 
 
 def _fields(frame: Frame, model: Model, validation: float | None) -> dict[str, Any]:

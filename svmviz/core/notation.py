@@ -5,7 +5,7 @@ A result is rounded by `number`. A setting is written by `exact`, so that typing
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 SIMPLE_DENOMINATOR = 1000
@@ -88,6 +88,22 @@ def listed(items: Iterable[object], most: int = 6, separator: str = ", ") -> str
 def shortened(text: str, most: int, tail: int = 0) -> str:
     """At most this many characters, with "…" for what is cut. The last `tail` of them are kept."""
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
+
+
+def round_numbers(low: float, high: float, most: float) -> Iterator[list[tuple[float, str]]]:
+    """Multiples of 1, 2 or 5 times a power of ten: first about `most` of them, then ever fewer."""
+    exponent = math.floor(math.log10((high - low) / most))
+    for power in range(exponent, exponent + 4):
+        for step in (factor * 10.0**power for factor in (1, 2, 5)):
+            if (high - low) / step <= most:
+                values = [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+                digits = math.floor(math.log10(max(abs(low), abs(high)))) - power + 1
+                yield [(value, _tick(value, power, digits)) for value in values]
+
+
+def _tick(value: float, power: int, digits: int) -> str:
+    """With the same number of decimals as its neighbours."""
+    return f"{value + 0.0:.{max(-power, 0)}f}".replace("-", "−") if -5 < power < 6 else number(value, max(digits, 1))
 
 
 def read_number(text: str) -> float:

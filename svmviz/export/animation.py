@@ -1,34 +1,29 @@
-"""A run, or a sweep of one setting, as a GIF or as numbered frames."""
+"""A run, or a sweep of one setting, as a row of pictures."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
-from io import BytesIO
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.notation import exact, significant
+from svmviz.core.study.design import CANVAS, Design
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
-from svmviz.core.study.projection import view_of_both
-from svmviz.export.saving import FORMATS
-from svmviz.export.style import Style
-from svmviz.io.atomic import write_atomically
-from svmviz.scene.canvas import canvas_figure
+from svmviz.core.study.projection import View, view_of_both
+from svmviz.core.svm.settings import RULES, value_caption
+from svmviz.scene.canvas import axis_names, canvas_figure
+from svmviz.scene.edits import edited, limited
 from svmviz.scene.field import SCREEN_DETAIL
-from svmviz.scene.palette import Palette
-from svmviz.scene.parts import Scene, Sheet
-from svmviz.scene.summary import caption, short_result
+from svmviz.scene.palette import PALETTES
+from svmviz.scene.parts import Sheet
+from svmviz.scene.summary import short_result
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-MAX_FRAMES = 500
-ANIMATION_DPI = 110
+USUAL_FRAMES, MAX_FRAMES, MAX_PAGE_FRAMES = 100, 500, 1000
 
 
 @dataclass(frozen=True)
@@ -40,6 +35,72 @@ class Sweep:
     last: float
 
 
+@dataclass(frozen=True)
+class Animation:
+    stages: Sequence[Experiment]
+    """One for each frame, all with the same view."""
+    sweep: Sweep | None
+    trainer: Trainer
+    checkpoint: Checkpoint = carry_on
+
+    @staticmethod
+    def of(
+        experiment: Experiment,
+        count: int | None = None,
+        sweep: Sweep | None = None,
+        checkpoint: Checkpoint = carry_on,
+        trainer: Trainer | None = None,
+        *,
+        page: bool = False,
+    ) -> Animation:
+        """At most `count` frames. A `page` can be stepped through, so it usually gets every step of a run."""
+        most, design, trainer = MAX_PAGE_FRAMES if page else MAX_FRAMES, experiment.design, trainer or Trainer()
+        if count is None:
+            affordable = max(USUAL_FRAMES, 2_000_000 // (len(experiment.points) + 1))
+            count = min(most, affordable) if page and sweep is None else USUAL_FRAMES
+        if not 2 <= count <= most:
+            raise InputError(f"{'A page' if page else 'An animation'} has from 2 to {most:,} frames, not {count:,}.")
+        experiment = experiment.as_designed().but(line=None)
+        stages = _swept_stages(experiment, sweep, count) if sweep else _steps(experiment, count, trainer, checkpoint)
+        view = experiment.view or experiment.fitted_view()
+        if experiment.view is None and experiment.projection.kind == "margin":  # One view must serve every frame.
+            view = reduce(view_of_both, (trainer.frame(stages[k], checkpoint).view for k in (-1, len(stages) // 2, 0)))
+        return Animation(stages, sweep, trainer, checkpoint).within(limited(view, axis_names(experiment), design))
+
+    @property
+    def design(self) -> Design:
+        return self.stages[0].design
+
+    def within(self, view: View) -> Animation:
+        return replace(self, stages=[stage.but(view=view) for stage in self.stages])
+
+    def frame(self, number: int) -> Frame:
+        self.checkpoint()
+        return self.trainer.frame(self.stages[number], self.checkpoint)
+
+    def moment(self, frame: Frame) -> str:
+        """What sets a frame apart from the others."""
+        if self.sweep is None:
+            return f"Step {frame.position:,}"
+        return value_caption(self.sweep.name, getattr(frame.experiment.settings, self.sweep.name))
+
+    def plain_sheet(self, frame: Frame, detail: int = SCREEN_DETAIL) -> Sheet:
+        settings = frame.model.settings if frame.model else frame.experiment.settings
+        title = settings.caption() if self.sweep else f"{settings.caption()}; {RULES[settings.rule]} rule"
+        title += f"\n{self.moment(frame)}: {short_result(frame)}"
+        return Sheet([canvas_figure(frame, PALETTES[self.design.colours], title, detail, self.checkpoint)])
+
+    def sheet(self, frame: Frame, detail: int = SCREEN_DETAIL) -> Sheet:
+        return edited(self.plain_sheet(frame, detail), self.design, CANVAS)
+
+
+def _steps(experiment: Experiment, count: int, trainer: Trainer, checkpoint: Checkpoint) -> list[Experiment]:
+    end = trainer.frame(experiment.but(step=experiment.settings.max_steps), checkpoint)
+    if end.position is None:
+        raise InputError(end.problem)
+    return [experiment.but(step=position) for position in sampled_positions(end.position, count)]
+
+
 def sampled_positions(steps: int, frames: int) -> list[int]:
     """Every position if they fit. Otherwise single steps at first, where most changes, and ever longer strides."""
     if steps < frames:
@@ -49,32 +110,12 @@ def sampled_positions(steps: int, frames: int) -> list[int]:
     return (beat + skipped).tolist()
 
 
-def animation_frames(
-    experiment: Experiment,
-    count: int,
-    sweep: Sweep | None = None,
-    checkpoint: Checkpoint = carry_on,
-    trainer: Trainer | None = None,
-) -> tuple[int, Iterator[Frame]]:
-    """How many frames there will be, and the frames."""
-    if not 2 <= count <= MAX_FRAMES:
-        raise InputError(f"An animation has from 2 to {MAX_FRAMES} frames, not {count}.")
-    trainer = trainer or Trainer()
-    if sweep is None:
-        end = trainer.frame(experiment.but(step=experiment.settings.max_steps), checkpoint)
-        if end.position is None:
-            raise InputError(end.problem)
-        stages = [experiment.but(step=position) for position in sampled_positions(end.position, count)]
-    else:
-        for value in sweep.first, sweep.last:
-            if not experiment.settings.but(**{sweep.name: value}).uses(sweep.name) or not 0 < value < np.inf:
-                raise InputError(f"{sweep.name} = {exact(value)} cannot be swept with this type and kernel.")
-        values = _swept(sweep, count)
-        stages = [experiment.but(settings=experiment.settings.but(**{sweep.name: v}), step=None) for v in values]
-    view = experiment.view or experiment.fitted_view()
-    if experiment.view is None and experiment.projection.kind == "margin":  # One view must serve every frame.
-        view = reduce(view_of_both, (trainer.frame(stages[k], checkpoint).view for k in (-1, len(stages) // 2, 0)))
-    return len(stages), (trainer.frame(stage.but(view=view), checkpoint) for stage in stages)
+def _swept_stages(experiment: Experiment, sweep: Sweep, count: int) -> list[Experiment]:
+    settings = experiment.settings
+    for value in sweep.first, sweep.last:
+        if not settings.but(**{sweep.name: value}).uses(sweep.name) or not 0 < value < np.inf:
+            raise InputError(f"{sweep.name} = {exact(value)} cannot be swept with this type and kernel.")
+    return [experiment.but(settings=settings.but(**{sweep.name: value}), step=None) for value in _swept(sweep, count)]
 
 
 def _swept(sweep: Sweep, count: int) -> list[float]:
@@ -83,82 +124,3 @@ def _swept(sweep: Sweep, count: int) -> list[float]:
     digits = max(3, 2 - math.floor(math.log10(stride or 1.0)))
     between = np.geomspace(sweep.first, sweep.last, count)[1:-1]
     return [sweep.first, *(significant(value, digits) for value in between), sweep.last]
-
-
-def animation_format(path: str | Path) -> str:
-    suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in ("gif", *FORMATS):
-        raise InputError(f"{Path(path).name} names no animation. End it in .gif, or .png, .svg or .pdf for frames.")
-    return suffix
-
-
-def save_animation(
-    count: int,
-    frames: Iterator[Frame],
-    path: str | Path,
-    style: Style,
-    progress: Callable[[int, int], object] = lambda done, total: None,
-    per_second: int = 10,
-) -> list[Path]:
-    """A GIF or, for another suffix, name-001.png and so on. Nothing is written until every frame is drawn."""
-    from svmviz.export.figure import bitmaps, render
-
-    path, file_format = Path(path), animation_format(path)
-
-    def sheets() -> Iterator[Sheet]:
-        """They share one legend, of all that any of them draws, so that the plot keeps its size."""
-        scenes: list[Scene] = []
-        for frame in frames:
-            progress(len(scenes) // 2, count)
-            scenes.append(
-                canvas_figure(frame, style.palette, f"{caption(frame)}\n{short_result(frame)}", SCREEN_DETAIL)
-            )
-        legend = Sheet(scenes).entries
-        for done, scene in enumerate(scenes):
-            progress((count + done) // 2, count)
-            yield Sheet([scene], legend=legend)
-
-    if file_format == "gif":
-        write_atomically(path, _gif(bitmaps(sheets(), style), style.palette, per_second))
-        return [path]
-    if file_format == "png":
-        contents = [_encoded(bitmap, "png", compress_level=2) for bitmap in bitmaps(sheets(), style)]
-    else:
-        contents = [render(sheet, style, file_format) for sheet in sheets()]
-    paths = animation_paths(path, count)
-    for each, content in zip(paths, contents, strict=True):
-        write_atomically(each, content)
-    return paths
-
-
-def animation_paths(path: Path, count: int) -> list[Path]:
-    """The files of an animation with this name and at most `count` frames."""
-    if path.suffix.lower().removeprefix(".") not in FORMATS:
-        return [path]
-    return [path.with_stem(f"{path.stem}-{number:03}") for number in range(1, min(count, MAX_FRAMES) + 1)]
-
-
-def _encoded(bitmap: "Image", file_format: str, **options: object) -> bytes:
-    buffer = BytesIO()
-    bitmap.save(buffer, file_format, **options)
-    return buffer.getvalue()
-
-
-def _gif(bitmaps: Iterator["Image"], colours: Palette, per_second: int) -> bytes:
-    """One palette for all frames and no dithering, which keeps it quick, small and free of flicker."""
-    from PIL import Image
-
-    frames = list(bitmaps)
-    # Median cut overlooks colours that cover few pixels, such as those of thin marks.
-    solid = (colours.warning, colours.accent, colours.ink, *colours.classes[:3])
-    inks = np.vstack([colours.mix(colour, np.array([1, 0.7, 0.4])) for colour in solid])
-    sample = np.vstack([np.asarray(frames[k])[::2, ::2] for k in (0, len(frames) // 3, len(frames) * 2 // 3, -1)])
-    palette = Image.fromarray(sample).quantize(256 - len(inks), Image.Quantize.MEDIANCUT)
-    palette.putpalette([*np.ravel(inks).astype(int).tolist(), *(palette.getpalette() or ())])
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    exact = np.reshape(palette.getpalette() or (), (-1, 3))
-    exact[np.asarray(first)[0, 0]] = np.asarray(frames[0])[0, 0]  # The paper must match the slide that it is put on.
-    for frame in first, *rest:
-        frame.putpalette(exact.ravel().tolist())
-    durations = [1000 // per_second] * len(rest) + [2000]  # Rest on the result before starting again.
-    return _encoded(first, "gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)

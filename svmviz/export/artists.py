@@ -4,9 +4,11 @@ matplotlib's own settings belong to the user and to every thread. So they are ne
 to look instead.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -14,15 +16,17 @@ from matplotlib.axis import Axis
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Rectangle
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
 from matplotlib.transforms import offset_copy
 
+from svmviz.export.fonts import upright
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Dash, Image, Lines, Marks, Part, Scene, Texts, rectangle
 
-_HAIRLINE = 0.6
+HAIRLINE = 0.6
+_USUAL_SCALE = 0.7
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,18 @@ class Pen:
 
     def font(self, size: float) -> FontProperties:
         """`size` is a multiple of the pen's own."""
-        plain: dict[str, Any] = dict.fromkeys(("style", "variant", "weight", "stretch"), "normal")
-        return FontProperties(family=self.fonts, size=size * self.font_size, **plain)
+        return upright(self.fonts, size * self.font_size)
 
     def lettering(self, size: float, colour: str | None = None) -> dict[str, Any]:
         """The properties of text that is printed exactly as typed."""
-        colour = colour or self.palette.ink
-        return {"fontproperties": self.font(size), "color": colour, "parse_math": False, "usetex": False}
+        as_typed = {"parse_math": False, "usetex": False, "antialiased": True}
+        return {"fontproperties": self.font(size), "color": colour or self.palette.ink, **as_typed}
+
+    @property
+    def halo(self) -> dict[str, Any]:
+        """The patch behind a text that stands over other parts."""
+        patch = {"facecolor": faded(self.palette.paper, 0.8), "linewidth": 0, "antialiased": True}
+        return {"boxstyle": "round,pad=0.15", **patch}
 
     def frame(self, axes: Axes, scene: Scene) -> None:
         """The limits, the box, the ticks and the axes' labels."""
@@ -49,10 +58,10 @@ class Pen:
         axes.grid(False, which="both")
         axes.set_axisbelow("line")
         for spine in axes.spines.values():
-            spine.set(visible=True, linewidth=_HAIRLINE, edgecolor=self.palette.muted)
+            spine.set(visible=True, linewidth=HAIRLINE, edgecolor=self.palette.muted)
         sides: dict[str, Any] = {"bottom": True, "left": True, "top": False, "right": False}
         sides |= {f"label{side}": shown for side, shown in sides.items()}
-        axes.tick_params(direction="out", length=2.5, width=_HAIRLINE, pad=3.5, colors=self.palette.muted, **sides)
+        axes.tick_params(direction="out", length=2.5, width=HAIRLINE, pad=3.5, colors=self.palette.muted, **sides)
         axes.tick_params(labelsize=0.9 * self.font_size)  # The number of ticks depends on it.
         for side, axis in (axes.xaxis, scene.x), (axes.yaxis, scene.y):
             side.set_label_text(axis.label, **self.lettering(1))
@@ -71,9 +80,12 @@ class Pen:
 
     def fill(self, axes: Axes, scene: Scene, title_size: float = 1.05) -> None:
         """The scene's parts and its title."""
-        for order, part in enumerate(scene.parts):
-            self._draw(axes, part, order / len(scene.parts))
+        self.draw(axes, scene.parts)
         axes.set_title(scene.title, loc="center", pad=6, **self.lettering(title_size))
+
+    def draw(self, axes: Axes, parts: Sequence[Part]) -> None:
+        for order, part in enumerate(parts):
+            self._draw(axes, part, order / len(parts))
 
     def _draw(self, axes: Axes, part: Part, zorder: float) -> None:
         scale = self.scale
@@ -85,16 +97,21 @@ class Pen:
                     origin="lower",
                     aspect=axes.get_aspect(),
                     interpolation="bilinear" if part.smooth else "nearest",
+                    interpolation_stage="rgba",
+                    resample=True,
                     zorder=zorder,
                 )
             case Lines():
-                pen = {"colors": part.colour, "linewidths": part.width * scale, "linestyles": [_dashes(part.dash)]}
-                axes.add_collection(LineCollection(part.paths, zorder=zorder, joinstyle="round", **pen), autolim=False)
+                # In a small plot lines thin less than marks do, so that the boundary stays on top of the story.
+                width = part.width * max(scale, (scale * _USUAL_SCALE) ** 0.5)
+                pen = {"colors": part.colour, "linewidths": width, "linestyles": [_dashes(part.dash, width)]}
+                lines = LineCollection(part.paths, zorder=zorder, joinstyle="round", antialiaseds=True, **pen)
+                axes.add_collection(lines, autolim=False)
             case Areas():
                 tiled = not isinstance(part.fills, str)  # Tiles get an edge of their own colour, which hides the seams.
                 edges = part.edge or ("face" if tiled else "none")
                 areas = PolyCollection(part.outlines, facecolors=part.fills, edgecolors=edges, linewidths=scale * 0.8)
-                areas.set_zorder(zorder)
+                areas.set(zorder=zorder, antialiased=True, linestyle="solid")
                 axes.add_collection(areas, autolim=False)
             case Bars():
                 boxes = [rectangle(x, x + part.width, 0, top) for x, top in zip(part.left, part.heights, strict=True)]
@@ -110,7 +127,6 @@ class Pen:
                     scale * part.offset[1],
                     units="points",
                 )
-                halo = {"boxstyle": "round,pad=0.2", "facecolor": faded(self.palette.paper, 0.8), "linewidth": 0}
                 for (x, y), text in zip(part.xy, part.texts, strict=True):
                     axes.text(
                         x,
@@ -119,18 +135,22 @@ class Pen:
                         ha=("left", "center", "right")[round(2 * part.anchor[0])],
                         va=("bottom", "center_baseline", "top")[round(2 * part.anchor[1])],
                         transform=shift,
-                        bbox=halo if part.halo else None,
+                        bbox=self.halo if part.halo else None,
                         clip_on=axes.axison,
                         in_layout=False,
                         zorder=zorder,
                         **self.lettering(0.9 * part.scale, part.colour),
                     )
 
-    def handle(self, part: Lines | Areas | Marks) -> Line2D | Patch:
+    def handle(self, part: Lines | Areas | Marks) -> Line2D | Rectangle:
         """What stands for the part in a legend."""
         scale = self.font_size / 14
         if isinstance(part, Areas):
-            return Patch(
+            return Rectangle(
+                (0, 0),
+                1,
+                1,
+                antialiased=True,
                 facecolor=part.fills if isinstance(part.fills, str) else "none",
                 edgecolor=part.edge or "none",
                 linewidth=1,
@@ -141,11 +161,20 @@ class Pen:
                 [],
                 color=part.colour,
                 linewidth=part.width * scale,
-                linestyle=_dashes(part.dash),
+                linestyle=_dashes(part.dash, part.width * scale),
+                antialiased=True,
+                dash_capstyle="butt",
+                dash_joinstyle="round",
+                solid_joinstyle="round",
                 marker="none",
-                solid_capstyle="projecting",
+                solid_capstyle="butt",
             )
         return Line2D([], [], **_marker(replace(part, edge=part.edge and part.edge[:7]), part.legend_size, scale))
+
+
+def mark_scale(width: float, height: float) -> float:
+    """A pen's scale for a plot of this many points. Marks shrink a little more slowly than it does."""
+    return _USUAL_SCALE * (width * height / 330**2) ** 0.4
 
 
 def parts_of(axes: Axes) -> list[Artist]:
@@ -159,8 +188,9 @@ def _number(side: Axis) -> None:
     side.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
 
 
-def _dashes(dash: Dash) -> Any:
-    return (0, DASHES[dash]) if DASHES[dash] else "solid"
+def _dashes(dash: Dash, width: float) -> Any:
+    unit = 1 if mpl.rcParams["lines.scale_dashes"] else width  # No artist can be told this.
+    return (0, [length * unit for length in DASHES[dash]]) if DASHES[dash] else "solid"
 
 
 def _marker(marks: Marks, size: int, scale: float) -> dict[str, Any]:
@@ -176,6 +206,8 @@ def _marker(marks: Marks, size: int, scale: float) -> dict[str, Any]:
     return {
         "linestyle": "none",
         "marker": path,
+        "fillstyle": "full",
+        "antialiased": True,
         "markersize": size * scale * span,
         "markerfacecolor": marks.fill or "none",
         "markeredgecolor": marks.edge or "none",

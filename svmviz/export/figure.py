@@ -1,139 +1,195 @@
-"""The renderer for files: a sheet of scenes, laid out by matplotlib as PNG, SVG or PDF."""
+"""The renderer for files: a sheet of scenes, laid out on a page and drawn by matplotlib as PNG, SVG or PDF."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
 from PIL import Image as Bitmap
 
 from svmviz.core.errors import InputError
+from svmviz.core.study.projection import View
 from svmviz.export import writers
-from svmviz.export.artists import Pen, parts_of
+from svmviz.export.artists import HAIRLINE, Pen, parts_of
+from svmviz.export.callouts import callouts
 from svmviz.export.fonts import families, is_truetype
-from svmviz.export.style import Style
-from svmviz.scene.parts import Sheet
+from svmviz.export.layout import Layout, Panel, lay_out
+from svmviz.export.legend import Key
+from svmviz.export.lettering import BASELINE, Box, Face, Label
+from svmviz.export.style import POINTS_PER_INCH, Style
+from svmviz.scene.parts import Image, Marks, Scene, Sheet, Texts, rectangle
 
-_PAD = 3 / 72
-"""Inches around each panel."""
-_SPACE = 0.02
-"""Between panels, as a share of the figure."""
-_LEGEND: dict[str, Any] = {
-    "frameon": False,
-    "shadow": False,
-    "numpoints": 1,
-    "markerscale": 1,
-    "columnspacing": 1.4,
-    "labelspacing": 0.5,
-    "handlelength": 2,
-    "handleheight": 0.7,
-    "handletextpad": 0.4,
-    "borderpad": 0.4,
-    "borderaxespad": 0.5,
-}
+MAX_PIXELS = 60_000_000
 
 
-def render(sheet: Sheet, style: Style, file_format: str) -> bytes:
+def render(sheet: Sheet, style: Style, file_format: str, layout: Layout | None = None) -> bytes:
+    fonts, missing = families(sheet)
+    if file_format != "svg":
+        _require(missing)
+    figure = Plate(sheet, style, fonts, layout).filled(sheet)
     if file_format == "svg":
-        fonts, missing = families(sheet)
-        return writers.svg(_Plate(sheet, style, fonts).figure, missing)
-    fonts = _fonts(sheet)
-    figure = _Plate(sheet, style, fonts).figure
+        return writers.svg(figure, missing)
     return writers.png(figure) if file_format == "png" else writers.pdf(figure, truetype=all(map(is_truetype, fonts)))
 
 
-def bitmaps(sheets: Iterator[Sheet], style: Style) -> Iterator[Bitmap.Image]:
-    """Sheets with the same axes. They all keep the layout of the first, which is steadier and much faster."""
-    first = next(sheets)
-    yield from map(_Plate(first, style, _fonts(first)).bitmap, chain([first], sheets))
+def layout_of(sheet: Sheet, style: Style) -> Layout:
+    return lay_out(sheet, style, Face(tuple(families(sheet)[0])))
 
 
-def _fonts(sheet: Sheet) -> list[str]:
-    fonts, missing = families(sheet)
+def steady_layout(sheets: Sequence[Sheet], style: Style) -> Layout:
+    """One for all the frames of an animation, with room for the longest of each line of their titles."""
+    face, scene = Face(tuple(families(*sheets)[0])), sheets[0].scenes[0]
+    titles = [sheet.scenes[0].title.split("\n") for sheet in sheets]
+    lines = [[title[k] for title in titles if title[k:]] for k in range(max(map(len, titles)))]
+    longest = "\n".join(max(each, key=lambda line: face.width(line, 1)) for each in lines)
+    return lay_out(replace(sheets[0], scenes=[replace(scene, title=longest, redraw=None)]), style, face)
+
+
+def bitmaps(sheets: Sequence[Sheet], style: Style) -> Iterator[Bitmap.Image]:
+    """The frames of an animation. All that they share is drawn once."""
+    fonts, missing = families(*sheets)
+    _require(missing)
+    return Plate(sheets[0], style, fonts, steady_layout(sheets, style)).bitmaps(sheets)
+
+
+def _require(missing: str) -> None:
     if missing:
         raise InputError(f"No installed font has “{missing[:10]}”. Install one, such as Noto Sans CJK, or export SVG.")
-    return fonts
 
 
-class _Layout(ConstrainedLayoutEngine):
-    """It leaves alone a figure that is too small for its text, where matplotlib would print a warning."""
+class Plate:
+    """A page with its frames, ticks and legend, ready for the scenes."""
 
-    def __init__(self) -> None:
-        super().__init__(h_pad=_PAD, w_pad=_PAD, hspace=_SPACE, wspace=_SPACE, compress=True)
-
-    def execute(self, fig: Figure) -> Any:
-        rows, columns, *_ = fig.axes[0].get_subplotspec().get_geometry()  # type: ignore[union-attr]
-        margins = np.zeros((rows * columns, 2))
-        for k, axes in enumerate(fig.axes):
-            margins[k] = np.subtract(axes.get_tightbbox(for_layout_only=True).size, axes.bbox.size)  # type: ignore[union-attr]
-        margins = margins.reshape(rows, columns, 2) + 2 * _PAD * fig.dpi
-        around = sum(each.get_window_extent().height + 2 * _PAD * fig.dpi for each in (*fig.legends, *fig.texts))
-        needed = margins[..., 0].max(axis=0).sum(), margins[..., 1].max(axis=1).sum() + around
-        return super().execute(fig) if (np.divide(needed, fig.bbox.size) < 0.9).all() else None
-
-
-class _Plate:
-    def __init__(self, sheet: Sheet, style: Style, fonts: list[str]) -> None:
-        width, height = style.inches(sheet)
-        # Marks keep their proportion to the text, and shrink in small panels.
-        scale = style.font_size / 14 * min(1.0, max(0.45, width / sheet.columns / 5))
-        self._pen = Pen(style.palette, fonts, style.font_size, scale)
-        paper = style.palette.paper
-        self.figure = Figure(
-            (width, height), style.dpi, facecolor=paper, edgecolor=paper, frameon=True, layout=_Layout()
+    def __init__(self, sheet: Sheet, style: Style, fonts: list[str], layout: Layout | None = None) -> None:
+        self._face = Face(tuple(fonts))
+        self.layout = layout = layout or lay_out(sheet, style, self._face)
+        self._pixels = style.dpi / POINTS_PER_INCH
+        if layout.width * layout.height * self._pixels**2 > MAX_PIXELS:
+            raise InputError(f"That is more than {MAX_PIXELS // 10**6} million pixels. Lower the size or resolution.")
+        self._pen, paper = Pen(style.palette, fonts, layout.font_size, 1), style.palette.paper
+        inches = style.width, style.height or layout.height / POINTS_PER_INCH
+        self.figure = Figure(inches, style.dpi, facecolor=paper, edgecolor=paper, frameon=True, layout="none")  # type: ignore[arg-type]
+        self._page = Affine2D().scale(1 / layout.width, -1 / layout.height).translate(0, 1) + self.figure.transFigure
+        self._axes = [self._add_axes(panel) for panel in layout.panels]
+        pen: dict[str, Any] = {"colors": style.palette.muted, "linewidths": HAIRLINE, "linestyles": "solid"}
+        self._rules = LineCollection(
+            list(map(self._rule, layout.rules)), transform=self._page, antialiaseds=True, joinstyle="miter", **pen
         )
-        self.figure.subplotpars.update(0.125, 0.11, 0.9, 0.88, 0.2, 0.2)  # Where the layout starts from.
-        self.canvas = FigureCanvasAgg(self.figure)
-        self._axes = [self.figure.add_subplot(sheet.rows, sheet.columns, k + 1) for k in range(len(sheet.scenes))]
-        for axes, scene in zip(self._axes, sheet.scenes, strict=True):
-            self._pen.frame(axes, scene)
-        self._backdrop: Any = None
-        self._redraw(sheet)
-        if sheet.title:
-            self.figure.suptitle(sheet.title, wrap=True, **self._pen.lettering(1.1))
-        self._add_legends(sheet, width)
+        for artist in self._rules, *map(self._sample, layout.keys), *map(self._text, layout.labels):
+            self.figure.add_artist(artist)
+        _plain(self.figure.patch, *self.figure.artists)
 
-    def _redraw(self, sheet: Sheet) -> None:
-        for axes, scene in zip(self._axes, sheet.scenes, strict=True):
+    def filled(self, sheet: Sheet) -> Figure:
+        for axes, panel, scene in zip(self._axes, self.layout.panels, sheet.scenes, strict=True):
+            seen = scene.within(panel.view)
+            self._fill(axes, panel, seen)
+            for label in self._heading(panel, seen) + self._callouts(panel, seen):
+                self.figure.add_artist(self._text(label))
+        return self.figure
+
+    def bitmaps(self, sheets: Sequence[Sheet]) -> Iterator[Bitmap.Image]:
+        canvas, (axes,), (panel,) = writers.canvas(self.figure), self._axes, self.layout.panels
+        headings = [self._heading(panel, sheet.scenes[0]) for sheet in sheets]
+        constant = [label for label in headings[0] if all(label in each for each in headings)]
+        for label in constant:
+            self.figure.add_artist(self._text(label))
+        canvas.draw()
+        backdrop, pixels = canvas.copy_from_bbox(self.figure.bbox), np.asarray(canvas.buffer_rgba())
+        for sheet, heading in zip(sheets, headings, strict=True):
+            scene = sheet.scenes[0]
+            canvas.restore_region(backdrop)
+            if scene.parts and isinstance(field := scene.parts[0], Image):
+                _paint(field, scene.view, pixels, axes)
+                scene = replace(scene, parts=scene.parts[1:])
+            self._fill(axes, panel, scene)
+            labels = [label for label in heading if label not in constant] + self._callouts(panel, scene)
+            for artist in *sorted(parts_of(axes), key=Artist.get_zorder), self._rules, *map(self._text, labels):
+                artist.draw(canvas.renderer)
             for artist in parts_of(axes):
                 artist.remove()
-            self._pen.fill(axes, scene, 1.05 if len(self._axes) == 1 else 0.95)
+            yield Bitmap.fromarray(pixels).convert("RGB")
 
-    def bitmap(self, sheet: Sheet) -> Bitmap.Image:
-        """The axes, ticks and legend are drawn once, and only the parts and titles each time."""
-        if self._backdrop is None:
-            self.figure.draw_without_rendering()
-            self.figure.set_layout_engine("none")
-            self._redraw(replace(sheet, scenes=[replace(scene, parts=(), title="") for scene in sheet.scenes]))
-            self.canvas.draw()
-            self._backdrop = self.canvas.copy_from_bbox(self.figure.bbox)
-        self._redraw(sheet)
-        self.canvas.restore_region(self._backdrop)
-        for axes in self._axes:
-            for artist in *sorted(parts_of(axes), key=Artist.get_zorder), *axes.spines.values(), axes.title:
-                axes.draw_artist(artist)
-        return Bitmap.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
-
-    def _add_legends(self, sheet: Sheet, width: float) -> None:
-        entries = sheet.entries
-        if not entries:
-            return
-        labels = [part.label for part in entries]
-        entry_inches = (0.55 * max(map(len, labels)) + 3.5) * 0.9 * self._pen.font_size / 72
-        rows = -(-len(labels) // max(1, int(width / entry_inches)))
-        legend = self.figure.legend(
-            [self._pen.handle(part) for part in entries],
-            ["x"] * len(labels),
-            loc="outside lower center",
-            ncols=-(-len(labels) // rows),
-            prop=self._pen.font(0.9),
-            **_LEGEND,
+    def _add_axes(self, panel: Panel) -> Axes:
+        plot, width, height = panel.plot, self.layout.width, self.layout.height
+        axes = self.figure.add_axes(
+            (plot.left / width, 1 - plot.bottom / height, plot.width / width, plot.height / height)
         )
-        for text, label in zip(legend.get_texts(), labels, strict=True):
-            # Given at once, a label that starts with "_" would be dropped.
-            text.set(text=label, **self._pen.lettering(0.9))
+        axes.set(xlim=panel.view[:2], ylim=panel.view[2:], autoscale_on=False, zorder=-1)
+        axes.set_axis_off()
+        return axes
+
+    def _fill(self, axes: Axes, panel: Panel, scene: Scene) -> None:
+        replace(self._pen, scale=panel.scale).draw(axes, [part for part in scene.parts if not isinstance(part, Texts)])
+        _plain(*parts_of(axes))
+
+    def _heading(self, panel: Panel, scene: Scene) -> list[Label]:
+        return panel.heading.labels(scene.title, self._face, self._pen.palette)
+
+    def _callouts(self, panel: Panel, scene: Scene) -> list[Label]:
+        return callouts(scene, panel.plot, self._face, self.layout.small, panel.scale)
+
+    def _rule(self, box: Box) -> Any:
+        """Through the middles of pixels, which keeps a thin line sharp."""
+        corners = rectangle(box.left, box.right, box.top, box.bottom)
+        outline = np.vstack([corners, corners[1]]) if box.width and box.height else corners[:3:2]
+        from_below = (outline - [0, self.layout.height]) * self._pixels
+        return (np.floor(from_below) + 0.5) / self._pixels + [0, self.layout.height]
+
+    def _sample(self, key: Key) -> Artist:
+        handle, box = self._pen.handle(key.part), key.box
+        if isinstance(handle, Line2D):
+            xs = [box.left + box.width / 2] if isinstance(key.part, Marks) else [box.left, box.right]
+            handle.set_data(xs, [box.top + 0.52 * box.height] * len(xs))
+        else:
+            handle.set_bounds(box.left, box.top + 0.22 * box.height, box.width, 0.6 * box.height)
+        handle.set_transform(self._page)
+        return handle
+
+    def _text(self, label: Label) -> Text:
+        box, baseline = label.box, BASELINE * label.size
+        if label.turned:
+            x, y = box.left + baseline, box.bottom - label.align * box.height
+        else:
+            x, y = box.left + label.align * box.width, box.top + baseline
+        text = Text(
+            x,
+            y,
+            label.text,
+            horizontalalignment=("left", "center", "right")[round(2 * label.align)],
+            rotation=90 * label.turned,
+            rotation_mode="anchor",
+            transform=self._page,
+            figure=self.figure,
+            bbox=self._pen.halo if label.halo else None,
+            **self._pen.lettering(label.size / self._pen.font_size, label.colour),
+        )
+        _plain(text, *filter(None, [text.get_bbox_patch()]))
+        return text
+
+
+def _plain(*artists: Artist) -> None:
+    """Undo what every new artist takes from the user's settings."""
+    for artist in artists:
+        artist.set_snap(False)
+        artist.set_sketch_params(None)
+        artist.set_path_effects([])
+
+
+def _paint(field: Image, view: View, pixels: Any, axes: Axes) -> None:
+    """Straight into the canvas's pixels, which is several times as fast as matplotlib's resampling."""
+    (rows, columns), (left, right, bottom, top) = field.indices.shape, field.extent
+    across, up = columns / (right - left), rows / (top - bottom)
+    seen = (view[0] - left) * across, (top - view[3]) * up, (view[1] - left) * across, (top - view[2]) * up
+    x0, y0, x1, y1 = map(math.floor, axes.bbox.extents)
+    colours = Bitmap.fromarray(field.indices[::-1])
+    colours.putpalette(field.colours.tobytes())
+    scaled = colours.convert("RGBX").resize((x1 - x0, y1 - y0), Bitmap.Resampling.BILINEAR, seen)
+    pixels[len(pixels) - y1 : len(pixels) - y0, x0:x1] = np.asarray(scaled)

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.study.design import FORMATS, Design
 from svmviz.export.style import Style
 from svmviz.io.atomic import write_atomically
+from svmviz.scene.edits import edited
 from svmviz.scene.parts import Sheet
-
-FORMATS = ("png", "svg", "pdf")
 
 
 def figure_format(path: str | Path) -> str:
@@ -21,6 +21,13 @@ def figure_bytes(sheet: Sheet, style: Style, file_format: str) -> bytes:
     from svmviz.export.figure import render
 
     return render(sheet, style, file_format)
+
+
+def save_designed(
+    sheet: Sheet, path: str | Path, design: Design, picture: str, checkpoint: Checkpoint = carry_on
+) -> None:
+    """The picture of this name, as the user chose to have it."""
+    save_figure(edited(sheet, design, picture), path, Style.of(design), checkpoint)
 
 
 def save_figure(sheet: Sheet, path: str | Path, style: Style, checkpoint: Checkpoint = carry_on) -> None:

@@ -1,42 +1,25 @@
-"""How a figure is to look."""
+"""How a figure is to look, in the renderer's terms."""
 
 from dataclasses import dataclass
 
-from svmviz.core.errors import InputError
-from svmviz.scene.palette import LIGHT, Palette
-from svmviz.scene.parts import Sheet
+from svmviz.core.study.design import Design
+from svmviz.scene.palette import LIGHT, PALETTES, Palette
 
 CM_PER_INCH = 2.54
-MAX_PIXELS = 60_000_000
+POINTS_PER_INCH = 72
 
 
 @dataclass(frozen=True)
 class Style:
-    width: float = 16 / CM_PER_INCH
+    width: float = Design.width / CM_PER_INCH
     """In inches, like `height`."""
     height: float | None = None
     """None suits the height to the picture."""
-    dpi: int = 300
-    font_size: float = 9.0
+    dpi: float = Design.dpi
+    font_size: float = Design.font_size
     palette: Palette = LIGHT
 
-    def inches(self, sheet: Sheet) -> tuple[float, float]:
-        height = self.height or self._natural_height(sheet)
-        if self.width * height * self.dpi**2 > MAX_PIXELS:
-            raise InputError(f"That is more than {MAX_PIXELS // 10**6} million pixels. Lower the size or resolution.")
-        return self.width, height
-
-    def _natural_height(self, sheet: Sheet) -> float:
-        first, line = sheet.scenes[0], 1.5 * self.font_size / 72
-        left, right, bottom, top = first.view
-        shape = (
-            min(max((top - bottom) / (right - left), 0.3), 1.1) if first.equal else 0.8 if sheet.columns > 1 else 0.62
-        )
-        labelled = 2.5 * line * (first.framed and first.x.ticks != ())
-        row = (
-            (self.width / sheet.columns - labelled - line / 2) * shape
-            + labelled
-            + line * (len(first.title.splitlines()) + 0.7)
-        )
-        legend = -(-len(sheet.entries) // 4)
-        return min(sheet.rows * row, 1.3 * self.width) + line * (legend + 1.5 * bool(sheet.title))
+    @staticmethod
+    def of(design: Design, *, animated: bool = False) -> "Style":
+        height, dpi = design.height and design.height / CM_PER_INCH, design.animation_dpi if animated else design.dpi
+        return Style(design.width / CM_PER_INCH, height, dpi, design.font_size, PALETTES[design.colours])

@@ -1,6 +1,6 @@
 """A matplotlib figure as the bytes of a file.
 
-matplotlib's PDF and SVG writers take their options only from its process-wide settings. So each is loaded a second
+matplotlib's writers take their options only from its process-wide settings. So each is loaded a second
 time, and that copy is shown settings of its own.
 """
 
@@ -12,22 +12,28 @@ from threading import Lock
 from typing import Any
 
 import matplotlib as mpl
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-_POINTS_PER_INCH = 72
+from svmviz.export.style import POINTS_PER_INCH
+
 _LOADING = Lock()
 
 
+def canvas(figure: Figure) -> Any:
+    """For pixels. Without hinting, text is as wide as it was measured to be, at any resolution."""
+    with _LOADING:
+        return _backend("agg", "text.hinting", "none").FigureCanvasAgg(figure)
+
+
 def png(figure: Figure) -> bytes:
-    FigureCanvasAgg(figure).print_png(buffer := BytesIO())
+    canvas(figure).print_png(buffer := BytesIO())
     return buffer.getvalue()
 
 
 def pdf(figure: Figure, *, truetype: bool) -> bytes:
     """Journals ask for fonts of type 42, which only TrueType allows."""
     with _LOADING:
-        backend = _backend("pdf", fonttype=42 if truetype else 3)
+        backend = _backend("pdf", "pdf.fonttype", 42 if truetype else 3)
     backend.FigureCanvasPdf(figure).print_pdf(buffer := BytesIO(), metadata={"CreationDate": None})
     return buffer.getvalue()
 
@@ -35,15 +41,15 @@ def pdf(figure: Figure, *, truetype: bool) -> bytes:
 def svg(figure: Figure, missing: str) -> bytes:
     """Its text stays text. The viewer brings the `missing` characters, which are measured as wide letters."""
     with _LOADING:
-        backend = _backend("svg", fonttype="none", hashsalt="svmviz")
+        backend = _backend("svg", "svg.fonttype", "none")
     stand_ins = dict.fromkeys(map(ord, missing), "W")
 
     class Renderer(backend.RendererSVG):  # type: ignore[name-defined]
         def get_text_width_height_descent(self, text: str, *font: Any, **options: Any) -> Any:
             return super().get_text_width_height_descent(text.translate(stand_ins), *font, **options)
 
-    image_dpi, figure.dpi = figure.dpi, _POINTS_PER_INCH
-    width, height = figure.get_size_inches() * _POINTS_PER_INCH
+    image_dpi, figure.dpi = figure.dpi, POINTS_PER_INCH
+    width, height = figure.get_size_inches() * POINTS_PER_INCH
     renderer = Renderer(width, height, text := StringIO(), image_dpi=image_dpi, metadata={"Date": None})
     backend.FigureCanvasSVG(figure).get_renderer = lambda: renderer
     figure.draw(renderer)
@@ -62,14 +68,14 @@ class _Matplotlib:
 
 
 @cache
-def _backend(kind: str, **settings: object) -> Any:
+def _backend(kind: str, setting: str, value: object) -> Any:
     original = find_spec(f"matplotlib.backends.backend_{kind}")
-    name = f"matplotlib.backends.svmviz_{kind}_{settings['fonttype']}"
+    name = f"matplotlib.backends.svmviz_{kind}_{value}"
     spec = original and spec_from_file_location(name, original.origin)
     assert spec
     assert spec.loader
     copy: Any = module_from_spec(spec)
     sys.modules[name] = copy
     spec.loader.exec_module(copy)
-    copy.mpl = _Matplotlib({f"{kind}.{key}": value for key, value in settings.items()})
+    copy.mpl = _Matplotlib({setting: value, "svg.hashsalt": "svmviz"})
     return copy

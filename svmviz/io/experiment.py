@@ -15,6 +15,7 @@ from svmviz.core.study.plane import Plane
 from svmviz.core.study.points import Points
 from svmviz.core.study.projection import KINDS, Projection
 from svmviz.io.atomic import write_atomically
+from svmviz.io.design import design_from
 from svmviz.io.fields import numbers, require, settings_fields, settings_from
 from svmviz.io.pins import line_fields, line_from, pin_fields, pin_from
 from svmviz.io.text import read_bytes
@@ -46,6 +47,7 @@ def save_experiment(experiment: Experiment, path: str | Path) -> None:
         "taken": [] if experiment.taken is None else experiment.taken.tolist(),
         "line": experiment.line and line_fields(experiment.line),
         "pins": list(map(pin_fields, experiment.pins)),
+        "figure": vars(experiment.design),
     }
     lines = [f'  "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in fields.items()]
     lines += [f'  "points": {_rows(experiment.points)}', f'  "test": {_rows(experiment.test)}']
@@ -126,6 +128,7 @@ def experiment_from(fields: Any) -> Experiment:
         taken=taken.astype(np.int64) if len(taken) else None,
         line=None if fields["line"] is None else line_from(fields["line"]),
         pins=tuple(pin_from(pin, len(names)) for pin in fields["pins"]),
+        design=design_from(fields.get("figure", {})),
     )
 
 

@@ -1,6 +1,7 @@
 """The main picture: the points, between the field below them and the annotations above."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -90,7 +91,11 @@ def canvas_figure(
 ) -> Scene:
     picture = Picture.of(frame, palette, detail, checkpoint)
     note = line_caption(frame) if frame.experiment.line_in_sight else picture.note
-    return canvas_scene(picture, palette, f"{title}\n{note}".strip())
+
+    def redraw(view: View) -> Sequence[Part]:
+        return canvas_figure(replace(frame, experiment=frame.experiment.but(view=view)), palette, "", detail).parts
+
+    return replace(canvas_scene(picture, palette, f"{title}\n{note}".strip()), redraw=redraw)
 
 
 def experiment_sheet(experiment: Experiment, palette: Palette, title: str | None = None) -> Sheet:

@@ -20,19 +20,26 @@ from svmviz.scene.summary import short_result, verdict
 _RULE_PENS: tuple[tuple[int, Dash], ...] = ((0, "solid"), (1, "solid"), (3, "dashed"), (5, "dotted"), (2, "solid"))
 
 
-def _small(frame: Frame, title: str, palette: Palette, checkpoint: Checkpoint) -> Scene:
+def _small(frame: Frame, title: str, palette: Palette, checkpoint: Checkpoint, *, bare: bool = True) -> Scene:
     scene = canvas_figure(frame.unrivalled, palette, title, SCREEN_DETAIL, checkpoint)
-    return replace(scene, x=Axis(ticks=()), y=Axis(ticks=()), legend=False)
+    return replace(scene, x=Axis(ticks=()), y=Axis(ticks=()), legend=False) if bare else scene
 
 
 def comparison_sheet(
-    comparison: Comparison, palette: Palette, curve: bool = False, checkpoint: Checkpoint = carry_on
+    comparison: Comparison,
+    palette: Palette,
+    curve: bool = False,
+    checkpoint: Checkpoint = carry_on,
+    *,
+    bare: bool = False,
 ) -> Sheet:
+    """`bare` panels have no ticks or legend, since the canvas beside them has both."""
     scenes = []
     for change, frame in zip(comparison.changes, comparison.frames, strict=True):
         values = ", ".join(value_caption(name, value) for name, value in change.items())
-        scenes.append(_small(frame, f"{values}\n{short_result(frame)}", palette, checkpoint))
-    return Sheet([*scenes, _support_curve(comparison, palette)] if curve else scenes, comparison.columns)
+        scenes.append(_small(frame, f"{values}\n{short_result(frame)}", palette, checkpoint, bare=bare))
+    scenes += [_support_curve(comparison, palette)] if curve else []
+    return Sheet(scenes, comparison.columns, reflows=len(comparison.changes[0]) == 1)
 
 
 def _support_curve(comparison: Comparison, palette: Palette) -> Scene:
@@ -65,7 +72,9 @@ def race_sheet(
         model = run.model_at(min(position, len(run)), checkpoint)
         title = f"{RULES[model.settings.rule]}\n{verdict(model)}"
         scenes.append(_small(Frame(shown, model, edge_on=frame.edge_on), title, palette, checkpoint))
-    return Sheet([*scenes, _gaps(runs, position, by_evaluations, palette)], 2 if len(runs) in (1, 3) else 3)
+    return Sheet(
+        [*scenes, _gaps(runs, position, by_evaluations, palette)], 2 if len(runs) in (1, 3) else 3, reflows=True
+    )
 
 
 def _gaps(runs: Sequence[Run], position: int, by_evaluations: bool, palette: Palette) -> Scene:

@@ -6,8 +6,8 @@ All text is plain, never markup.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -135,6 +135,8 @@ class Axis:
     label: str = ""
     ticks: tuple[tuple[float, str], ...] | None = None
     """Positions and their texts. None leaves them to the renderer, and () shows none."""
+    fixed: bool = False
+    """Whether the user chose its limits, which a figure then keeps to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +150,13 @@ class Scene:
     """Whether a unit is as long along x as along y."""
     framed: bool = True
     legend: bool = True
+    redraw: Callable[[View], Sequence[Part]] | None = None
+    """The parts for another view, if they go on beyond this one."""
+
+    def within(self, view: View) -> Scene:
+        if tuple(view) == tuple(self.view):
+            return self
+        return replace(self, view=view, parts=self.redraw(view) if self.redraw else self.parts)
 
     @property
     def entries(self) -> list[Lines | Areas | Marks]:
@@ -173,6 +182,8 @@ class Sheet:
     title: str = ""
     legend: Sequence[Lines | Areas | Marks] | None = None
     """None lists what the scenes draw."""
+    reflows: bool = False
+    """Whether any other number of columns would do as well."""
 
     @property
     def entries(self) -> list[Lines | Areas | Marks]:

@@ -4,6 +4,7 @@ import math
 from html import escape
 
 from svmviz.core.models.given import Remark
+from svmviz.core.models.model import Model
 from svmviz.core.notation import number, numeral
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
@@ -62,19 +63,18 @@ def _row(line: Line, palette: Palette, *, narrow: bool) -> str:
     return f"<tr><td align=right style='white-space:pre'>{rich(line.symbol)} </td><td>{equation}</td></tr>"
 
 
+def the_start(model: Model) -> str:
+    start = "Some weights start above 0, since ν fixes their sum." if model.support.size else "For now, every α is 0."
+    return (
+        f"<b>The start</b>{_PLAN}<p>{start} The <i>{RULES[model.settings.rule]}</i> rule chooses the pairs.</p>"
+        "<p>Press <b>Right</b> for the first step, or <b>Space</b> to play.</p>"
+    )
+
+
 def before_a_step(frame: Frame) -> str:
     model = frame.model
-    if frame.experiment.given and frame.position == 0:
-        return "<b>The start of your run</b><p>Press <b>Right</b> for its first step, or <b>Space</b> to play.</p>"
     if model is not None and frame.position == 0:
-        start = (
-            "Some weights start above 0, since ν fixes their sum." if model.support.size else "For now, every α is 0."
-        )
-        rule = RULES[frame.experiment.settings.rule]
-        return (
-            f"<b>The start</b>{_PLAN}<p>{start} The <i>{rule}</i> rule chooses the pairs.</p>"
-            "<p>Press <b>Right</b> for the first step, or <b>Space</b> to play.</p>"
-        )
+        return the_start(model)
     if model is None or model.empty:
         return "<b>Nothing to train yet</b><p>The canvas says why.</p>"
     shown = "the finished model" if model.convex and model.status == "converged" else "where training stopped"

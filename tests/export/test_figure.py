@@ -64,7 +64,8 @@ def test_an_export_neither_touches_nor_heeds_the_users_matplotlib_settings(file_
     plain, changes = figure_bytes(sheet, Style(dpi=50), file_format), []
     theirs = {"font.family": "serif", "font.size": 20, "font.weight": "bold", "text.usetex": True, "pdf.fonttype": 3}
     theirs |= {"savefig.bbox": "tight", "savefig.transparent": True, "svg.fonttype": "path", "xtick.top": True}
-    with matplotlib.style.context(["ggplot", "dark_background", theirs]), monkeypatch.context() as patch:
+    theirs |= {"path.sketch": (1, 100, 2), "path.snap": False, "lines.antialiased": False, "axes.unicode_minus": False}
+    with matplotlib.style.context(["ggplot", "classic", "dark_background", theirs]), monkeypatch.context() as patch:
         for owner, name in (mpl.RcParams, "__setitem__"), (mpl.RcParams, "_set"), (mpl, "rc_context"):
             patch.setattr(owner, name, lambda *arguments: changes.append(arguments))
         assert figure_bytes(sheet, Style(dpi=50), file_format) == plain

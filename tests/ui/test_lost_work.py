@@ -149,7 +149,7 @@ def test_closing_waits_for_a_save_and_stays_if_it_fails(app, tmp_path, monkeypat
 
 @pytest.mark.parametrize("cancel", [False, True])
 def test_only_cancel_stops_a_dialogs_export(app, tmp_path, monkeypatch, cancel):
-    go = hold(monkeypatch, export, "save_figure")
+    go = hold(monkeypatch, export, "save_designed")
     app.press("Ctrl+E")
     dialog = app.dialog(export.ExportDialog)
     dialog.dpi.setValue(50)

@@ -12,6 +12,7 @@ from svmviz.core.data.folds import held_out
 from svmviz.core.errors import InputError
 from svmviz.core.lazy import lazy
 from svmviz.core.models.given import Given
+from svmviz.core.study.design import Design
 from svmviz.core.study.own_line import Line
 from svmviz.core.study.pins import Pin
 from svmviz.core.study.plane import Plane
@@ -63,6 +64,8 @@ class Experiment:
     line: Line | None = None
     """The user's own boundary."""
     pins: tuple[Pin, ...] = ()
+    design: Design = field(default_factory=Design)
+    """The choices for its figures."""
 
     @staticmethod
     def of(data: Dataset, settings: Settings, name: str = "Untitled") -> Experiment:
@@ -87,12 +90,16 @@ class Experiment:
         """Without its place in a run, which belonged to another problem."""
         return self.but(step=None, picks=(), taken=None, given=None)
 
+    def as_designed(self) -> Experiment:
+        """With the layers that its figures are to have."""
+        return self.but(layers=self.design.layers_over(self.layers))
+
     def projected(self, **changes: object) -> Experiment:
         return self.but(projection=replace(self.projection, **changes))  # type: ignore[arg-type]
 
     def seen_as(self, other: Experiment) -> Experiment:
-        """Under the other's name and layers and, where that fits these points, through its projection."""
-        seen = self.but(name=other.name, layers=other.layers)
+        """Under the other's name, layers and design and, where that fits these points, through its projection."""
+        seen = self.but(name=other.name, layers=other.layers, design=other.design)
         if (self.names, self.regression, self.settings.scale) != (other.names, other.regression, other.settings.scale):
             return seen
         return seen.but(projection=other.projection, view=other.view)

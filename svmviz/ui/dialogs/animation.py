@@ -1,6 +1,8 @@
 """Exporting the run, or a sweep of one setting, as an animation."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -8,65 +10,101 @@ from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
 from svmviz.core.notation import number
-from svmviz.export.animation import ANIMATION_DPI, MAX_FRAMES, Sweep, animation_frames, animation_paths, save_animation
-from svmviz.export.style import Style
-from svmviz.scene.palette import PALETTES
-from svmviz.ui.controls.widgets import column, combo, line_edit, made, row, spin, typed_number
-from svmviz.ui.dialogs.base import Dialog
+from svmviz.core.study.design import RATES, Design
+from svmviz.export.animating import animation_paths, save_animation
+from svmviz.export.animation import MAX_PAGE_FRAMES, Animation, Sweep
+from svmviz.scene.parts import Sheet
+from svmviz.ui.controls.widgets import choose, combo, line_edit, made, row, slider, spin, typed_number
+from svmviz.ui.dialogs.design import DesignDialog
 from svmviz.ui.dialogs.saving import ask_output
 
 _SUBJECTS = {"": "The SMO run", "sigma": "A sweep of σ", "C": "A sweep of C"}
-_KINDS = {"gif": "One GIF", "png": "Numbered PNG frames", "pdf": "Numbered PDF frames"}
+_KINDS = {
+    "gif": "One GIF",
+    "html": "A web page with a player",
+    "png": "Numbered PNG frames",
+    "svg": "Numbered SVG frames",
+    "pdf": "Numbered PDF frames",
+}
+_MOMENTS = 100
 
 
-class AnimationDialog(Dialog):
+class AnimationDialog(DesignDialog):
+    animated = True
+
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, session, "Export an animation", "Save…")
-        self._experiment = session.experiment
-        subjects = {key: text for key, text in _SUBJECTS.items() if not key or self._experiment.settings.uses(key)}
+        super().__init__(parent, session, "Export an animation")
+        design = self.experiment.design
+        subjects = {key: text for key, text in _SUBJECTS.items() if not key or self.experiment.settings.uses(key)}
         self.subject = combo("Show", "What changes from frame to frame.", subjects, self._choose)
-        self.first = line_edit("From", "The sweep's first value.", lambda _: None)
-        self.last = line_edit("To", "The sweep's last value.", lambda _: None)
-        tip = "A longer run is sampled, most densely at its start, where the picture changes most."
-        self.frames = spin("Frames", tip, 2, MAX_FRAMES, 100)
-        self.rate = spin("Frames a second", "How fast the GIF plays.", 1, 50, 10)
-        self.pixels = spin("Width", "The width in pixels.", 300, 2000, round(Style.width * ANIMATION_DPI))
-        self.pixels.setSuffix(" px")
-        self.colours = combo("Colours", "To match your slides.", {n: n.capitalize() for n in PALETTES}, lambda _: None)
-        self.kind = combo("Save as", "Frames suit slides that you click through.", _KINDS, lambda _: None)
+        self.first = line_edit("From", "The sweep's first value.", self.changed)
+        self.last = line_edit("To", "The sweep's last value.", self.changed)
+        tip = "A longer run is sampled, most densely at its start. Auto is 100, and for a page up to 1,000 steps."
+        self.frames = spin("Frames", tip, 1, MAX_PAGE_FRAMES, 1, self.changed)
+        self.frames.setSpecialValueText("auto")
+        self.rate = spin("Frames a second", "How fast a GIF or a page plays.", *RATES, design.rate)
+        tip = "A page explains each step, and opens in any browser. Frames suit slides that you click through."
+        self.kind = combo("Save as", tip, _KINDS, self.changed)
+        choose(self.kind, design.animation_format)
+        self.moment = slider("Preview", "Which frame the preview shows.", _MOMENTS, self.changed)
+        self.moment.setValue(_MOMENTS // 2)
         self.progress = made(QProgressBar, accessibleName="Frames done", visible=False)
         self.form.addRow("Show", self.subject)
         self.form.addRow("From", row(self.first, "to", self.last))
-        for widget in self.frames, self.rate, self.pixels, self.colours, self.kind:
+        for widget in self.kind, self.frames, self.rate:
             self.form.addRow(widget.accessibleName(), widget)
-        self.setLayout(column(self.form, self.progress, self.message, self.buttons, margin=12))
         self._choose("")
+        self.lay_out(row("First frame", self.moment, "Last"), self.progress)
 
     def _choose(self, subject: str) -> None:
-        sigma = self._experiment.default_sigma
+        sigma = self.experiment.default_sigma
         ends = {"": ("", ""), "sigma": (number(5 * sigma, 2), number(sigma / 10, 2)), "C": ("0.01", "1000")}[subject]
         for field, text in zip((self.first, self.last), ends, strict=True):
             field.setText(text)
             field.setEnabled(bool(subject))
+        self.changed()
 
-    def confirm(self) -> None:
-        suffix, subject, count = self.kind.currentData(), self.subject.currentData(), self.frames.value()
-        kinds, written = {f"{suffix.upper()} (*.{suffix})": suffix}, partial(animation_paths, count=count)
-        path = ask_output(self, self.session, "Save the animation", kinds, self._experiment.name, written)
-        if path is None:
-            return
-        first, last, rate = typed_number(self.first.text()), typed_number(self.last.text()), self.rate.value()
-        style = Style(dpi=round(self.pixels.value() / Style.width), palette=PALETTES[self.colours.currentData()])
-        experiment = self._experiment
+    def own_choices(self) -> dict[str, Any]:
+        return {"animation_format": self.kind.currentData(), "rate": self.rate.value()}
 
-        def work(job: Job) -> str:
+    @property
+    def _count(self) -> int | None:
+        return self.frames.value() if self.frames.value() > 1 else None
+
+    def _animation(self, design: Design) -> Callable[[Job], Animation]:
+        experiment, subject, count = self.experiment.but(design=design), self.subject.currentData(), self._count
+        first, last = typed_number(self.first.text()), typed_number(self.last.text())
+
+        def animation(job: Job) -> Animation:
             sweep = None
             if subject:
                 if isinstance(first, str) or isinstance(last, str):
                     raise InputError("The sweep's first and last values must be numbers.")
                 sweep = Sweep(subject, first, last)
-            total, frames = animation_frames(experiment, count, sweep, job.checkpoint)
-            paths = save_animation(total, frames, path, style, lambda *done: job.report(done), rate)
+            return Animation.of(experiment, count, sweep, job.checkpoint, page=design.animation_format == "html")
+
+        return animation
+
+    def drawing(self, design: Design) -> Callable[[Job], Sheet]:
+        make, share = self._animation(design), self.moment.value() / _MOMENTS
+
+        def draw(job: Job) -> Sheet:
+            animation = make(job)
+            return animation.plain_sheet(animation.frame(round(share * (len(animation.stages) - 1))))
+
+        return draw
+
+    def confirm(self) -> None:
+        if (design := self.design()) is None:
+            return
+        suffix, make = design.animation_format, self._animation(design)
+        kinds, written = {f"{suffix.upper()} (*.{suffix})": suffix}, partial(animation_paths, count=self._count)
+        path = ask_output(self, self.session, "Save the animation", kinds, self.experiment.name, written)
+        if path is None:
+            return
+
+        def work(job: Job) -> str:
+            paths = save_animation(make(job), path, lambda *done: job.report(done))
             return f"Saved {paths[0].name} and the rest." if len(paths) > 1 else f"Saved {paths[0].name}."
 
         self._show_progress((0, 0))

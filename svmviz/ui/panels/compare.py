@@ -101,7 +101,7 @@ class ComparePanel(Study):
             if len(dict(typed)) < len(typed):
                 raise InputError("Choose two different settings.")
             comparison = compare(experiment, {name: parse_values(name, text) for name, text in typed}, job.checkpoint)
-            return comparison, comparison_sheet(comparison, palette, curve, job.checkpoint)
+            return comparison, comparison_sheet(comparison, palette, curve, job.checkpoint, bare=True)
 
         self.work(work, lambda result: self._show(*result))
 

@@ -4,15 +4,16 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from svmviz.app.session import Session
 from svmviz.core.models.model import solved
+from svmviz.core.study.design import CANVAS
 from svmviz.core.study.frame import training_of
 from svmviz.export.code import LANGUAGES, as_code
-from svmviz.export.style import Style
 from svmviz.scene.canvas import experiment_sheet
+from svmviz.scene.palette import PALETTES
 from svmviz.ui.dialogs.export import clipboard_image
 
 
 def copy_figure(session: Session) -> None:
-    experiment, style = session.shown, Style()
+    experiment, design = session.shown.as_designed(), session.experiment.design
 
     def done(image: QImage) -> None:
         QGuiApplication.clipboard().setImage(image)
@@ -21,7 +22,7 @@ def copy_figure(session: Session) -> None:
     session.said.emit("Copying the figure…")
     session.jobs.start(
         "clipboard",
-        lambda job: clipboard_image(experiment_sheet(experiment, style.palette), style),
+        lambda job: clipboard_image(experiment_sheet(experiment, PALETTES[design.colours]), design, CANVAS),
         done,
         session.refused.emit,
     )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from svmviz.app.session import NOTHING, Session
 from svmviz.core.data.samples import SHAPES
+from svmviz.core.study.design import CANVAS
 from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.export.code import LANGUAGES
 from svmviz.io.lessons import lessons
@@ -18,7 +19,7 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.theme import THEMES, apply_theme, icon, palette_for
 from svmviz.ui.controls.widgets import literal, preferences
 from svmviz.ui.dialogs.animation import AnimationDialog
-from svmviz.ui.dialogs.export import CANVAS, ExportDialog
+from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.dialogs.generate import GenerateDialog
 from svmviz.ui.dialogs.worked import WorkedDialog
 from svmviz.ui.panels.evaluation import EvaluationPanel

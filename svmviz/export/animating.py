@@ -1,0 +1,76 @@
+"""Saving an animation: as a GIF, a page, or numbered frames."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+
+from svmviz.core.errors import InputError
+from svmviz.core.study.design import ANIMATION_FORMATS, FORMATS
+from svmviz.export.animation import MAX_FRAMES, USUAL_FRAMES, Animation
+from svmviz.export.page import page
+from svmviz.export.style import Style
+from svmviz.io.atomic import write_atomically
+from svmviz.scene.parts import Sheet
+
+Progress = Callable[[int, int], object]
+
+
+def animation_format(path: str | Path) -> str:
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in ANIMATION_FORMATS:
+        raise InputError(
+            f"{Path(path).name} names no animation. End it in .gif or .html, or .png, .svg or .pdf for frames."
+        )
+    return suffix
+
+
+def animation_paths(path: Path, count: int | None) -> list[Path]:
+    """The files of an animation with this name and at most `count` frames."""
+    if path.suffix.lower().removeprefix(".") not in FORMATS:
+        return [path]
+    last = min(count or USUAL_FRAMES, MAX_FRAMES)
+    return [path.with_stem(f"{path.stem}-{number:03}") for number in range(1, last + 1)]
+
+
+def save_animation(animation: Animation, path: str | Path, progress: Progress = lambda done, total: None) -> list[Path]:
+    """Nothing is written until every frame is drawn."""
+    file_format, paths = animation_format(path), animation_paths(Path(path), len(animation.stages))
+    contents = (
+        [page(animation, progress).encode()] if file_format == "html" else _drawn(animation, file_format, progress)
+    )
+    for each, content in zip(paths, contents, strict=True):
+        write_atomically(each, content)
+    return paths
+
+
+def _drawn(animation: Animation, file_format: str, progress: Progress) -> list[bytes]:
+    from svmviz.export.figure import bitmaps, layout_of, render, steady_layout
+    from svmviz.export.gif import gif
+
+    style, count = Style.of(animation.design, animated=True), len(animation.stages)
+    animation = animation.within(layout_of(animation.sheet(animation.frame(-1)), style).panels[0].view)
+
+    def counted(start: int) -> Iterator[int]:
+        """Making the scenes is the first half of the work, and drawing them the second."""
+        for number in range(count):
+            animation.checkpoint()
+            progress((start + number) // 2, count)
+            yield number
+
+    sheets = [animation.sheet(animation.frame(number)) for number in counted(0)]
+    # They share one legend, of all that any of them draws, so that the plot keeps its size.
+    legend = Sheet([], legend=[part for sheet in sheets for part in sheet.entries]).entries
+    sheets = [replace(sheet, legend=legend) for sheet in sheets]
+    if file_format in ("svg", "pdf"):
+        layout = steady_layout(sheets, style)
+        return [render(sheets[number], style, file_format, layout) for number in counted(count)]
+    frames = (bitmap for _, bitmap in zip(counted(count), bitmaps(sheets, style), strict=True))
+    if file_format == "gif":
+        samples = list(bitmaps([sheets[k] for k in (0, count // 3, 2 * count // 3, -1)], style))
+        return [gif(frames, samples, style.palette, animation.design.rate)]
+    contents = []
+    for bitmap in frames:
+        bitmap.save(buffer := BytesIO(), "png", compress_level=2)
+        contents.append(buffer.getvalue())
+    return contents
