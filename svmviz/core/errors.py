@@ -1,9 +1,12 @@
-"""The two ways in which work ends early."""
+"""The two ways in which work ends early, and the checkpoints at which long work is watched."""
 
-from collections.abc import Callable, Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -47,3 +50,23 @@ Checkpoint = Callable[[], None]
 
 def carry_on() -> None:
     """The checkpoint of work that is never cancelled."""
+
+
+class Counting(ABC):
+    """A checkpoint that also wants to know how far the work is."""
+
+    @abstractmethod
+    def __call__(self) -> None: ...
+
+    @abstractmethod
+    def count(self, done: int, total: int) -> None: ...
+
+
+def in_turn(items: Collection[Item], checkpoint: Checkpoint) -> Iterator[Item]:
+    """The parts of a piece of work, with a checkpoint before each."""
+    count = checkpoint.count if isinstance(checkpoint, Counting) else lambda done, total: None
+    for done, item in enumerate(items):
+        count(done, len(items))
+        checkpoint()
+        yield item
+    count(len(items), len(items))

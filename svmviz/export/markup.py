@@ -63,6 +63,10 @@ class Markdown:
     def heading(self, title: str) -> str:
         return f"## {title}"
 
+    def code(self, lines: Sequence[str]) -> str:
+        """Plain ASCII, to be typed as it stands."""
+        return "\n".join(["```", *lines, "```"])
+
     def equations(self, rows: Sequence[str]) -> str:
         return "$$\n\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}\n$$"
 
@@ -88,6 +92,9 @@ class Latex(Markdown):
 
     def heading(self, title: str) -> str:
         return rf"\subsection*{{{title}}}"
+
+    def code(self, lines: Sequence[str]) -> str:
+        return "\n".join([r"{\small\begin{verbatim}", *lines, r"\end{verbatim}}"])
 
     def equations(self, rows: Sequence[str]) -> str:
         return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"

@@ -6,14 +6,15 @@ import secrets
 import shutil
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from svmviz.core.errors import InputError
+from svmviz.core.errors import Checkpoint, InputError, carry_on, in_turn
 
 _FULL = "the disk is full. Free some space, or save to another disk"
 _READ_ONLY = "the file or its folder is read-only, or another program holds it. Save it somewhere else"
+_NO_FOLDER = "a file stands where a folder is needed. Choose another folder"
 _CAUSES: dict[int | None, str] = {
     errno.ENOSPC: _FULL,
     errno.EDQUOT: _FULL,
@@ -21,6 +22,8 @@ _CAUSES: dict[int | None, str] = {
     errno.EPERM: _READ_ONLY,
     errno.EROFS: _READ_ONLY,
     errno.ENOENT: "its folder does not exist. Create the folder, or choose another",
+    errno.ENOTDIR: _NO_FOLDER,
+    errno.EEXIST: _NO_FOLDER,
     errno.EISDIR: "a folder has that name. Choose another name",
 }
 
@@ -67,8 +70,29 @@ def write_atomically(path: str | Path, content: bytes) -> None:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        cause = _CAUSES.get(error.errno, f"{error.strerror}. Choose another name or folder")
-        raise InputError(f"Cannot save {path}: {cause}.") from error
+        raise _refusal(path, error) from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def add_files(files: Mapping[Path, bytes], checkpoint: Checkpoint = carry_on) -> None:
+    """Write those that are missing, and their folders. If one is there with other contents, nothing is written."""
+    missing = {path: content for path, content in files.items() if not os.path.lexists(path)}
+    try:
+        for path, content in files.items():
+            if path not in missing and not (path.is_file() and path.read_bytes() == content):
+                raise InputError(
+                    f"{path} exists already, with other contents, so nothing was saved. Choose another folder."
+                )
+        for path in sorted({path.parent for path in missing}):
+            path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _refusal(path, error) from error
+    for path, content in in_turn(missing.items(), checkpoint):
+        write_atomically(path, content)
+
+
+def _refusal(path: str | Path, error: OSError) -> InputError:
+    cause = _CAUSES.get(error.errno, f"{error.strerror}. Choose another name or folder")
+    return InputError(f"Cannot save {path}: {cause}.")
