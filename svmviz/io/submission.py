@@ -22,6 +22,7 @@ _B_LINE = re.compile(rf"^[#%]?{_GAP}*(?:{_B}{_GAP}+{_VALUE}|{_VALUE}{_GAP}+{_B})
 # What Python prints around a number, as in np.float64(0.25), array([0.25]), [[0.25]] or tensor(0.25, dtype=…).
 _WRAPPING = re.compile(r"\b(?:np\.|numpy\.)?(?:u?int\d+|float\d+|array|matrix|tensor)\(|, dtype=[\w.]+|[()\[\]]")
 _IN_BRACKETS = re.compile(r"(?<![^,;\t\n])\(([\d.]+)\)")  # A spreadsheet's way to show a negative number.
+_FRACTION = re.compile(r"(?<![\w./])(\d{1,15}) ?/ ?([1-9]\d{0,14})(?![\w./])")  # An answer by hand, such as 2/9.
 _BARE_NUMBERS = re.compile(rf"(?:\s*{NUMBER})+\s*")
 
 
@@ -49,7 +50,7 @@ def _as_text(table: Table) -> str:
 
 
 def _final(text: str) -> Final:
-    b = None
+    text, b = _FRACTION.sub(lambda found: repr(int(found[1]) / int(found[2])), text), None
     if stated := _B_LINE.search(text):
         b = np.array([parse_cell((stated[1] or stated[2]).replace(",", "."), ".")], dtype=float)
         text = text[: stated.start()] + text[stated.end() :]

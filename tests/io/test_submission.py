@@ -129,3 +129,17 @@ def test_a_final_alpha_in_its_usual_forms(read, text, points):
 def test_a_bad_submission_names_its_cause(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "alpha\n2/9\n0\n1 / 4\nb = -7/3\n",
+        "2/9\n0\n1/4\nb,−7/3\n",
+        "2/9, 0, 1/4\nb: -7/3\n",
+        "point;alpha\n1;2/9\n2;0\n3;0.25\nb = -7/3\n",
+    ],
+)
+def test_a_final_alpha_and_b_in_fractions(read, text):
+    found = read(text)
+    assert (found.alpha.values.tolist(), found.b.values.tolist()) == ([2 / 9, 0, 1 / 4], [-7 / 3])
