@@ -20,6 +20,7 @@ COMMANDS = {
     "search": "Choose C and gamma by cross-validation over a grid.",
     "compare": "Draw the same points under several settings.",
     "check": "Check the trace or the final alpha of your own SMO, or of a whole class's.",
+    "exercise": "Write a different small problem for each student, with a question sheet and a key.",
 }
 RECORDING = ("rule", "max_steps", "passes")
 _OWN_KERNELS = ' Or precomputed, or a formula in dot, dist, x1, z1, gamma and those names, such as "(dot + 1)^2".'
@@ -39,6 +40,14 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         return _window_parser().parse_args(words, argparse.Namespace(command=None))
     command = words[0]
     parser = _Parser(prog=f"svmviz {command}", description=COMMANDS[command], allow_abbrev=False)
+    if command == "exercise":
+        _add_exercise(parser)
+    else:
+        _add_work_on_a_file(parser, command)
+    return parser.parse_args(_joined(words[1:]), argparse.Namespace(command=command))
+
+
+def _add_work_on_a_file(parser: argparse.ArgumentParser, command: str) -> None:
     if command == "predict":
         parser.add_argument("model", type=Input, metavar="MODEL", help="a model file")
     parser.add_argument("file", type=Input, metavar="FILE", help=_FILE)
@@ -49,7 +58,6 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         _add_figure(parser, required=command == "compare", of_points=command != "search")
     if command != "compare":
         parser.add_argument("--json", action="store_true", help="print one JSON object")
-    return parser.parse_args(_joined(words[1:]), argparse.Namespace(command=command))
 
 
 def flag_words(name: str, value: Any) -> list[str]:
@@ -86,7 +94,7 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="svmviz",
         usage="svmviz [FILE]\n       svmviz COMMAND ... [--help]",
         description="Watch a support vector machine being trained. Without a command, this opens the window.",
-        epilog="commands:\n" + "\n".join(f"  {name:9}{text}" for name, text in COMMANDS.items()),
+        epilog="commands:\n" + "\n".join(f"  {name:10}{text}" for name, text in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", metavar="FILE", nargs="?", help=f"a .toml lesson, {_FILE}")
@@ -161,6 +169,13 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
     text = "a trace, or a final alpha and b; one for each student"
     parser.add_argument("submissions", type=Input, nargs="+", metavar="SUBMISSION", help=text)
     parser.add_argument("--marks", type=Output, metavar="MARKS.csv", help="save a row of marks for each")
+
+
+def _add_exercise(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--students", type=int, required=True, metavar="N", help="how many problems to write")
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="which problems (default 0)")
+    parser.add_argument("--out", required=True, metavar="FOLDER", help="where to save them. No file is replaced")
+    parser.add_argument("--format", choices=("md", "tex"), default="md", help="Markdown (the default) or LaTeX")
 
 
 def _add_figure(parser: argparse.ArgumentParser, *, required: bool, of_points: bool) -> None:

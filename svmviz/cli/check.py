@@ -4,9 +4,10 @@ from argparse import Namespace
 from glob import glob
 from typing import Any
 
+from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes
 from svmviz.cli.task import opened_by, pictured, reading
-from svmviz.core.errors import InputError
+from svmviz.core.errors import InputError, in_turn
 from svmviz.core.grading.check import Checker
 from svmviz.core.grading.report import Report
 from svmviz.core.notation import percent
@@ -18,21 +19,21 @@ from svmviz.io.marks import mark, marks_csv
 from svmviz.io.submission import read_submission
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace, progress: Progress) -> int:
     files = [file for word in arguments.submissions for file in _matching(word)]
     check_outputs(filter(None, [arguments.marks, arguments.figure]), files)
     if arguments.figure and len(files) > 1:
         raise InputError("--figure draws one submission. Give just that one, or leave it out.")
-    opened = opened_by(arguments)
-    checker = Checker(training_of(opened.experiment))
+    opened = opened_by(arguments, progress)
+    checker = Checker(training_of(opened.experiment), progress.stage("Checking"))
     if len(files) > 1 or arguments.marks:
-        outcomes = [_outcome(checker, file) for file in files]
+        outcomes = [_outcome(checker, file) for file in in_turn(files, progress)]
     else:
         outcomes = [_checked(checker, files[0])]
     if arguments.marks:
         write_atomically(arguments.marks, marks_csv(files, outcomes))
     if arguments.figure and isinstance(outcomes[0], Report):
-        _draw(opened.experiment, outcomes[0], arguments)
+        _draw(opened.experiment, outcomes[0], arguments, progress)
 
     if not arguments.json:
         print_notes(opened.notes)
@@ -83,10 +84,12 @@ def _table(files: list[str], outcomes: list[Report | InputError]) -> str:
     return "\n".join(lines)
 
 
-def _draw(experiment: Experiment, report: Report, arguments: Namespace) -> None:
+def _draw(experiment: Experiment, report: Report, arguments: Namespace, progress: Progress) -> None:
     from svmviz.cli.figures import design_of, save_picture  # Marking a class should not wait for matplotlib.
     from svmviz.scene.submission import submission_sheet
 
     design = design_of(arguments, experiment.design, CHECK)
-    optimum = Trainer().frame(pictured(experiment, arguments).but(step=None, design=design).as_designed())
-    save_picture(lambda palette: submission_sheet(optimum, report, palette), arguments, experiment.design, CHECK)
+    optimum = Trainer().frame(pictured(experiment, arguments).but(step=None, design=design).as_designed(), progress)
+    save_picture(
+        lambda palette: submission_sheet(optimum, report, palette), arguments, experiment.design, CHECK, progress
+    )

@@ -4,6 +4,7 @@ from argparse import Namespace
 from functools import partial
 
 from svmviz.cli.figures import design_of, save_picture
+from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_notes
 from svmviz.cli.task import opened_by, pictured
 from svmviz.core.errors import InputError
@@ -13,15 +14,18 @@ from svmviz.export.saving import figure_format
 from svmviz.scene.multiples import comparison_sheet
 
 
-def run(arguments: Namespace) -> int:
-    opened = opened_by(arguments)
+def run(arguments: Namespace, progress: Progress) -> int:
+    opened = opened_by(arguments, progress)
     design = design_of(arguments, opened.experiment.design, COMPARISON)
     figure_format(arguments.figure)
     varied = {name: parse_values(name, values) for name, values in arguments.vary}
     if len(varied) < len(arguments.vary):
         raise InputError("Each --vary needs a different setting.")
-    comparison = compare(pictured(opened.experiment, arguments).but(design=design).as_designed(), varied)
-    sheet = save_picture(partial(comparison_sheet, comparison), arguments, opened.experiment.design, COMPARISON)
+    designed = pictured(opened.experiment, arguments).but(design=design).as_designed()
+    comparison = compare(designed, varied, progress.stage("Training"))
+    sheet = save_picture(
+        partial(comparison_sheet, comparison), arguments, opened.experiment.design, COMPARISON, progress
+    )
     print_notes(opened.notes)
     for scene in sheet.scenes:
         print(scene.title.replace("\n", ": "))

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from svmviz.cli.progress import Progress
 from svmviz.core.study.design import PRESETS, Design
 from svmviz.export.saving import save_designed
 from svmviz.scene.edits import axis_keys, with_axes
@@ -30,8 +31,12 @@ def design_of(arguments: Namespace, saved: Design, picture: str, axes: Sequence[
     return with_axes(design, axes, (arguments.xlabel, arguments.ylabel), (x, y))
 
 
-def save_picture(draw: Callable[[Palette], Sheet], arguments: Namespace, saved: Design, picture: str) -> Sheet:
+def save_picture(
+    draw: Callable[[Palette], Sheet], arguments: Namespace, saved: Design, picture: str, progress: Progress
+) -> Sheet:
     """As --figure. It returns the sheet in svmviz's own words."""
+    progress.stage("Drawing")
     sheet = draw(PALETTES[design_of(arguments, saved, picture).colours])
-    save_designed(sheet, arguments.figure, design_of(arguments, saved, picture, axis_keys(sheet, picture)), picture)
+    design = design_of(arguments, saved, picture, axis_keys(sheet, picture))
+    save_designed(sheet, arguments.figure, design, picture, progress)
     return sheet

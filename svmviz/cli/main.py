@@ -8,6 +8,7 @@ from importlib import import_module
 
 from svmviz.cli.arguments import parse
 from svmviz.cli.paths import check_paths
+from svmviz.cli.progress import INTERRUPTED, showing_progress
 from svmviz.core.errors import InputError
 
 
@@ -20,8 +21,9 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
         if arguments.command is not None:
-            check_paths(arguments)
-            return import_module(f"svmviz.cli.{arguments.command}").run(arguments)
+            with showing_progress() as progress:
+                check_paths(arguments)
+                return import_module(f"svmviz.cli.{arguments.command}").run(arguments, progress)
         if arguments.version:
             print("svmviz", import_module("importlib.metadata").version("svmviz"))
         else:
@@ -30,7 +32,7 @@ def main(words: Sequence[str] | None = None) -> int:
         print(f"svmviz: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, has all it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes, score_fields
 from svmviz.cli.task import reading, table_of
 from svmviz.core.arrays import Floats
@@ -14,10 +15,13 @@ from svmviz.io.model_file import load_model
 from svmviz.io.predictions import in_place, prediction_lines
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace, progress: Progress) -> int:
+    progress.reading(arguments.model)
     saved = load_model(arguments.model)
+    progress.reading(arguments.file)
     with reading(arguments.file):
         table = table_of(arguments.file)
+    progress.stage("Predicting")
     saved = saved.matched_to(table)
     model, rows = saved.predictor, rows_like(table, saved.feature_names)
     values = saved.values(rows.X[rows.complete])

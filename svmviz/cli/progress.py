@@ -9,10 +9,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import partial
+from pathlib import Path
 from threading import Event, RLock, Thread, current_thread, main_thread
 from typing import Any, TextIO
 
 from svmviz.core.errors import Counting
+from svmviz.core.notation import shortened
 
 PATIENCE = 1.0
 """Seconds. A command that is done by then shows nothing."""
@@ -35,6 +37,9 @@ class Progress(Counting):
         """Begin the next part of the work. `detail` says how far it is, where it has no known end."""
         self._stage, self._count = (name, detail, time.monotonic()), (0, 0)
         return self
+
+    def reading(self, file: str) -> None:
+        self.stage(f"Reading {shortened(Path(file).name, 28, tail=8)}")
 
     def __call__(self) -> None:
         if self.interrupted:  # Python tells only the main thread, and some libraries swallow it there.
@@ -72,8 +77,8 @@ def showing_progress() -> Iterator[Progress]:
             stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
         if sys.stderr and sys.stderr.isatty():
             stack.callback(line.close)
-            stack.enter_context(redirect_stdout(_Announced(sys.stdout, line.close)))  # type: ignore[type-var]
-            stack.enter_context(redirect_stderr(_Announced(sys.stderr, line.make_way)))  # type: ignore[type-var]
+            stack.enter_context(redirect_stdout(_Announced(sys.stdout, line.close)))
+            stack.enter_context(redirect_stderr(_Announced(sys.stderr, line.make_way)))
             Thread(target=line.follow, args=[progress], daemon=True).start()
         from svmviz.cli.compiling import watching_compiler  # Importing numba is part of the wait.
 

@@ -4,13 +4,12 @@ import shlex
 import subprocess
 import sys
 from argparse import Namespace
-from collections import deque
 
 import numpy as np
-from tqdm import tqdm
 
 from svmviz.cli.arguments import RECORDING, flag_words
 from svmviz.cli.figures import design_of, save_picture
+from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes, score_fields
 from svmviz.cli.task import folds_of, opened_by
 from svmviz.core.arrays import Floats
@@ -25,8 +24,8 @@ from svmviz.scene.parts import Sheet
 from svmviz.scene.scores import best_text, edge_warning, heat_map
 
 
-def run(arguments: Namespace) -> int:
-    opened, folds = opened_by(arguments), folds_of(arguments)
+def run(arguments: Namespace, progress: Progress) -> int:
+    opened, folds = opened_by(arguments, progress), folds_of(arguments)
     design_of(arguments, opened.experiment.design, SEARCH)
     if arguments.figure:
         figure_format(arguments.figure)
@@ -40,17 +39,21 @@ def run(arguments: Namespace) -> int:
         penalties = steps(*arguments.nus) if arguments.nus else arguments.nu
     fixed = settings.gamma if arguments.sigma or arguments.gamma else None
     gammas = 2 ** steps(*arguments.log2g).clip(-1000, 1000) if arguments.log2g else fixed
+    progress.stage("Searching")
     validation = validation_of(experiment, 5 if folds is None else folds)
-    stages = validation.search(penalties, gammas if settings.uses("gamma") else None)
+    stages = validation.search(penalties, gammas if settings.uses("gamma") else None, progress)
     found = next(stages)
     arguments.xlim, arguments.ylim = _cells(found.penalties, arguments.xlim), _cells(found.gammas, arguments.ylim)
-    (found,) = deque(tqdm(stages, total=found.scores.size, unit="cell", leave=False, disable=None), maxlen=1)
+    for found in stages:
+        progress.count(found.done, found.scores.size)
     best = found.best
     winner = experiment.but(settings=settings.but(**best)).live().projected(kind="slice")
-    tested = Trainer().frame(winner).test_score if len(experiment.test_points) else None
+    tested = (
+        Trainer().frame(winner, progress.stage("Testing the best")).test_score if len(experiment.test_points) else None
+    )
     command = _train_command(arguments, winner.settings, found)
     if arguments.figure:
-        save_picture(lambda palette: Sheet([heat_map(found, palette)]), arguments, experiment.design, SEARCH)
+        save_picture(lambda palette: Sheet([heat_map(found, palette)]), arguments, experiment.design, SEARCH, progress)
     if arguments.json:
         axes = {
             found.penalty: found.penalties.tolist(),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from svmviz.cli.arguments import RECORDING
+from svmviz.cli.progress import Progress
 from svmviz.core.errors import InputError, naming_file
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look, looked_at_by_name, with_settings
@@ -18,8 +19,9 @@ from svmviz.io.experiment import is_experiment, load_experiment
 from svmviz.io.opening import Opened, load_test_set, read_file, sample_name
 
 
-def opened_by(arguments: Namespace) -> Opened:
+def opened_by(arguments: Namespace, progress: Progress) -> Opened:
     changes = {name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None}
+    progress.reading(arguments.file)
     with reading(arguments.file):
         opened = read_file(arguments.file, arguments.features, arguments.label, svm_of(arguments))
     experiment = opened.experiment
@@ -32,7 +34,7 @@ def opened_by(arguments: Namespace) -> Opened:
         settings = settings.but(scale=False)  # The student's program saw the file's own numbers.
     if (settings := settings.but(**changes)) != experiment.training_settings:
         experiment = with_settings(experiment, settings).live()
-    return _with_test_points(replace(opened, experiment=experiment), arguments)
+    return _with_test_points(replace(opened, experiment=experiment), arguments, progress)
 
 
 def svm_of(arguments: Namespace) -> str | None:
@@ -51,7 +53,7 @@ def pictured(experiment: Experiment, arguments: Namespace) -> Experiment:
     return looked_at_by_name(usual, arguments.view, arguments.axes)
 
 
-def _with_test_points(opened: Opened, arguments: Namespace) -> Opened:
+def _with_test_points(opened: Opened, arguments: Namespace, progress: Progress) -> Opened:
     experiment, share, file = opened.experiment, getattr(arguments, "holdout", None), getattr(arguments, "test", None)
     if share is not None:
         if file or not 0 < share < 1:
@@ -59,6 +61,7 @@ def _with_test_points(opened: Opened, arguments: Namespace) -> Opened:
         return replace(opened, experiment=experiment.but(test=None, holdout=share).live())
     if not file:
         return opened
+    progress.reading(file)
     with reading(file):
         test = load_test_set(table_of(file), experiment, opened)
     if test.y is None and experiment.settings.task != "unlabelled":

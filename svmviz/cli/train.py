@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from svmviz.cli.answer import answer_fields, answer_text
 from svmviz.cli.figures import design_of, save_picture
+from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes, score_fields
 from svmviz.cli.task import folds_of, opened_by, pictured
 from svmviz.core.answer.answer import Answer
@@ -37,30 +37,37 @@ from svmviz.scene.canvas import axis_names, frame_sheet
 from svmviz.scene.summary import NOT_CONVEX, facts, verdict
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace, progress: Progress) -> int:
     _check_outputs(arguments)
-    opened, trainer, folds = opened_by(arguments), Trainer(), folds_of(arguments)
+    opened, trainer, folds = opened_by(arguments, progress), Trainer(), folds_of(arguments)
     records = any((arguments.rule, arguments.trace, arguments.worked, arguments.animation and not arguments.sweep))
     experiment, notes = _with_pair(opened.experiment, arguments, records=records), list(opened.notes)
     if arguments.figure or arguments.animation:
         experiment = pictured(experiment, arguments)
-    validation = None if folds is None else validation_of(experiment, folds).score()
+    validation = None if folds is None else validation_of(experiment, folds).score(progress.stage("Cross-validating"))
 
     # The numbers need no margin view, and the pictures find the trainer's work done already.
+    progress.stage(
+        "Recording" if records else "Training", lambda: counted(len(trainer.run), "step") if trainer.run else ""
+    )
     frame = trainer.frame(
-        experiment.projected(kind="slice").but(step=experiment.settings.max_steps if records else None)
+        experiment.projected(kind="slice").but(step=experiment.settings.max_steps if records else None), progress
     )
     if (model := frame.model) is None:
         raise InputError(frame.problem)
     data = experiment.dataset()
     if trainer.run is not None:
-        _save_steps(trainer.run, data, arguments)
+        _save_steps(trainer.run, data, arguments, progress)
     elif arguments.max_steps or arguments.passes:
         notes.append("--max-steps and --passes only limit a recorded run. Add --rule to record one.")
     if arguments.model:
+        progress.stage("Saving the model")
         notes += save_model(model, arguments.model, data.feature_names)
-    _save_pictures(experiment.but(step=frame.position) if experiment.step is None else experiment, trainer, arguments)
+    _save_pictures(
+        experiment.but(step=frame.position) if experiment.step is None else experiment, trainer, arguments, progress
+    )
 
+    progress.stage("Working out the answer")
     answers = [Answer.of(model, data.feature_names, data.label_name, pair) for pair in range(len(model.solutions))]
     if arguments.json:
         print_json(_fields(frame, model, validation) | answer_fields(answers) | {"notes": notes})
@@ -102,20 +109,24 @@ def _with_pair(experiment: Experiment, arguments: Namespace, *, records: bool) -
     return experiment
 
 
-def _save_steps(recorded: Run, data: Dataset, arguments: Namespace) -> None:
+def _save_steps(recorded: Run, data: Dataset, arguments: Namespace, progress: Progress) -> None:
     if arguments.trace:
-        write_atomically(arguments.trace, trace_csv(recorded))
+        write_atomically(arguments.trace, trace_csv(recorded, progress.stage("Saving the trace")))
     if arguments.worked:
         first, last = map(int, np.nan_to_num(arguments.steps))
         latex = arguments.worked.lower().endswith(".tex")
-        text = worked_solution(recorded, first, min(last, len(recorded)), latex, data.feature_names, data.label_name)
+        progress.stage("Writing the worked solution")
+        text = worked_solution(
+            recorded, first, min(last, len(recorded)), latex, data.feature_names, data.label_name, progress
+        )
         write_atomically(arguments.worked, text.encode())
 
 
-def _save_pictures(experiment: Experiment, trainer: Trainer, arguments: Namespace) -> None:
+def _save_pictures(experiment: Experiment, trainer: Trainer, arguments: Namespace, progress: Progress) -> None:
     designed = experiment.but(design=design_of(arguments, experiment.design, CANVAS, axis_names(experiment)))
     if arguments.figure:
-        save_picture(partial(frame_sheet, trainer.frame(designed.as_designed())), arguments, experiment.design, CANVAS)
+        frame = trainer.frame(designed.as_designed(), progress.stage("Drawing"))
+        save_picture(partial(frame_sheet, frame), arguments, experiment.design, CANVAS, progress)
     if arguments.animation:
         sweep = None
         if arguments.sweep:
@@ -124,9 +135,10 @@ def _save_pictures(experiment: Experiment, trainer: Trainer, arguments: Namespac
                 raise InputError("--sweep takes a setting with a first and a last number, such as sigma=4,0.1.")
             sweep = Sweep(arguments.sweep[0], *ends)
         page = animation_format(arguments.animation) == "html"
-        animation = Animation.of(designed, arguments.frames, sweep, trainer=trainer, page=page)
-        with tqdm(total=len(animation.stages), unit="frame", leave=False, disable=None) as bar:
-            save_animation(animation, arguments.animation, lambda done, _: bar.update(done - bar.n))
+        animation = Animation.of(
+            designed, arguments.frames, sweep, progress.stage("Drawing the frames"), trainer, page=page
+        )
+        save_animation(animation, arguments.animation, progress.count)
 
 
 def _fields(frame: Frame, model: Model, validation: float | None) -> dict[str, Any]:

@@ -44,6 +44,11 @@ def quantity(value: Fraction | float, digits: int = 4) -> str:
     return quantities([value], digits, fractions=True)[0]
 
 
+def fraction(value: Fraction | float) -> str:
+    """A simple number as a fraction, such as 3/25, even where its decimals would be shorter."""
+    return _signed(str(value)) if is_simple(value) else quantity(value)
+
+
 def quantities(values: Iterable[Fraction | float], digits: int = 4, *, fractions: bool = False) -> list[str]:
     """Numbers that stand together, all in one style. A simple one is never rounded.
 

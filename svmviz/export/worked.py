@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.core.answer.answer import Answer
 from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import label_text
-from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.errors import Checkpoint, InputError, carry_on, in_turn
 from svmviz.core.models.model import solved
 from svmviz.core.models.run import Run
 from svmviz.core.notation import numeral
@@ -63,7 +63,7 @@ def worked_solution(
     model = solved(run.training, checkpoint) if run.status == "running" else run.model
     answer = Answer.of(model, names, target_name)
     blocks = [*_problem(run, markup), *_points(run, indices, answer.names, markup), *markup.blocks(programme(answer))]
-    for index in indices:
+    for index in in_turn(indices, checkpoint):
         blocks += _step(run, index, markup)
     blocks += markup.blocks([Heading("The answer"), *_left_out(run, last), *conclusion(answer, _LISTED_SUPPORT)])
     return markup.document(f"SMO, step {first}" if first == last else f"SMO, steps {first} to {last}", blocks)
@@ -176,8 +176,7 @@ def trace_csv(run: Run, checkpoint: Checkpoint = carry_on) -> bytes:
     log, dual = run.history().log, run.dual
     b = _thresholds(run, log)
     chunks = [b"step,i,j,alpha_i,alpha_j,b,y_i,y_j,objective,violation\n"]
-    for start in range(0, len(log), _ROWS_PER_CHUNK):
-        checkpoint()
+    for start in in_turn(range(0, len(log), _ROWS_PER_CHUNK), checkpoint):
         part = slice(start, start + _ROWS_PER_CHUNK)
         pair = log[part, [column.I, column.J]].T.astype(np.int64)
         columns = [

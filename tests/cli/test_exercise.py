@@ -88,7 +88,7 @@ def test_a_seed_gives_the_same_files_everywhere_whatever_the_size_of_the_class(c
     assert files("few").items() < files("more").items()
     assert files("few").items().isdisjoint(files("other").items())
     points = b"".join(content for name, content in files("more").items() if name.endswith(".csv"))
-    assert hashlib.sha256(points).hexdigest()[:12] == "DIGEST"
+    assert hashlib.sha256(points).hexdigest()[:12] == "d9ba7172ad5f"
 
 
 def test_latecomers_are_added_and_nothing_is_ever_replaced(cli):

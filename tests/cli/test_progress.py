@@ -76,7 +76,7 @@ def on_terminal(monkeypatch):
                     self.counted = True
                     terminal.wait_for(f"| {done}/{total} ")
 
-        with monkeypatch.context() as patch, open(terminal.device, "w", encoding="utf-8", closefd=False) as stream:  # noqa: PTH123
+        with monkeypatch.context() as patch, open(terminal.device, "w", encoding="utf-8", closefd=False) as stream:
             patch.setattr(sys, "stdout", stream)
             patch.setattr(sys, "stderr", stream)
             patch.setattr(progress, "PATIENCE", patience)
@@ -109,8 +109,8 @@ def test_each_stage_is_shown_and_leaves_nothing_behind(cli, on_terminal, line, s
     terminal = on_terminal(line, patience=0)
     assert sorted(terminal.screen()) == sorted((redirected.out + redirected.err).split("\n"))
     for pattern in shown:
-        (drawn, *_) = re.findall(rf"\r{pattern}[^\r]*", terminal.text)
-        assert len(drawn) <= COLUMNS
+        widths = [len(drawn) for drawn in terminal.text.split("\r") if re.match(pattern, drawn)]
+        assert 0 < max(widths) < COLUMNS
 
 
 def test_a_quick_command_shows_nothing_extra(cli, on_terminal):

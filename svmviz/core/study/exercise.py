@@ -109,7 +109,9 @@ def _is_fair(base: int, along: int, across: int) -> bool:
     """Whether the margin is easy to see, and the α are positive, simple and all different. `base` is d·d."""
     if not (0 < along < base != 2 * along and _NARROWEST * base < across**2 <= _WIDEST * base):
         return False
-    return all(Fraction(2 * part, across**2).denominator <= _LARGEST_DENOMINATOR for part in (along, base - along, base))
+    return all(
+        Fraction(2 * part, across**2).denominator <= _LARGEST_DENOMINATOR for part in (along, base - along, base)
+    )
 
 
 def _choice(random: Random, items: Sequence[Item]) -> Item:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from svmviz.core.errors import Checkpoint, InputError, carry_on
+from svmviz.core.errors import Checkpoint, InputError, carry_on, in_turn
 from svmviz.core.models.run import Run
 from svmviz.core.notation import read_number
 from svmviz.core.study.experiment import Experiment
@@ -68,7 +68,7 @@ def compare(
             model = f"{SVMS[settings[0].svm]} with the {settings[0].kernel_type.title} kernel"
             raise InputError(f"{name} has no effect on {model}. Vary another setting.")
     common, trainer = experiment.live().but(view=None), Trainer()
-    frames = [trainer.frame(common.but(settings=each), checkpoint) for each in settings]
+    frames = [trainer.frame(common.but(settings=each), checkpoint) for each in in_turn(settings, checkpoint)]
     if not any(frame.model for frame in frames):
         raise InputError(frames[0].problem)
     across = len(next(iter(varied.values())))
