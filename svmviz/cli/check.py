@@ -4,9 +4,9 @@ from argparse import Namespace
 from glob import glob
 from typing import Any
 
+from svmviz.cli.opening import opened_by, pictured, reading
 from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes
-from svmviz.cli.task import opened_by, pictured, reading
 from svmviz.core.errors import InputError, in_turn
 from svmviz.core.grading.check import Checker
 from svmviz.core.grading.report import Report

@@ -4,9 +4,9 @@ from argparse import Namespace
 from functools import partial
 
 from svmviz.cli.figures import design_of, save_picture
+from svmviz.cli.opening import opened_by, pictured
 from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_notes
-from svmviz.cli.task import opened_by, pictured
 from svmviz.core.errors import InputError
 from svmviz.core.study.design import COMPARISON
 from svmviz.core.study.studies import compare, parse_values

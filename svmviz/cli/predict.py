@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace
 
+from svmviz.cli.opening import reading, table_of
 from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes, score_fields
-from svmviz.cli.task import reading, table_of
 from svmviz.core.arrays import Floats
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.predictor import Predictor

@@ -9,9 +9,9 @@ import numpy as np
 
 from svmviz.cli.arguments import RECORDING, flag_words
 from svmviz.cli.figures import design_of, save_picture
+from svmviz.cli.opening import folds_of, opened_by
 from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes, score_fields
-from svmviz.cli.task import folds_of, opened_by
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
 from svmviz.core.notation import counted

@@ -11,9 +11,9 @@ import numpy as np
 
 from svmviz.cli.answer import answer_fields, answer_text
 from svmviz.cli.figures import design_of, save_picture
+from svmviz.cli.opening import folds_of, opened_by, pictured
 from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes, score_fields
-from svmviz.cli.task import folds_of, opened_by, pictured
 from svmviz.core.answer.answer import Answer
 from svmviz.core.data.dataset import Dataset, label_text
 from svmviz.core.errors import InputError
