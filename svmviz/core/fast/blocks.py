@@ -21,8 +21,8 @@ ZEROS = 0
 
 _NEGLIGIBLE = 1e-7  # A kernel value that single precision would lose anyway. A larger one would need more rounds.
 _FARTHEST = 1e15  # A coordinate whose square cannot overflow.
-# Slots for rows that are cheap to compute again (30 MB), and for dear ones (240 MB). Fresh memory takes time too.
-_SLOTS, _SLOTS_WITH_MANY_FEATURES = 120_000, 940_000
+# Slots for rows that are cheap to compute again (30 MB), and for dear ones (160 MB). Fresh memory takes time too.
+_SLOTS, _SLOTS_WITH_MANY_FEATURES = 120_000, 625_000
 
 
 class Blocks(NamedTuple):

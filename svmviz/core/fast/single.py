@@ -14,6 +14,7 @@ from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.batches import ROWS, Batches
 from svmviz.core.fast.blocks import Blocks, by_neighbourhood
 from svmviz.core.fast.single_steps import Errors, Point, descend, likely_movers
+from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.kernels import FEW_FEATURES
 from svmviz.core.svm.solution import Solution
@@ -55,35 +56,42 @@ class SingleSmo:
     def __init__(self, dual: Dual, checkpoint: Checkpoint) -> None:
         self.dual, self._checkpoint, self._points = dual, checkpoint, np.ascontiguousarray(dual.points)
         self._few, groups = dual.points.shape[1] <= FEW_FEATURES, dual.groups
-        if self._few:
+        if self._few and dual.kernel.type.gaussian:
             groups = [by_neighbourhood(dual.points, group, _extents(dual)) for group in groups]
         self._blocks = Blocks.of(dual.kernel, self._points, groups)
         batched = dual.points.size > _WORTH_BATCHES and dual.points.shape[1] > _WIDE
-        self._batches = Batches(self._blocks) if batched else None
+        self._batches = Batches(self._blocks, self._points) if batched else None
         self._steps = 0
 
     def run(self, start: Solution, tol: float, steps: int) -> Solution:
         """It is "converged" as far as single precision can tell, or "capped" where pivots would have been quicker."""
         dual, self._steps, stop = self.dual, steps, steps + 4 * len(self.dual)
-        point = Point(start.beta.copy(), start.errors.copy(), dual.lower, dual.upper)
+        # Single precision has most digits near 0, which is where b puts the errors that matter.
+        errors = start.gradient if dual.svm == "c-svc" and not start.beta.any() else start.errors
+        point = Point(start.beta.copy(), errors.copy(), dual.lower, dual.upper)
         while not (finished := self._improve(point, tol, stop)):
             free = Solution(dual, point.beta, point.errors).free_count
             if self._steps > free * (50 + 3 * free):  # Pivots on f free variables cost about this many steps.
                 break
             stop += stop // 2
-        gradient = start.gradient + (point.errors - start.errors)
+        gradient = start.gradient + (point.errors - errors)
         return Solution(dual, point.beta, gradient, "converged" if finished else "capped", self._steps)
+
+    def products(self, change: Floats) -> Floats | None:
+        """K · change in double precision, for a change that it has made, if the kernel's values are at hand."""
+        return self._batches.products(change) if self._batches else None
 
     def _improve(self, point: Point, tol: float, stop: int) -> bool:
         """Go on until step `stop`. Returns whether there is no more to do."""
         if self._batches is None:
             return self._descend(self._blocks, point, tol, stop)
-        while (now := Solution(self.dual, point.beta, point.errors)).violation > tol:
-            steps, more_to_come = self._steps, self._batches.add(now) > ROWS // 2
-            aim = max(0.99 * tol, _LEFT_BY_BATCH * now.violation if more_to_come else 0.0)
-            settled = self._descend(self._blocks, point, aim, stop)
-            if not settled or self._steps == steps:
-                return settled
+        with one_blas_thread:  # Each batch would switch to that and back.
+            while (now := Solution(self.dual, point.beta, point.errors)).violation > tol:
+                steps, more_to_come = self._steps, self._batches.add(now) > ROWS // 2
+                aim = max(0.99 * tol, _LEFT_BY_BATCH * now.violation if more_to_come else 0.0)
+                settled = self._descend(self._blocks, point, aim, stop)
+                if not settled or self._steps == steps:
+                    return settled
         return True
 
     def _descend(self, blocks: Blocks, point: Point, tol: float, stop: int) -> bool:

@@ -93,9 +93,9 @@ def _spread(layout: Layout, centres: Floats, weights: Floats, nodes: Floats, win
     for which in range(len(weights)):
         column = np.uint64(_window(layout, layout[2], nodes.shape[1], centres[which, 0], across))
         row = np.uint64(_window(layout, layout[3], nodes.shape[0], centres[which, 1], up))
-        for q in range(_WIDTH):
+        for q in range(len(up)):  # With a fixed length, the loops would be unrolled rather than vectorised.
             factor = weights[which] * up[q]
-            for k in range(_WIDTH):
+            for k in range(len(across)):
                 nodes[row + np.uint64(q), column + np.uint64(k)] += factor * across[k]
 
 

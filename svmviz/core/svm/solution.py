@@ -58,12 +58,16 @@ class Solution:
             return Solution(dual, beta, -dual.target)
         return Solution(dual, beta, dual.own_products(beta, checkpoint) - dual.target)
 
-    def moved_to(self, beta: Floats, checkpoint: Checkpoint) -> Solution:
-        """Adding the change is quicker than a fresh start if under half of β changed, but keeps the old rounding."""
+    def moved_to(self, beta: Floats, checkpoint: Checkpoint, rise: Floats | None = None) -> Solution:
+        """The gradient's `rise`, K · change, may be known. If not, it pays to add it where under half of β changed.
+
+        Either way the old rounding is kept, so a much smaller β starts afresh.
+        """
         change, dual = beta - self.beta, self.dual
-        if 2 * np.count_nonzero(change) < np.count_nonzero(beta) and self.mass < 2 * np.abs(beta) @ dual.lengths:
-            return Solution(dual, beta, self.gradient + dual.own_products(change, checkpoint))
-        return Solution.at(dual, beta, checkpoint)
+        quick = rise is not None or 2 * np.count_nonzero(change) < np.count_nonzero(beta)
+        if not (quick and self.mass < 2 * np.abs(beta) @ dual.lengths):
+            return Solution.at(dual, beta, checkpoint)
+        return Solution(dual, beta, self.gradient + (dual.own_products(change, checkpoint) if rise is None else rise))
 
     def ended(self, status: Status, steps: int) -> Solution:
         ended = object.__new__(Solution)  # Unlike `replace`, this keeps what has been worked out already.

@@ -1,6 +1,7 @@
 """Kernel sums with many features, by matrix products on tiles that stay in the processor's cache."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint
 from svmviz.core.parallel import in_parallel
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple
+from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, apply_kernel
 
 _SIDE = 256  # A larger tile would make a better product, but the kernel would then read it from slower memory.
 _WORTH_THREADS = 300_000  # Kernel values. Fewer take less time than starting a thread would save.
@@ -19,16 +20,49 @@ def suits_tiles(kernel: Kernel, points: Floats) -> bool:
     return points.shape[1] > FEW_FEATURES and not (kernel.type.own or kernel.type.linear)
 
 
+class Rows(NamedTuple):
+    """Points, with their squared norms."""
+
+    points: Floats
+    norms: Floats
+
+    @staticmethod
+    def of(points: Floats) -> "Rows":
+        return Rows(points, np.einsum("ij,ij->i", points, points))
+
+    def only(self, which: slice | Ints) -> "Rows":
+        return Rows(self.points[which], self.norms[which])
+
+
+def tile(kernel: Kernel, left: Rows, right: Rows, out: Floats | None = None) -> Floats:
+    """`kernel.matrix`, without its copies of the points."""
+    values = np.empty((len(left.points), len(right.points))) if out is None else out
+    if kernel.uses_distance and (not kernel.type.gaussian or kernel.gamma * left.norms.max(initial=0) > 1e5):
+        values[:] = kernel.matrix(left.points, right.points)
+    else:
+        _from_products(kernel, np.matmul(left.points, right.points.T, out=values), left.norms, right.norms)
+    return values
+
+
+@compiled
+def _from_products(kernel: Kernel, values: Floats, left: Floats, right: Floats) -> None:
+    """Turn each x·z into K(x, z), given the squared norms."""
+    for a in range(len(values)):
+        row, norm = values[a], left[a]
+        if kernel.uses_distance:
+            for b in range(len(row)):
+                row[b] = (norm - row[b]) + (right[b] - row[b])
+        apply_kernel(kernel, row)
+
+
 def symmetric_sums(kernel: Kernel, points: Floats, weights: Floats, checkpoint: Checkpoint) -> Floats:
     """K · weights. Among the points that have weights, each tile stands for its mirror image too."""
     used = weights.nonzero()[0]
-    if len(points) * len(used) < _WORTH_THREADS:
-        return kernel.matrix(points, points[used]) @ weights[used]
+    if len(points) * len(used) < _SIDE * _SIDE:
+        everything = Rows.of(points)
+        return weights[used] @ tile(kernel, everything.only(used), everything)
     order = np.concatenate([used, (weights == 0).nonzero()[0]])
-    ordered, weights = points[order], weights[order]
-    left, right = kernel.factors(ordered, ordered[: len(used)])
-
-    sums = np.zeros(len(points))
+    ordered, weights, sums = Rows.of(points.take(order, axis=0)), weights[order], np.zeros(len(points))
 
     def strip(top: int) -> Floats:
         """Fills in these rows, and returns what they add to those above. Adding that later keeps the order fixed."""
@@ -36,13 +70,14 @@ def symmetric_sums(kernel: Kernel, points: Floats, weights: Floats, checkpoint: 
         rows, above = slice(top, top + _SIDE), np.zeros(top if top < len(used) else 0)
         for first in range(0, min(top + 1, len(used)), _SIDE):
             columns = slice(first, min(first + _SIDE, len(used)))
-            tile = kernel.of_factors(left[rows], right[columns])
-            sums[rows] += tile @ weights[columns]
+            values = tile(kernel, ordered.only(rows), ordered.only(columns))
+            sums[rows] += values @ weights[columns]
             if first < len(above):
-                above[columns] = weights[rows] @ tile
+                above[columns] = weights[rows] @ values
         return above
 
-    for above in in_parallel(strip, range(0, len(points), _SIDE)[::-1]):
+    tops = range(0, len(points), _SIDE)[::-1]
+    for above in in_parallel(strip, tops, worth_it=len(points) * len(used) > _WORTH_THREADS):
         sums[: len(above)] += above
     values = np.empty(len(points))
     values[order] = sums
@@ -63,30 +98,31 @@ class SharedSums:
         owners = np.repeat(np.arange(len(functions)), [len(function.weights) for function in functions])
         weights, order = np.concatenate([function.weights for function in functions]), places.argsort(kind="stable")
         ends = np.searchsorted(places[order], np.arange(_SIDE, len(centres), _SIDE))
-        self._centres = centres
+        self._centres = Rows.of(centres)
         self._terms = [(places[each] % _SIDE, owners[each], weights[each]) for each in np.split(order, ends)]
 
     def __call__(self, points: Floats, checkpoint: Checkpoint) -> Floats:
         """Each function at each point, (functions, n)."""
         values = np.empty((len(self._b), len(points)))
-        left, right = self._kernel.factors(self._centres, points)
 
         def strip(first: int) -> None:
             checkpoint()
-            columns = right[first : first + _SIDE]
-            sums = np.repeat(self._b[:, None], len(columns), axis=1)
+            columns = Rows.of(np.ascontiguousarray(points[first : first + _SIDE]))
+            sums = np.repeat(self._b[:, None], len(columns.points), axis=1)
             for number, terms in enumerate(self._terms):
-                _add_terms(self._kernel.of_factors(left[number * _SIDE :][:_SIDE], columns), *terms, sums)
+                centres = self._centres.only(slice(number * _SIDE, (number + 1) * _SIDE))
+                _add_terms(tile(self._kernel, centres, columns), *terms, sums)
             values[:, first : first + _SIDE] = sums
 
-        in_parallel(strip, range(0, len(points), _SIDE), worth_it=len(points) * len(left) > _WORTH_THREADS)
+        work = len(points) * len(self._centres.points)
+        in_parallel(strip, range(0, len(points), _SIDE), worth_it=work > _WORTH_THREADS)
         return values
 
 
 @compiled
-def _add_terms(tile: Floats, rows: Ints, owners: Ints, weights: Floats, sums: Floats) -> None:
+def _add_terms(values: Floats, rows: Ints, owners: Ints, weights: Floats, sums: Floats) -> None:
     for term in range(len(weights)):
-        add_multiple(sums[owners[term]], weights[term], tile[rows[term]])
+        add_multiple(sums[owners[term]], weights[term], values[rows[term]])
 
 
 def gram_sums(gram: Floats, weights: Floats) -> Floats:
