@@ -22,6 +22,7 @@ from svmviz.core.study.projection import View
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Colour, Dash, Image, Lines, Marks, Part, Texts
 
+_HAIRLINE = 1.15  # A thinner line is drawn one pixel wide, which Qt does several times as fast.
 _SMALLEST_POINTS = 5.5
 
 
@@ -117,7 +118,7 @@ def colour_of(colour: Colour) -> QColor:
 def _pen(colour: Colour | None, width: float, dash: Dash = "solid") -> QPen:
     if colour is None:
         return QPen(Qt.PenStyle.NoPen)
-    pen = QPen(colour_of(colour), width, c=Qt.PenCapStyle.FlatCap)
+    pen = QPen(colour_of(colour), 1.0 if 1 < width < _HAIRLINE else width, c=Qt.PenCapStyle.FlatCap)
     if DASHES[dash]:
         pen.setDashPattern(DASHES[dash])
     return pen
@@ -127,15 +128,11 @@ def _polygons(paths: Sequence[Floats], viewport: Viewport) -> Iterator[QPolygonF
     """Each is good only until the next, since making a new one for each of many small paths is slow."""
     if not len(paths):
         return
-    pixels, corners = viewport.to_pixels(np.concatenate(paths)), np.empty((0, 2))
+    pixels, polygon = viewport.to_pixels(np.concatenate(paths)), functions.create_qpolygonf(max(1, *map(len, paths)))
+    corners = functions.ndarray_from_qpolygonf(polygon)
     for start, end in pairwise(accumulate(map(len, paths), initial=0)):
-        if end == start:
-            yield QPolygonF()
-            continue
-        if end - start != len(corners):
-            polygon = functions.create_qpolygonf(end - start)
-            corners = functions.ndarray_from_qpolygonf(polygon)
-        corners[:] = pixels[start:end]
+        polygon.resize(end - start)  # It keeps its memory, since it never grows past its first size.
+        corners[: end - start] = pixels[start:end]
         yield polygon
 
 
