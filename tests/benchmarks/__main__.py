@@ -5,12 +5,9 @@ import platform
 from importlib import import_module
 
 SECTIONS = {
-    "fit": "training",
-    "hard": "training",
-    "others": "training",
-    "huge": "training",
-    "grid": "prediction",
-    "search": "prediction",
+    **dict.fromkeys(("fit", "narrow", "tables", "linear", "hard", "types", "recorded", "huge"), "training"),
+    **dict.fromkeys(("predict", "grid", "search"), "prediction"),
+    "drag": "dragging",
     "window": "window",
     "launch": "start_up",
     "kernels": "kernels",

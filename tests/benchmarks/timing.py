@@ -1,23 +1,11 @@
-"""Timing, and the rivals."""
+"""Timing, and how it is reported."""
 
 import time
-import warnings
 
 import numpy as np
-from sklearn import svm as libsvm
-from sklearn.exceptions import ConvergenceWarning
-
-try:
-    from sklearnex import svm as onedal
-except ImportError:
-    onedal = None
-
-warnings.simplefilter("ignore", ConvergenceWarning)
-RIVALS = {"LIBSVM": libsvm} | ({"oneDAL": onedal} if onedal else {})
-ESTIMATORS = {"c-svc": "SVC", "nu-svc": "NuSVC", "one-class": "OneClassSVM", "epsilon-svr": "SVR", "nu-svr": "NuSVR"}
 
 
-def timed(work, budget=0.4):
+def timed(work, budget=0.25):
     """The median time of as many calls as fit the budget, and a result."""
     times = []
     while sum(times) < budget and len(times) < 200:
@@ -35,9 +23,11 @@ def ours_timed(work):
 
 def show(name, ours, theirs=None, note=""):
     ratio = "" if theirs is None else f"{1000 * theirs:11.1f} ms {theirs / ours:8.1f}×"
-    print(f"{name:46}{1000 * ours:10.2f} ms{ratio}  {note}", flush=True)
+    print(f"{name:52}{1000 * ours:10.2f} ms{ratio}  {note}", flush=True)
     return None if theirs is None else theirs / ours
 
 
 def summarise(name, ratios):
-    print(f"=> {name}: geometric mean {np.exp(np.log(ratios).mean()):.1f}×, lowest {min(ratios):.1f}×\n")
+    print(
+        f"=> {name}: geometric mean {np.exp(np.log(ratios).mean()):.1f}×, from {min(ratios):.1f} to {max(ratios):.1f}\n"
+    )

@@ -5,13 +5,13 @@ import os
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
-from sklearn.svm import SVC
 
 from svmviz.core.data.samples import generate
 from svmviz.core.study.experiment import LAYERS, Experiment
@@ -24,7 +24,7 @@ from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.palette import LIGHT
 from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.shell import files, launch
-from tests.benchmarks.timing import show, timed
+from tests.benchmarks.timing import show
 from tests.ui.driver import LEFT, NONE, Driver
 
 
@@ -37,13 +37,13 @@ class Bench(Driver):
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
         files.recovery_folder = lambda: folder / "recovery"
         super().__init__(launch.open_window(open_sample("moons")))
-        self.folder, self.painted, self.paints = folder, None, 0
+        self.folder, self.painted, self.painted_at, self.paints = folder, None, 0.0, 0
         plot, paint = self.window.canvas.plot, self.window.canvas.plot.paintEvent
 
         def noting(event):
             paint(event)
             self.paints += self.painted is not self.session.picture
-            self.painted = self.session.picture
+            self.painted, self.painted_at = self.session.picture, time.perf_counter()
 
         plot.paintEvent = noting
 
@@ -54,8 +54,11 @@ class Bench(Driver):
         loop.exec()
 
     def load(self, n, seed, **settings):
+        self.show(generate("moons", n, 0.3, seed), **settings)
+
+    def show(self, data, **settings):
         self.session.document.may_replace = lambda: True
-        self.session.document.open(Opened(Experiment.of(generate("moons", n, 0.3, seed), Settings().but(**settings))))
+        self.session.document.open(Opened(Experiment.of(data, Settings().but(**settings))))
         self.settle()
 
     def latency(self, events):
@@ -65,7 +68,8 @@ class Bench(Driver):
             start = time.perf_counter()
             event()
             self.wait(lambda: self.session.current and self.painted is self.session.picture)
-            times.append(time.perf_counter() - start)
+            if self.painted_at > start:  # An event may change nothing.
+                times.append(self.painted_at - start)
         return float(np.median(times))
 
     def drag_latency(self, moves=60):
@@ -108,31 +112,31 @@ def rate(name, seconds):
     show(name, seconds, note=f"{1 / seconds:.0f} frames a second")
 
 
-def usual_way(data):
-    """Refit SVC, then call decision_function on the grid."""
-    grid = np.random.default_rng(0).uniform(-2, 2, (256 * 256, 2))
-    return timed(lambda: SVC().fit(data.X, data.y).decision_function(grid))[0]
-
-
-def window(seed):
-    """The window. Drags are set against refitting SVC and predicting on the grid"""
+@contextmanager
+def opened_window():
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         with launch.tuned_for_drawing():
             bench.settle()
             gc.freeze()
-            for n in 2000, 20_000:
-                interactions(bench, n, seed)
-            beside_the_answer(bench, seed)
-            pauses(bench, seed)
-            every_view(bench, seed)
+            yield bench
         bench.window.files.may_close = lambda: True
         bench.window.close()
 
 
+def window(seed):
+    """The window, on noisy moons with the default σ"""
+    with opened_window() as bench:
+        for n in 2000, 20_000:
+            interactions(bench, n, seed)
+        beside_the_answer(bench, seed)
+        pauses(bench, seed)
+        every_view(bench, seed)
+
+
 def interactions(bench, n, seed):
     bench.load(n, seed)
-    show(f"drag a support vector, n = {n:,}", bench.drag_latency(), usual_way(bench.experiment.dataset()))
+    show(f"drag a support vector, n = {n:,}", bench.drag_latency())
     for name, pixels in ("C", range(50, 130, 2)), ("sigma", range(120, 70, -2)):
         bench.load(n, seed)
         show(f"drag the {name} slider, n = {n:,}", bench.slide(bench.panel("model").numbers[name].slider, pixels))
