@@ -36,14 +36,24 @@ def run_window(file: str | None) -> None:
     run_until_closed(open_window(Opened(Experiment()) if file else open_sample("moons"), file))
 
 
-def show(X: Any, y: Any = None, **settings: Any) -> None:
-    """Open the window on these points, with any of `fit`'s settings.
+def show(*given: Any, **settings: Any) -> None:
+    """Open the window on points, as `show(X, y)`, with any of `fit`'s settings.
+
+    Or open it on the points and settings of anything that `plot` draws, as `show(model)` or `show(model, X, y)`.
 
     It returns when the window closes or, in IPython with Qt's event loop on (`%gui qt`), at once.
     """
-    from svmviz.io.opening import open_arrays
+    from svmviz.io.fitted import is_fitted_kind
+    from svmviz.io.opening import open_arrays, open_fitted
 
-    _show(open_arrays(X, y, settings))
+    def on_points(X: Any, y: Any = None, **changes: Any) -> Opened:
+        return open_arrays(X, y, changes)
+
+    def on_model(model: Any, X: Any = None, y: Any = None, **changes: Any) -> Opened:
+        return open_fitted(model, X, y, changes)
+
+    is_model = is_fitted_kind(given[0]) if given else "model" in settings
+    _show((on_model if is_model else on_points)(*given, **settings))
 
 
 def show_submission(training: Training, submission: Submission, run: Given | None) -> None:

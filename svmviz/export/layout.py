@@ -215,7 +215,7 @@ class _Grid:
 
     def _trim(self, k: int, sizes: list[float]) -> _Trim:
         page, scene = self.page, self.scenes[k]
-        width, height, view = _shaped(scene, self.width, self.height)
+        width, height, view = shaped(scene, self.width, self.height)
         # The panel below speaks for this one's x axis if it has the same, and that to the left for its y axis.
         others = self.scenes[k + self.columns :][:1], self.scenes[k - 1 : k] if k % self.columns else ()
         ticks, written, names = [], [], []
@@ -317,7 +317,7 @@ def _kept(scene: Scene, view: View) -> float:
     return min(ratio, 1 / ratio)
 
 
-def _shaped(scene: Scene, width: float, height: float) -> tuple[float, float, View]:
+def shaped(scene: Scene, width: float, height: float) -> tuple[float, float, View]:
     """The plot's size and view. With equal scales it fills its place by showing more, if it can."""
     if not scene.equal:
         return width, height, scene.view

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from svmviz.core.data.dataset import Dataset, check_size, indexed_names
+from svmviz.core.data.dataset import Dataset, check_size
 from svmviz.core.data.samples import SHAPES
 from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import Experiment
-from svmviz.core.study.looking import first_look
-from svmviz.core.svm.inputs import as_labels, as_points
+from svmviz.core.study.looking import first_look, with_settings
+from svmviz.core.svm.inputs import Names, as_labels, as_points
 from svmviz.core.svm.settings import Settings, suggested
 from svmviz.core.svm.training import Training
 from svmviz.io import Choice, Column, Source, load, read
+from svmviz.io.bundled import sample_name as sample_name
 from svmviz.io.bundled import sample_path
 from svmviz.io.columns.clues import suggests_classes
 from svmviz.io.columns.matching import extract_like
-from svmviz.io.columns.source import SUBSCRIPTS
 from svmviz.io.columns.table import Table
 from svmviz.io.experiment import is_experiment, load_experiment
 
@@ -41,12 +41,6 @@ class UnclearColumns(InputError):
     def __init__(self, cause: InputError, origin: Opened) -> None:
         super().__init__(str(cause))
         self.origin = origin
-
-
-def sample_name(file: str | Path) -> str | None:
-    """The sample that this names. A real file of the same name comes first."""
-    name = str(file).lower()
-    return name if name in SHAPES and not Path(file).is_file() else None
 
 
 def sample_experiment(name: str, data: Dataset, svm: str | None = None) -> Experiment:
@@ -114,21 +108,29 @@ def open_arrays(X: Any, y: Any, changes: dict[str, Any]) -> Opened:
     """Points from Python. The settings that are not given are suggested, as for a file."""
     points, given = as_points(X), Settings().but(**changes)
     check_size(*points.shape)
-    names = tuple(map(str, getattr(X, "columns", [f"x{k + 1}".translate(SUBSCRIPTS) for k in range(points.shape[1])])))
     labels = None if y is None else as_labels(y, len(points), given)
     task = "unlabelled" if labels is None else given.task
     if labels is not None and "svm" not in changes and not suggests_classes(Column(labels)):
         task = "regression"
-    data = Dataset(
-        points, None if task == "unlabelled" else labels, task, names, "y" if task == "regression" else "class"
-    )
+    names = Names.of(X, y).completed(points.shape[1], task)
+    data = Dataset(points, None if task == "unlabelled" else labels, task, *names)
     return _shown(Opened(Experiment.of(data, suggested(data, changes.get("svm")).but(**changes))))
+
+
+def open_fitted(model: Any, X: Any, y: Any, changes: dict[str, Any]) -> Opened:
+    """The points and settings of a model, a run or a step."""
+    from svmviz.io.fitted import Fitted
+
+    experiment, notes = Fitted.of(model, X, y).for_window()
+    if changes:
+        experiment = with_settings(experiment, experiment.settings.but(**changes)).live()
+    return Opened(experiment, notes)
 
 
 def open_training(training: Training) -> Opened:
     """With exactly its settings, and nothing suggested."""
-    names = indexed_names(1, training.X.shape[1])
-    experiment = Experiment.of(Dataset(training.X, training.y, "classification", names, "class"), training.settings)
+    names = training.names.completed(training.X.shape[1], "classification")
+    experiment = Experiment.of(Dataset(training.X, training.y, "classification", *names), training.settings)
     return Opened(first_look(experiment))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from svmviz.core.data.dataset import MAX_POINTS, Dataset, Task
 from svmviz.core.errors import InputError
 from svmviz.core.process_wide import collector_paused
+from svmviz.io.bundled import data_path
 from svmviz.io.columns.matching import extract_like
 from svmviz.io.columns.source import Source
 from svmviz.io.columns.table import Table
@@ -26,8 +27,8 @@ _OTHER_FORMATS = {
 
 
 def load(path: str | Path, features: Sequence[str | int] | None = None, label: str | int | None = None) -> Dataset:
-    """The points in a file. Columns are given by name or by number from 1, and are guessed if not."""
-    source = read(path)
+    """The points in a file or a sample. Columns are given by name or by number from 1, and are guessed if not."""
+    source = read(data_path(path))
     return source.dataset(source.guess(0, [features] if isinstance(features, str | int) else features, label))
 
 

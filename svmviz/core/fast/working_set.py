@@ -26,7 +26,9 @@ def subsample(dual: Dual, stride: int) -> Dual:
     """Every few variables of each sign. Each stands for several, and so gets their bounds too."""
     picks = [side[::stride] for side in dual.sides]
     sample = dual.part(np.concatenate(picks))
-    shares = [len(side) / len(picked) for side, picked in zip(dual.sides, picks, strict=True)]
+    if dual.hard:
+        return sample
+    shares = [dual.bound[side].sum() / dual.bound[picked].sum() for side, picked in zip(dual.sides, picks, strict=True)]
     return replace(sample, bound=sample.bound * np.where(sample.sign > 0, shares[0], shares[-1]))
 
 

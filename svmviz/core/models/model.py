@@ -12,6 +12,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Mask
 from svmviz.core.data.dataset import Label
+from svmviz.core.display import Displayed
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.fast.solver import solve, solve_from
 from svmviz.core.fast.warm import carried_over, earlier_rows, is_worth_keeping
@@ -23,19 +24,19 @@ from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.probability import fit_sigmoid
 from svmviz.core.parallel import in_parallel
 from svmviz.core.svm.dual import Dual
-from svmviz.core.svm.inputs import as_points
+from svmviz.core.svm.inputs import as_points, in_order
 from svmviz.core.svm.own_kernels import KernelSetting
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution, Status
 from svmviz.core.svm.svm_types import pair_number
-from svmviz.core.svm.training import Training, prepare
+from svmviz.core.svm.training import Training, prepare, prepare_weighted
 
 _BEST_TO_WORST = ("converged", "running", "stalled", "capped", "not separable")
 _WORTH_THREADS = 20_000  # Coordinates in a pair of classes. Smaller pairs would only queue for Python.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model(Predictor):
+class Model(Predictor, Displayed):
     training: Training
     solutions: tuple[Solution, ...]
     recorded: bool
@@ -202,12 +203,16 @@ class Model(Predictor):
         epsilon = self.settings.epsilon if self.svm == "epsilon-svr" else -self.solution.half_band
         return max(epsilon, 0.0) * float(self.training.target_units.unit[0])
 
+    def checked_values(self, X: Any) -> Floats:
+        return super().checked_values(in_order(X, self.training.names.features))
+
     def margin_view(self, X: Any, classes: Sequence[Label] | None = None) -> Floats:
         """Each point's f(x), and its place across w in the kernel's feature space: (n, 2).
 
         With more than two classes, `classes` names the pair to see. It is the first two by default.
         """
-        model, points = self.only(0 if classes is None else pair_number(self.classes.tolist(), classes)), as_points(X)
+        model = self.only(0 if classes is None else pair_number(self.classes.tolist(), classes))
+        points = as_points(in_order(X, self.training.names.features))
         f = model.fitted[0] if np.array_equal(points, self.training.X) else model.checked_values(points)[0]
         return np.column_stack([f, model._across(self.units(points), f)])
 
@@ -267,11 +272,20 @@ def solved_after(earlier: Model, training: Training, checkpoint: Checkpoint) -> 
 
 
 def fit(
-    X: Any, y: Any = None, svm: str = "c-svc", kernel: KernelSetting = "rbf", C: float = 1.0, **settings: Any
+    X: Any,
+    y: Any = None,
+    svm: str = "c-svc",
+    kernel: KernelSetting = "rbf",
+    C: float = 1.0,
+    *,
+    sample_weight: Any = None,
+    **settings: Any,
 ) -> Model:
     """Train an SVM on the rows of `X`.
 
     `kernel` is a name, a formula such as "(dot + 1)^2", a function (A, B) -> matrix, or "precomputed".
     The other settings are sigma or gamma, degree, coef0, nu, epsilon, class_weight, probability, scale, tol and seed.
+    `sample_weight` multiplies each point's C.
     """
-    return solved(prepare(X, y, Settings().but(svm=svm, kernel=kernel, C=C, **settings)))
+    chosen = Settings().but(svm=svm, kernel=kernel, C=C, **settings)
+    return solved(prepare(X, y, chosen) if sample_weight is None else prepare_weighted(X, y, chosen, sample_weight))

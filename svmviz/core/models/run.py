@@ -13,6 +13,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.data.dataset import Label, label_text
+from svmviz.core.display import Displayed
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.fast.solver import solve
 from svmviz.core.lazy import lazy
@@ -43,7 +44,7 @@ _STATUSES: dict[int, Status] = {
 }
 
 
-class Run:
+class Run(Displayed):
     """The steps of one rule on one two-class, one-class or regression problem.
 
     A *position* counts the steps taken, from 0 at the start to `len(run)`. `run[k]` leads from position k to k + 1.
@@ -79,6 +80,9 @@ class Run:
         # Without a margin SMO would never end, so only enough of it is recorded to show that.
         may_lack_margin = self.dual.hard or settings.svm == "nu-svc"
         self._hopeless = may_lack_margin and solve(self.dual, settings.tol, checkpoint).status == "not separable"
+
+    def __repr__(self) -> str:
+        return f"<Run: {self.training.settings.caption()}; {self.status}, {self._steps:,} steps>"
 
     def __len__(self) -> int:
         return self._steps
@@ -243,7 +247,7 @@ class Run:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Step(Displayed):
     """A step's pair of points (from 0), and the state after it."""
 
     run: Run

@@ -33,7 +33,7 @@ class EdgeOn:
             return EdgeOn(experiment, optimum, np.concatenate([each.coordinates[:, -1] for each in sets]))
 
         heights = np.concatenate([optimum.margin_view(each.coordinates)[:, 1] for each in sets])
-        if len(model.solutions) > 1:
+        if len(optimum.classes) < len(experiment.classes_trained):
             labels = np.array(experiment.classes)[np.concatenate([each.codes for each in sets])]
             heights[~np.isin(labels, optimum.classes)] = np.nan
         mirrored, count = experiment.projection.mirrored, len(experiment.points)

@@ -164,6 +164,14 @@ class Trainer:
         self._earlier: EdgeOn | None = None
         self.run: Run | None = None
 
+    @staticmethod
+    def holding(experiment: Experiment, trained: Model | Run) -> Trainer:
+        """One that shows this model or run as the experiment's, rather than train its own."""
+        trainer = Trainer()
+        trainer._last = experiment
+        trainer._optimum, trainer.run = (None, trained) if isinstance(trained, Run) else (trained, None)
+        return trainer
+
     def frame(
         self,
         experiment: Experiment,

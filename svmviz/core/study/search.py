@@ -15,6 +15,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.folds import checked_folds
+from svmviz.core.display import Displayed
 from svmviz.core.errors import Cancelled, Checkpoint, InputError, carry_on
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.model import solved
@@ -31,7 +32,7 @@ NUS = (0.1, 0.9, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class Search(Displayed):
     """A grid's scores so far. A row varies C, or ν where the type has no C, and a column varies γ."""
 
     settings: Settings

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -39,6 +39,10 @@ class Dual:
     """0 ≤ α ≤ bound, where α = sign · β."""
     totals: tuple[float, ...]
     """Σβ. With two totals, the positive and the negative variables each keep their own."""
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle leaves out what can be worked out again, such as a large kernel matrix."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -1,16 +1,48 @@
 """Checking the arrays that a caller passes in."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels
-from svmviz.core.data.dataset import MAX_CLASSES, label_text
+from svmviz.core.data.dataset import MAX_CLASSES, Task, indexed_names, label_text
 from svmviz.core.errors import InputError
 from svmviz.core.notation import exact
 from svmviz.core.svm.settings import SVMS, Settings
 
 LARGEST_NUMBER = 1e50
+
+
+class Names(NamedTuple):
+    """What a data frame calls its features, and a series its labels. Plain arrays have no names."""
+
+    features: tuple[str, ...] = ()
+    label: str = ""
+
+    @staticmethod
+    def of(X: Any, y: Any) -> "Names":
+        return Names(_column_names(X), "".join(_column_names(y)[:1]))
+
+    def completed(self, features: int, task: Task) -> "Names":
+        return Names(
+            self.features or indexed_names(1, features), self.label or ("y" if task == "regression" else "class")
+        )
+
+
+def _column_names(table: Any) -> tuple[str, ...]:
+    """Columns that are only counted 0, 1, 2 were never named."""
+    columns = list(table.columns) if hasattr(table, "columns") else [getattr(table, "name", None) or 0]
+    if all(name == k for k, name in enumerate(columns)):
+        return ()
+    return tuple(" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in columns)
+
+
+def in_order(X: Any, features: tuple[str, ...]) -> Any:
+    """A data frame that has a model's features among its columns gives just those, in the model's order."""
+    names = _column_names(X) if features and hasattr(X, "columns") else features
+    if names == features or not set(features) <= set(names) or len(set(names)) < len(names):
+        return X
+    return X[[list(X.columns)[names.index(name)] for name in features]]
 
 
 def as_points(X: Any) -> Floats:
@@ -57,6 +89,19 @@ def as_labels(y: Any, count: int, settings: Settings) -> Labels:
     if settings.task == "regression":
         raise InputError(f"{SVMS[settings.svm]} needs numbers as targets, and these labels are text. Use C-SVC.")
     return labels.astype(str).ravel()
+
+
+def as_weights(sample_weight: Any, count: int) -> Floats:
+    try:
+        weights = np.array(sample_weight, float)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must hold only numbers.") from None
+    if weights.shape not in ((), (count,)):
+        raise InputError(f"sample_weight needs one number for each of the {count:,} points, not {weights.shape}.")
+    _check_numbers(weights := np.full(count, weights), "sample_weight")
+    if weights.min() < 0 or not weights.any():
+        raise InputError("No sample weight may be negative, and they cannot all be zero.")
+    return weights
 
 
 def as_classes(y: Labels) -> tuple[Labels, Ints]:

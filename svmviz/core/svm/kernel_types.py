@@ -6,7 +6,7 @@ Nothing here imports numba, so the settings load fast. Each `value` is @compiled
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -85,8 +85,16 @@ class KernelType:
         """Whether its γ is better thought of as a distance σ."""
         return self.uses_distance or "σ" in self.formula
 
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """A built-in record is pickled as its name, since it is known by identity and holds lambdas."""
+        return (_built_in, (self.name,)) if self.name in KERNELS else super().__reduce_ex__(protocol)
+
     def has(self, parameter: str) -> bool:
         return f"{{{parameter}}}" in self.formula + (self.numpy or "")  # A formula's σ is γ only in numpy.
+
+
+def _built_in(name: str) -> KernelType:
+    return KERNELS[name]
 
 
 def _polynomial(t: float, gamma: float, degree: int, coef0: float) -> float:

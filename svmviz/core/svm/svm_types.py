@@ -1,4 +1,7 @@
-"""The five SVM types, each a short adapter that poses its problem as a `Dual`."""
+"""The five SVM types, each a short adapter that poses its problem as a `Dual`.
+
+`counts` says how many times each point counts, which is once unless it has a weight.
+"""
 
 import math
 from collections.abc import Sequence
@@ -31,7 +34,7 @@ def pair_number(classes: Sequence[Label], wanted: Sequence[Label] | None) -> int
     raise InputError(f"One problem separates two classes. Name two of {', '.join(names)} as its classes.")
 
 
-def class_weights(settings: Settings, classes: Labels, sizes: Ints) -> Floats:
+def class_weights(settings: Settings, classes: Labels, sizes: Floats) -> Floats:
     if settings.class_weight is None or not settings.uses("class_weight"):
         return np.ones(len(classes))
     if isinstance(settings.class_weight, str):
@@ -44,15 +47,17 @@ def class_weights(settings: Settings, classes: Labels, sizes: Ints) -> Floats:
     return np.array(list(weights.values()))
 
 
-def classification(points: Floats, codes: Ints, classes: Labels, kernel: Kernel, settings: Settings) -> list[Dual]:
-    sizes = np.array([np.count_nonzero(codes == code) for code in range(len(classes))])
+def classification(
+    points: Floats, codes: Ints, classes: Labels, counts: Floats, kernel: Kernel, settings: Settings
+) -> list[Dual]:
+    sizes = np.bincount(codes, counts).astype(float, copy=False)
     if settings.svm == "nu-svc":
         largest = 2 * sizes.min() / (sizes.min() + sizes.max())
         if settings.nu > largest * (1 + 1e-15):
             allowed = math.floor(largest * 1e6) / 1e6
             raise InputError(
-                f"ν = {exact(settings.nu)} is impossible with classes of {sizes.min()} and {sizes.max()} points. "
-                f"The largest ν is {exact(allowed)}.",
+                f"ν = {exact(settings.nu)} is impossible with classes of {exact(sizes.min())} and {exact(sizes.max())} "
+                f"points. The largest ν is {exact(allowed)}.",
                 Remedy("Lower ν", {"nu": significant(allowed / 2, 2)}),
             )
     bounds = settings.C * class_weights(settings, classes, sizes)
@@ -64,20 +69,20 @@ def classification(points: Floats, codes: Ints, classes: Labels, kernel: Kernel,
             own_points, own_codes = points.take(rows, axis=0), codes[rows]
         sign = 2.0 * (own_codes == positive) - 1.0
         if settings.svm == "c-svc":
-            target, bound, totals = sign, bounds.take(own_codes), [0.0]
+            target, bound, totals = sign, bounds.take(own_codes) * counts[rows], [0.0]
         else:
-            half = settings.nu * len(rows) / 2
-            target, bound, totals = np.zeros(len(rows)), np.ones(len(rows)), [half, -half]
+            half = settings.nu * float(sizes[negative] + sizes[positive]) / 2
+            target, bound, totals = np.zeros(len(rows)), counts[rows], [half, -half]
         duals.append(Dual(settings.svm, kernel, rows, own_points, target, sign, bound, tuple(totals)))
     return duals
 
 
-def one_class(points: Floats, kernel: Kernel, settings: Settings) -> Dual:
-    n = len(points)
-    return Dual(settings.svm, kernel, np.arange(n), points, np.zeros(n), np.ones(n), np.ones(n), (settings.nu * n,))
+def one_class(points: Floats, counts: Floats, kernel: Kernel, settings: Settings) -> Dual:
+    n, total = len(points), settings.nu * float(counts.sum())
+    return Dual(settings.svm, kernel, np.arange(n), points, np.zeros(n), np.ones(n), counts, (total,))
 
 
-def regression(points: Floats, y: Floats, kernel: Kernel, settings: Settings) -> Dual:
+def regression(points: Floats, y: Floats, counts: Floats, kernel: Kernel, settings: Settings) -> Dual:
     """Variable k is α of point k, which pulls the curve up. Variable n + k is its α*, which pulls it down."""
     if math.inf == settings.C:
         raise InputError(
@@ -87,7 +92,7 @@ def regression(points: Floats, y: Floats, kernel: Kernel, settings: Settings) ->
     if settings.svm == "epsilon-svr":
         target, totals = y[rows] - sign * settings.epsilon, [0.0]
     else:
-        half = settings.C * settings.nu * len(y) / 2
+        half = settings.C * settings.nu * float(counts.sum()) / 2
         target, totals = y[rows], [half, -half]
-    bound = np.full(len(rows), settings.C)
+    bound = settings.C * counts[rows]
     return Dual(settings.svm, kernel, rows, points.take(rows, axis=0), target, sign, bound, tuple(totals))

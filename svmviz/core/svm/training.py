@@ -15,7 +15,7 @@ from svmviz.core.errors import Checkpoint, InputError, Remedy, carry_on
 from svmviz.core.svm import svm_types
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.gram import Gram, check_own_size
-from svmviz.core.svm.inputs import as_classes, as_labels, as_points
+from svmviz.core.svm.inputs import Names, as_classes, as_labels, as_points, as_weights
 from svmviz.core.svm.kernel_types import KernelType
 from svmviz.core.svm.kernels import Kernel
 from svmviz.core.svm.own_kernels import PRECOMPUTED, precomputed
@@ -35,6 +35,9 @@ class Training:
     target_units: Units
     classes: Labels
     duals: tuple[Dual, ...]
+    names: Names
+    weights: Floats | None
+    """How many times each point that takes part counts, if not once."""
 
     @property
     def recentred(self) -> bool:
@@ -68,13 +71,22 @@ class TrainingSet:
     """Checked points in the solver's units, ready to be posed under any C, ν and γ."""
 
     def __init__(
-        self, X: Any, y: Any, settings: Settings, rows: Ints | None = None, record: KernelType | None = None
+        self,
+        X: Any,
+        y: Any,
+        settings: Settings,
+        rows: Ints | None = None,
+        record: KernelType | None = None,
+        *,
+        limited: bool = True,
     ) -> None:
         """With `rows`, X and y are arrays already, and only those points take part. They keep their numbers.
 
-        Parts of one set share its kernel's `record`, which may hold a large matrix.
+        Parts of one set share its kernel's `record`, which may hold a large matrix. A set that was trained on
+        elsewhere need not be `limited` in size.
         """
         self.X, self._rows = as_points(X) if rows is None else X, rows
+        self._names = Names.of(X, y)
         self.record = record or settings.kernel_type
         count = len(self.X if rows is None else rows)
         if self.record.own:
@@ -87,7 +99,8 @@ class TrainingSet:
             self._take_matrix(settings)
         else:
             self._given = self.X if rows is None else as_points(self.X[rows])
-            check_size(*self._given.shape)
+            if limited:
+                check_size(*self._given.shape)
             self._units = Units.suited_to(self._given, settings)
             self._points = self._units(self._given)
         self._target_units = Units.plain(1)
@@ -111,15 +124,16 @@ class TrainingSet:
     def _numbers(self) -> Ints:
         return np.arange(len(self.X)) if self._rows is None else self._rows
 
-    def posed(self, settings: Settings) -> Training:
+    def posed(self, settings: Settings, weights: Floats | None = None) -> Training:
         settings = settings.resolved(self._given)
         points, labels, kernel = self._points, self._labels, Kernel.of(settings, self.record)
+        counts = np.ones(len(points)) if weights is None else weights
         if labels is None:
-            duals = [svm_types.one_class(points, kernel, settings)]
+            duals = [svm_types.one_class(points, counts, kernel, settings)]
         elif settings.task == "regression":
-            duals = [svm_types.regression(points, self._target_units(labels[:, None])[:, 0], kernel, settings)]
+            duals = [svm_types.regression(points, self._target_units(labels[:, None])[:, 0], counts, kernel, settings)]
         else:
-            duals = svm_types.classification(points, self._codes, self.classes, kernel, settings)
+            duals = svm_types.classification(points, self._codes, self.classes, counts, kernel, settings)
         if self._rows is not None:
             duals = [replace(dual, rows=self._rows[dual.rows]) for dual in duals]
         if kernel.type.own:  # Its values are checked when they are first needed.
@@ -129,8 +143,17 @@ class TrainingSet:
             if settings.scale:
                 raise InputError(f"{cause} Lower γ or the degree.")
             raise InputError(f"{cause} Standardise them, or lower the degree.", STANDARDISE)
-        return Training(settings, self.X, self.y, self._units, self._target_units, self.classes, tuple(duals))
+        units = self._units, self._target_units
+        return Training(settings, self.X, self.y, *units, self.classes, tuple(duals), self._names, weights)
 
 
 def prepare(X: Any, y: Any, settings: Settings, rows: Ints | None = None) -> Training:
     return TrainingSet(X, y, settings, rows).posed(settings)
+
+
+def prepare_weighted(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Training:
+    """A point's weight multiplies the bound on its α, as that many copies of it would. With 0 it takes no part."""
+    points = as_points(X)
+    weights = as_weights(sample_weight, len(points))
+    rows = weights.nonzero()[0]
+    return replace(TrainingSet(points, y, settings, rows).posed(settings, weights[rows]), names=Names.of(X, y))

@@ -1,0 +1,92 @@
+"""A scene in axes that belong to someone else's figure. Its texts are sized and broken to stay within their room."""
+
+from dataclasses import replace
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+
+from svmviz.export.artists import Pen, mark_scale
+from svmviz.export.fonts import families
+from svmviz.export.layout import shaped
+from svmviz.export.legend import Entry, Legend
+from svmviz.export.lettering import Face
+from svmviz.export.style import POINTS_PER_INCH
+from svmviz.scene.labels import AFTER_THE_POINTS
+from svmviz.scene.palette import DARK, LIGHT, Palette
+from svmviz.scene.parts import Marks, Scene, Sheet
+
+_LEGEND = 0.8
+"""Its size, as a multiple of the font's."""
+_MOST_LEGEND = 0.2
+"""Of the plot's height."""
+
+
+def palette_for(axes: Axes) -> Palette:
+    """The one whose ink shows on the figure."""
+    red, green, blue, opacity = to_rgba(axes.get_figure(root=True).get_facecolor())  # type: ignore[union-attr]
+    return DARK if opacity > 0.5 and 0.3 * red + 0.6 * green + 0.1 * blue < 0.5 else LIGHT
+
+
+def draw_into(axes: Axes, scene: Scene, palette: Palette) -> None:
+    figure = axes.get_figure(root=False)
+    assert figure is not None
+    place = axes.get_position(original=True).transformed(figure.transSubfigure)
+    width, height = (side * POINTS_PER_INCH / figure.dpi for side in (place.width, place.height))
+    size = min(mpl.rcParams["font.size"], max(min(width, 1.3 * height) / 22, 6))
+    fonts, _ = families(Sheet([scene]))
+    face = Face(tuple(fonts))
+
+    # The legend gets a strip of its own along the top, where it can hide no point.
+    entries, legend = _legend(scene, face, _LEGEND * size, width, height)
+    share = (legend.height + 0.7 * size) / height if entries else 0.0
+    left, right, bottom, top = scene.view
+    taller = replace(scene, view=(left, right, bottom, top + (top - bottom) * share / (1 - share)))
+    width, height, view = shaped(taller, width, height)
+    scene = replace(scene.within(view), title=_broken(scene.title, face, 0.95 * size, 1.05 * width))
+
+    pen = Pen(palette, fonts, size, mark_scale(width, height))
+    pen.frame(axes, scene)
+    pen.fill(axes, scene, 0.95)
+    for axis, room in (axes.xaxis, width), (axes.yaxis, height):
+        axis.label.set_text(_broken(axis.get_label_text(), face, size, room))
+    if entries:
+        _add_legend(axes, entries, len(legend.columns), replace(pen, font_size=0.9 * size), _LEGEND * size)
+
+
+def _legend(scene: Scene, face: Face, size: float, width: float, height: float) -> tuple[list[Entry], Legend]:
+    """Every entry if there is room, else only the classes, or else none."""
+    points = [part for part in scene.entries if isinstance(part, Marks) and part.label not in AFTER_THE_POINTS]
+    for entries in scene.entries, points if points[1:] else []:
+        legend = Legend.below(entries, face, size, width - size)
+        if legend.height <= _MOST_LEGEND * height:
+            texts = [(part, text) for column in legend.columns for part, text in column]
+            return [replace(part, label="\n".join(text.lines)) for part, text in texts], legend
+    return [], legend
+
+
+def _broken(text: str, face: Face, size: float, room: float) -> str:
+    return "\n".join(line for paragraph in text.split("\n") for line in face.block(paragraph, size, room, 3).lines)
+
+
+def _add_legend(axes: Axes, entries: list[Entry], columns: int, pen: Pen, size: float) -> None:
+    spacing = {"borderpad": 0.3, "borderaxespad": 0.25, "labelspacing": 0.3, "columnspacing": 0.9}
+    legend = axes.legend(
+        [pen.handle(part) for part in entries],
+        [""] * len(entries),
+        loc="upper center",
+        ncols=columns,
+        prop=pen.font(size / pen.font_size),
+        handlelength=1.6,
+        handletextpad=0.45,
+        markerscale=1,
+        numpoints=1,
+        frameon=True,
+        framealpha=0.85,
+        facecolor=pen.palette.paper,
+        edgecolor="none",
+        **spacing,
+    )
+    legend.set_in_layout(False)
+    for text, part in zip(legend.get_texts(), entries, strict=True):
+        text.set(text=part.label, **pen.lettering(size / pen.font_size))

@@ -1,0 +1,109 @@
+"""From a model, a run or a step that was made in Python to the experiment that shows it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from svmviz.core.data.dataset import Dataset, check_size
+from svmviz.core.errors import InputError
+from svmviz.core.models.model import Model
+from svmviz.core.models.run import Run, Step
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Trainer
+from svmviz.core.study.looking import first_look
+from svmviz.core.svm.inputs import Names, as_labels, as_points, in_order
+from svmviz.core.svm.svm_types import pair_number
+from svmviz.core.svm.training import Training
+from svmviz.core.svm.units import Units
+
+
+def is_fitted_kind(thing: Any) -> bool:
+    """Whether it is meant as a model rather than as points."""
+    return isinstance(thing, Model | Run | Step) or hasattr(thing, "get_params")
+
+
+@dataclass(frozen=True)
+class Fitted:
+    experiment: Experiment
+    trained: Model | Run
+
+    @staticmethod
+    def of(thing: Any, X: Any = None, y: Any = None) -> Fitted:
+        """X and y, unless they are its training points, become the test points."""
+        if not is_fitted_kind(thing):
+            raise InputError(
+                f"Give a model, a run, a step of one or a fitted scikit-learn SVM, not a {type(thing).__name__}. "
+                "To train on points, call svmviz.fit first."
+            )
+        if not isinstance(thing, Model | Run | Step):
+            from svmviz.io.scikit import adopted
+
+            thing, X = adopted(thing, X, y)
+        trained = thing.run if isinstance(thing, Step) else thing
+        experiment = _experiment(trained.training, X, y)
+        if isinstance(trained, Run):
+            step = thing.index + 1 if isinstance(thing, Step) else len(trained)
+            experiment = experiment.but(step=step, settings=replace(experiment.settings, max_steps=trained.limit))
+        return Fitted(first_look(experiment), trained)
+
+    def trainer(self) -> Trainer:
+        return Trainer.holding(self.experiment, self.trained)
+
+    @property
+    def otherwise_scaled(self) -> bool:
+        """Whether it stands behind a scaler that does not do just what standardising would."""
+        training = self.trained.training
+        if not training.settings.scale:
+            return False
+        X = training.X[np.unique(np.concatenate([dual.rows for dual in training.duals]))]
+        if len(training.classes) < len(self.experiment.classes_trained):
+            X = training.X
+        own, usual = training.units, Units.standard(X)
+        same = np.allclose(own.unit, usual.unit, 1e-5, 0) and np.allclose(
+            own.origin, usual.origin, 0, 1e-5 * usual.unit
+        )
+        return not same or (self.experiment.regression and training.target_units is Units.plain(1))
+
+    def for_window(self) -> tuple[Experiment, tuple[str, ...]]:
+        """The experiment whose training gives this model again, and notes on how it differs."""
+        experiment, training, notes = self.experiment, self.trained.training, []
+        check_size(*training.X.shape)
+        if isinstance(self.trained, Run):
+            experiment = experiment.but(taken=self.trained.taken(experiment.step or 0))
+        if self.otherwise_scaled:
+            data = _scaled(experiment.dataset(), training.units)
+            if experiment.test is not None:
+                data = replace(data, test=_scaled(experiment.dataset(experiment.test), training.units))
+            experiment = first_look(Experiment.of(data, experiment.settings.but(scale=False)))
+            notes.append("These are the points as they leave the scaler, since the model was trained on those.")
+        if training.weights is not None:
+            notes.append("The window has no weights for single points, so it trains without them.")
+        return experiment, tuple(notes)
+
+
+def _scaled(data: Dataset, units: Units) -> Dataset:
+    return replace(data, X=units(data.X), feature_names=tuple(f"{name}, scaled" for name in data.feature_names))
+
+
+def _experiment(training: Training, X: Any, y: Any) -> Experiment:
+    settings, own, given = training.settings, training.names, Names.of(X, y)
+    points = training.X if X is None else as_points(in_order(X, own.features))
+    if points.shape[1] != training.X.shape[1]:
+        raise InputError(
+            f"The model takes {training.X.shape[1]:,} features, and these points have {points.shape[1]:,}."
+        )
+    names = Names(own.features or given.features, own.label or given.label).completed(points.shape[1], settings.task)
+    data = Dataset(training.X, training.y, settings.task, *names)
+    if points.shape != training.X.shape or not np.allclose(points, training.X, 1e-12, 0):
+        labels = None if settings.task == "unlabelled" else as_labels(y, len(points), settings)
+        data = replace(data, test=replace(data, X=points, y=labels))
+    # Defaults that the kernel has no use for would only be in the way of the next kernel.
+    unused = {name: None for name in ("gamma", "coef0") if not settings.uses(name)}
+    experiment = Experiment.of(data, settings.but(**unused))
+    if len(training.classes) != 2:
+        return experiment
+    classes = [experiment.classes[code] for code in experiment.classes_trained]
+    return experiment.but(pair=pair_number(classes, training.classes.tolist()))
