@@ -1,128 +1,40 @@
-"""LIBSVM's model format.
-
-What the format cannot hold goes in header lines of our own (`origin`, `unit`, `class_names`, `formula`), which make
-LIBSVM refuse the file. Feature names change no prediction, so they follow the last vector, where LIBSVM does not look.
-Features keep the indices that their data file gave them, whether it counted from 1 or from 0. Under a precomputed
-kernel a support vector is only its number among the training points, written as feature 0.
-"""
+"""From a model file to a predictor. Every fault names its line."""
 
 from __future__ import annotations
 
 import json
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints, Labels
-from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size, first_index, indexed_names, label_text
+from svmviz.core.arrays import Floats, Labels
+from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size, first_index
 from svmviz.core.errors import FileError, InputError
-from svmviz.core.models.model import Model
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.notation import exact
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.inputs import as_points
-from svmviz.core.svm.kernel_types import KERNELS
 from svmviz.core.svm.kernels import Kernel
-from svmviz.core.svm.libsvm_options import is_libsvm_label
-from svmviz.core.svm.own_kernels import PRECOMPUTED, Function, Lookup, checked_kernel
-from svmviz.core.svm.settings import CLASSIFIERS, SPECS, SVMS, Settings
+from svmviz.core.svm.own_kernels import checked_kernel
+from svmviz.core.svm.settings import CLASSIFIERS, SPECS, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.units import Units
-from svmviz.io.atomic import write_atomically
-from svmviz.io.columns.table import MAX_COLUMNS, Table
+from svmviz.io.columns.table import MAX_COLUMNS
+from svmviz.io.model_file.conventions import (
+    FEATURE_NAMES,
+    KERNEL_KEYS,
+    KERNEL_WORDS,
+    SVM_WORDS,
+    probability_notes,
+    turned,
+)
+from svmviz.io.model_file.saved import SavedModel, padded
 from svmviz.io.text import decode, read_bytes
 
-_SVM_WORDS = {svm: svm.replace("-", "_") for svm in SVMS}
-_KERNEL_WORDS = {name: each.libsvm.word if each.libsvm else name for name, each in KERNELS.items()}
-_KERNEL_WORDS |= {name: name for name in (PRECOMPUTED.name, "formula")}
-_KERNEL_KEYS = ("degree", "gamma", "coef0")
-_LIBSVM_KEYS = ("svm_type", "kernel_type", *_KERNEL_KEYS, "nr_class", "total_sv", "rho", "label", "nr_sv")
+_LIBSVM_KEYS = ("svm_type", "kernel_type", *KERNEL_KEYS, "nr_class", "total_sv", "rho", "label", "nr_sv")
 _KEYS = (*_LIBSVM_KEYS, "probA", "probB", "prob_density_marks", "origin", "unit", "class_names", "formula")
-_FEATURE_NAMES = "feature_names"
-
-
-@dataclass(frozen=True, eq=False)
-class SavedModel:
-    predictor: Predictor
-    feature_names: tuple[str, ...] = ()
-    """Empty if the file does not say."""
-    notes: tuple[str, ...] = ()
-    first_index: int = 1
-    """The index of the vectors' first feature."""
-
-    def matched_to(self, table: Table) -> SavedModel:
-        """With a name for each feature. Without names of its own, it meets a sparse table index by index."""
-        if self.feature_names:
-            return self
-        first, count = self.first_index, len(self.predictor.units.unit)
-        if not table.sparse:
-            return replace(self, feature_names=indexed_names(1, count))
-        start = min(first, table.first_index)
-        end = max(first + count, table.first_index + len(table.columns) - (table.label is not None))
-        wide = _widened(self.predictor, first - start, end - first - count)
-        return replace(self, predictor=wide, feature_names=indexed_names(start, end - start), first_index=start)
-
-    def values(self, X: Any) -> Floats:
-        """`Predictor.values`, where a feature that the points or the support vectors lack is 0, as in LIBSVM."""
-        points = as_points(X)
-        extra = points.shape[1] - len(self.predictor.units.unit)
-        if extra < 0 and not _is_precomputed(self.predictor):
-            points = _padded(points, len(self.predictor.units.unit))
-        return _widened(self.predictor, 0, max(extra, 0)).checked_values(points)
-
-    def predict(self, X: Any) -> Labels:
-        return self.predictor.outcome(self.values(X))
-
-
-def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = ()) -> tuple[str, ...]:
-    """Returns notes for the user."""
-    if model.status == "not separable":
-        raise InputError(f"There is no model to save. {model.advice}")
-    kernel, units, vectors, offsets = _folded(model)
-    if isinstance(own := kernel.type.own, Function):
-        raise InputError("A model file cannot hold a Python function. Write the kernel as a formula, or precompute it.")
-    rows, coefficients, counts = _support_table(model)
-    sign, labels = _turned(model.classes)
-    header: dict[str, Any] = {
-        "svm_type": _SVM_WORDS[model.svm],
-        "kernel_type": _KERNEL_WORDS[kernel.type.name],
-        **({"formula": model.settings.kernel} if kernel.type.typed else {}),
-        **{name: [getattr(kernel, name)] for name in _KERNEL_KEYS if model.settings.uses(name)},
-        "nr_class": [max(len(labels), 2)],
-        "total_sv": [len(rows)],
-        "rho": -sign * offsets,
-    }
-    if len(labels):
-        header |= {"label": labels, "nr_sv": counts}
-    if model.sigmoids is not None:
-        header |= {"probA": model.sigmoids[:, 0], "probB": sign * model.sigmoids[:, 1]}
-    beyond = [] if kernel.type.libsvm else [f"the {kernel.type.title.lower()} kernel"]
-    if units is not None:
-        header |= {"origin": units.origin, "unit": units.unit}
-        beyond.append("standardising")
-    if not all(map(is_libsvm_label, labels)):
-        header |= {"label": range(1, len(labels) + 1), "class_names": json.dumps(labels.tolist())}
-        beyond.append("labels other than whole numbers")
-
-    lines = [f"{key} {value if isinstance(value, str) else _words(value)}" for key, value in header.items()] + ["SV"]
-    first = first_index(feature_names)
-    if isinstance(own, Lookup):
-        if own.columns is not None:  # The names say that a row to predict starts with a number too.
-            feature_names = indexed_names(0, vectors.shape[1])
-        serials = np.arange(1, len(vectors) + 1) if own.columns is None else own.columns
-        first, vectors = 0, serials[:, None].astype(float)
-    for weights, vector in zip((sign * coefficients).tolist(), vectors[rows].tolist(), strict=True):
-        lines.append(
-            " ".join([_words(weights), *(f"{k}:{label_text(value)}" for k, value in enumerate(vector, first))])
-        )
-    if feature_names:
-        lines.append(f"{_FEATURE_NAMES} {json.dumps(list(feature_names))}")
-    write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
-    refusal = f"LIBSVM's format cannot hold {' or '.join(beyond)}, so LIBSVM will refuse this file. svmviz reads it."
-    return (refusal,) * bool(beyond) + _probability_notes(model)
 
 
 def load_model(path: str | Path) -> SavedModel:
@@ -131,78 +43,6 @@ def load_model(path: str | Path) -> SavedModel:
         return _Reader(decode(content)).model()
     except InputError as error:
         raise FileError(f"{Path(path).name}: {error}") from None
-
-
-def _turned(classes: Labels) -> tuple[int, Labels]:
-    """The sign that turns our f into LIBSVM's, and the order of its labels. The same call turns them back.
-
-    LIBSVM's f is positive for a pair's first class. With these orders, even f = 0 and tied votes end alike.
-    """
-    return (-1, classes) if len(classes) > 2 else (1, classes[::-1])
-
-
-def _folded(model: Model) -> tuple[Kernel, Units | None, Floats, Floats]:
-    """The kernel, the units that could not be folded into the rest, every point's vector, and each function's b."""
-    X, units, kernel = model.training.X, model.units, model.functions[0].kernel
-    offsets = np.array([function.b for function in model.functions])
-    if kernel.type.linear:
-        # The vectors stay centred, since products of two far-away points would lose their digits.
-        normals = np.array([function.weights @ function.centres for function in model.functions]) / units.unit
-        return kernel, None, units(X) / units.unit, offsets - normals @ units.origin
-    if not model.settings.scale:
-        return kernel, None, X, offsets
-    if kernel.type.gaussian and not np.ptp(units.unit):
-        return Kernel.of(replace(model.settings, gamma=kernel.gamma / float(units.unit[0]) ** 2)), None, X, offsets
-    return kernel, units, units(X), offsets
-
-
-def _support_table(model: Model) -> tuple[Ints, Floats, Ints]:
-    """The support vectors class by class, each one's coefficient against every other class, and each class's count."""
-    training, count = model.training, max(len(model.classes), 2)
-    places = np.zeros(len(training.X), np.int64)
-    for place, label in enumerate(_turned(model.classes)[1]):
-        places[training.y == label] = place
-    table = np.zeros((len(training.X), count - 1))
-    for (first, second), solution, function in zip(pairs(count), model.solutions, model.functions, strict=True):
-        rows = solution.dual.rows[solution.beta != 0]
-        np.add.at(table, (rows, np.where(places[rows] == first, second - 1, first)), function.weights)
-    rows = np.flatnonzero(table.any(axis=1))
-    rows = rows[np.argsort(places[rows], kind="stable")]
-    return rows, table[rows], np.bincount(places[rows], minlength=count)
-
-
-def _probability_notes(predictor: Predictor) -> tuple[str, ...]:
-    if predictor.sigmoids is None or (len(predictor.classes) == 2 and not predictor.sigmoids[0, 1]):
-        return ()
-    return (
-        "svmviz predicts the likeliest class, as svm-predict -b 1 does. Without -b 1, LIBSVM goes by the sign of f.",
-    )
-
-
-def _words(numbers: Any) -> str:
-    return " ".join(map(label_text, numbers))
-
-
-def _widened(predictor: Predictor, before: int, after: int) -> Predictor:
-    """With more features at either end, in which every support vector is 0."""
-    ends, units = (before, after), predictor.units
-
-    def moved(centres: Floats) -> Floats:
-        return centres + before if _is_precomputed(predictor) else np.pad(centres, ((0, 0), ends))
-
-    return replace(
-        predictor,
-        units=Units(np.pad(units.origin, ends), np.pad(units.unit, ends, constant_values=1)),
-        functions=tuple(replace(each, centres=moved(each.centres)) for each in predictor.functions),
-    )
-
-
-def _is_precomputed(predictor: Predictor) -> bool:
-    return isinstance(predictor.functions[0].kernel.type.own, Lookup)
-
-
-def _padded(vectors: Floats, width: int) -> Floats:
-    return np.pad(vectors, ((0, 0), (0, width - vectors.shape[1])))
 
 
 class _Reader:
@@ -226,7 +66,7 @@ class _Reader:
         raise self._fault("the file ends before its support vectors")
 
     def model(self) -> SavedModel:
-        settings = Settings(self._choice("svm_type", _SVM_WORDS), self._kernel_setting())
+        settings = Settings(self._choice("svm_type", SVM_WORDS), self._kernel_setting())
         kernel = self._kernel(settings)
         count = self._whole("nr_class", 2, MAX_CLASSES if settings.svm in CLASSIFIERS else 2)
         total = self._whole("total_sv", 0, math.inf)
@@ -235,7 +75,7 @@ class _Reader:
             labels, counts = self._labels(count), self._numbers("nr_sv", count)
             if counts.sum() != total or counts.min() < 0 or (counts % 1).any():
                 raise self._fault(f"nr_sv must be counts that add up to total_sv, {total}")
-        sign, classes = _turned(labels)
+        sign, classes = turned(labels)
         offsets = -sign * self._numbers("rho", math.comb(count, 2))
         if len(classes) and "probA" in self._header:
             sigmoids = np.column_stack([self._numbers(key, len(offsets)) for key in ("probA", "probB")]) * [1, sign]
@@ -251,10 +91,10 @@ class _Reader:
             weights = coefficients[:, second - 1] * (places == first) + coefficients[:, first] * (places == second)
             functions.append(Expansion(kernel, vectors[weights != 0], sign * weights[weights != 0], b))
         predictor = Predictor(settings.svm, units, classes, tuple(functions), sigmoids)
-        return SavedModel(predictor, names, _probability_notes(predictor), first_feature)
+        return SavedModel(predictor, names, probability_notes(predictor), first_feature)
 
     def _kernel_setting(self) -> str:
-        if (name := self._choice("kernel_type", _KERNEL_WORDS)) != "formula":
+        if (name := self._choice("kernel_type", KERNEL_WORDS)) != "formula":
             return name
         text = self._text("formula")
         try:
@@ -308,7 +148,7 @@ class _Reader:
             first, last = int(indices.min(initial=first)), int(indices.max(initial=0))
             if last >= vectors.shape[1]:
                 check_size(total, last)
-                vectors = _padded(vectors, last + 1)
+                vectors = padded(vectors, last + 1)
             vectors[row, indices.astype(np.int64)] = values
             end = max(end, last + 1)
         return coefficients, vectors[:, first : max(end, first + 1)], first
@@ -320,7 +160,7 @@ class _Reader:
             units = Units(self._numbers("origin", width), self._numbers("unit", width))
             if units.unit.min() <= 0:
                 raise self._fault("every unit must be above 0")
-            return units, _padded(vectors, width)
+            return units, padded(vectors, width)
         units = Units.plain(vectors.shape[1])
         if kernel.uses_distance and len(vectors):  # Distances far from the origin would lose their digits.
             units = replace(units, origin=vectors[0])
@@ -331,7 +171,7 @@ class _Reader:
         for number, line in enumerate(self._lines[self._header_end + total :], self._header_end + total + 1):
             self._number = number
             key, _, rest = line.partition(" ")
-            if key != _FEATURE_NAMES:
+            if key != FEATURE_NAMES:
                 raise self._fault(f"total_sv is {total:,}, but the file goes on")
             names = self._list(rest, str)
         return tuple(names)
