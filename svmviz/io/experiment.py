@@ -16,9 +16,9 @@ from svmviz.core.study.points import Points
 from svmviz.core.study.projection import KINDS, Projection
 from svmviz.io.atomic import write_atomically
 from svmviz.io.design import design_from
-from svmviz.io.fields import numbers, require, settings_fields, settings_from
+from svmviz.io.fields import numbers, require, settings_fields, settings_from, table_field, table_from
 from svmviz.io.pins import line_fields, line_from, pin_fields, pin_from
-from svmviz.io.text import read_bytes
+from svmviz.io.text import MAX_SAVED_BYTES, check_bytes, read_bytes
 
 SUFFIX = ".svmviz"
 VERSION = 2
@@ -51,15 +51,18 @@ def save_experiment(experiment: Experiment, path: str | Path) -> None:
     }
     lines = [f'  "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in fields.items()]
     lines += [f'  "points": {_rows(experiment.points)}', f'  "test": {_rows(experiment.test)}']
-    write_atomically(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace"))
+    content = ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace")
+    check_bytes(len(content), "The experiment", MAX_SAVED_BYTES)
+    write_atomically(path, content)
 
 
 def _rows(points: Points | None) -> str:
     """One point a line."""
     if points is None:
         return "null"
-    rows = zip(points.coordinates, points.codes.tolist(), strict=True)
-    return "[" + ",".join(f"\n    {[*coordinates.tolist(), code]}" for coordinates, code in rows) + "\n  ]"
+    if isinstance(rows := table_field(np.column_stack([points.coordinates, points.codes])), str):
+        return f'"{rows}"'
+    return "[" + ",".join(f"\n    {[*coordinates, int(code)]}" for *coordinates, code in rows) + "\n  ]"
 
 
 def _projection_fields(projection: Projection) -> dict[str, Any]:
@@ -70,7 +73,7 @@ def _projection_fields(projection: Projection) -> dict[str, Any]:
 
 @collector_paused
 def load_experiment(path: str | Path) -> Experiment:
-    name, content = Path(path).name, read_bytes(path)
+    name, content = Path(path).name, read_bytes(path, MAX_SAVED_BYTES)
     try:
         return experiment_from(json.loads(content))
     except json.JSONDecodeError as error:
@@ -140,9 +143,8 @@ def _from_version_1(fields: dict[str, Any]) -> Experiment:
 
 
 def _points(rows: Any, width: int, classes: int, field: str) -> Points:
-    check_size(len(rows), 0)
-    require(all(len(row) == width + 1 for row in rows), field)
-    table = numbers(rows, (len(rows), width + 1), field)
+    table = table_from(rows, width + 1, field)
+    check_size(len(table), 0)
     require(bool(np.isin(table[:, -1], range(classes)).all()), field)
     return Points(table[:, :-1].copy(), table[:, -1].astype(np.int64))
 

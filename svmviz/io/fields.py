@@ -1,6 +1,7 @@
 """Values that occur in several places of a saved experiment."""
 
 import math
+from base64 import b64decode, b64encode
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +10,22 @@ import numpy as np
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
 from svmviz.core.svm.settings import Settings
+
+_LARGEST_WRITTEN_OUT = 100_000  # Numbers. Nobody reads more, and their decimals would hold up the window for seconds.
+
+
+def table_field(rows: Floats) -> list[list[float]] | str:
+    """Its rows or, if it is large, its bytes in Base64."""
+    return rows.tolist() if rows.size <= _LARGEST_WRITTEN_OUT else b64encode(rows.astype("<f8").tobytes()).decode()
+
+
+def table_from(value: Any, width: int, field: str) -> Floats:
+    if isinstance(value, str):
+        packed = np.frombuffer(b64decode(value, validate=True), "<f8")
+        require(len(packed) % width == 0, field)
+        value = packed.reshape(-1, width)
+    require(all(len(row) == width for row in value), field)
+    return numbers(value, (len(value), width), field)
 
 
 def numbers(values: Any, shape: tuple[int, ...], field: str) -> Floats:

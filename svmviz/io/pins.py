@@ -12,7 +12,7 @@ from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.kernels import Kernel
 from svmviz.core.svm.own_kernels import Lookup
 from svmviz.core.svm.units import Units
-from svmviz.io.fields import numbers, require, settings_fields, settings_from
+from svmviz.io.fields import numbers, require, settings_fields, settings_from, table_field, table_from
 
 
 def line_fields(line: Line) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def pin_fields(pin: Pin) -> dict[str, Any]:
         "classes": model.classes.tolist(),
         "sigmoids": None if model.sigmoids is None else model.sigmoids.tolist(),
         "functions": [
-            {"b": float(each.b), "weights": each.weights.tolist(), "centres": _centres(each).tolist()}
+            {"b": float(each.b), "weights": each.weights.tolist(), "centres": table_field(_centres(each))}
             for each in model.functions
         ],
     }
@@ -68,8 +68,8 @@ def pin_from(fields: Any, coordinates: int) -> Pin:
 
 
 def _function(fields: Any, kernel: Kernel, width: int) -> Expansion:
-    count, columns = len(fields["weights"]), isinstance(kernel.type.own, Lookup)
-    shapes = {"centres": (count, 1 if columns else width), "weights": (count,), "b": ()}
-    centres, weights, b = (numbers(fields[name], shape, f"a pin's {name}") for name, shape in shapes.items())
+    columns = isinstance(kernel.type.own, Lookup)
+    centres = table_from(fields["centres"], 1 if columns else width, "a pin's centres")
+    weights, b = numbers(fields["weights"], (len(centres),), "a pin's weights"), numbers(fields["b"], (), "a pin's b")
     require(not columns or bool(np.isin(centres, np.arange(width)).all()), "a pin's centres")
     return Expansion(kernel, centres, weights, float(b))

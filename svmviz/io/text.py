@@ -5,25 +5,27 @@ from pathlib import Path
 from svmviz.core.errors import FileError, InputError
 
 MAX_BYTES = 200_000_000
+MAX_SAVED_BYTES = 2_000_000_000
+"""For experiments and models, in which a number can take ten times the room that it took in its data file."""
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 _ALIKE = bytes.maketrans(b"123456789;\t\r\n", b"000000000,,,,")
 _NOT_TEXT = "The file is not text in UTF-8, UTF-16, GBK or Windows-1252. Save the data as UTF-8 CSV."
 
 
-def check_bytes(count: int, subject: str) -> None:
-    if count > MAX_BYTES:
+def check_bytes(count: int, subject: str, limit: int = MAX_BYTES) -> None:
+    if count > limit:
         raise InputError(
-            f"{subject} takes {-(-count // 10**6):,} MB, and the limit is {MAX_BYTES // 10**6} MB. Save a part of it."
+            f"{subject} takes {-(-count // 10**6):,} MB, and the limit is {limit // 10**6:,} MB. Save a part of it."
         )
 
 
-def read_bytes(path: str | Path) -> bytes:
+def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
     path = Path(path)
     try:
         if path.exists() and not path.is_file():
             raise FileError(f"{path} is a {'folder' if path.is_dir() else 'device or pipe'}. Choose a file.")
-        check_bytes(path.stat().st_size, path.name)
+        check_bytes(path.stat().st_size, path.name, limit)
         return path.read_bytes()
     except FileNotFoundError as error:
         raise FileError(f"{path} does not exist. Check the name and the folder.") from error

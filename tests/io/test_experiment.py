@@ -7,9 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from svmviz import InputError, load
+from svmviz import Dataset, InputError, load
+from svmviz.core.data.dataset import indexed_names
 from svmviz.core.data.samples import SHAPES, generate
+from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer
+from svmviz.core.study.pins import Pin
+from svmviz.core.svm.settings import Settings
 from svmviz.io.bundled import sample_path
 from svmviz.io.experiment import load_experiment, save_experiment
 from svmviz.io.opening import open_sample
@@ -57,6 +61,27 @@ def test_a_version_2_file_opens_on_its_saved_steps():
 def test_saving_writes_back_what_was_read(tmp_path):
     save_experiment(load_experiment(VERSION_2), tmp_path / "again.svmviz")
     assert (tmp_path / "again.svmviz").read_text(encoding="utf-8") == VERSION_2.read_text(encoding="utf-8")
+
+
+def test_a_large_experiment_opens_with_every_digit(tmp_path, monkeypatch):
+    X = np.random.default_rng(0).normal(size=(600, 200))
+    experiment = Experiment.of(Dataset(X, np.sign(X[:, 0]), feature_names=indexed_names(1, 200)), Settings())
+    pin = Pin("before", (model := Trainer().frame(experiment).model).settings, model)
+    path = tmp_path / "large.svmviz"
+    save_experiment(experiment.but(pins=(pin,)), path)
+    assert path.stat().st_size < 2 * 11 * X.size  # The points and the support vectors, at under 11 bytes a number.
+    again = load_experiment(path)
+    assert np.array_equal(again.points.coordinates, X)
+    assert np.array_equal(again.points.codes, experiment.points.codes)
+    assert again.pins[0].predictor.decision_function(X) == pytest.approx(model.decision_function(X))
+
+    monkeypatch.setattr("svmviz.io.experiment.MAX_SAVED_BYTES", 1_000_000)
+    with pytest.raises(InputError, match="the limit is 1 MB"):  # What could not be opened is not saved.
+        save_experiment(experiment, path)
+    monkeypatch.undo()
+    path.write_text(re.sub('"points": ".{32}', '"points": "', path.read_text(encoding="utf-8")), encoding="utf-8")
+    with pytest.raises(InputError, match="damaged"):
+        load_experiment(path)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -31,14 +31,14 @@ from svmviz.io.model_file.conventions import (
     turned,
 )
 from svmviz.io.model_file.saved import SavedModel, padded
-from svmviz.io.text import decode, read_bytes
+from svmviz.io.text import MAX_SAVED_BYTES, decode, read_bytes
 
 _LIBSVM_KEYS = ("svm_type", "kernel_type", *KERNEL_KEYS, "nr_class", "total_sv", "rho", "label", "nr_sv")
 _KEYS = (*_LIBSVM_KEYS, "probA", "probB", "prob_density_marks", "origin", "unit", "class_names", "formula")
 
 
 def load_model(path: str | Path) -> SavedModel:
-    content = read_bytes(path)
+    content = read_bytes(path, MAX_SAVED_BYTES)
     try:
         return _Reader(decode(content)).model()
     except InputError as error:

@@ -27,6 +27,7 @@ from svmviz.io.model_file.conventions import (
     probability_notes,
     turned,
 )
+from svmviz.io.text import MAX_SAVED_BYTES, check_bytes
 
 
 def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = ()) -> tuple[str, ...]:
@@ -72,7 +73,9 @@ def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = 
         )
     if feature_names:
         lines.append(f"{FEATURE_NAMES} {json.dumps(list(feature_names))}")
-    write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
+    content = "".join(f"{line}\n" for line in lines).encode()
+    check_bytes(len(content), "The model", MAX_SAVED_BYTES)
+    write_atomically(path, content)
     refusal = f"LIBSVM's format cannot hold {' or '.join(beyond)}, so LIBSVM will refuse this file. svmviz reads it."
     return (refusal,) * bool(beyond) + probability_notes(model)
 

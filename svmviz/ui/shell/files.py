@@ -23,7 +23,7 @@ from svmviz.io.lessons import SUFFIX as LESSON_SUFFIX
 from svmviz.io.lessons import Lesson, is_lesson, load_lesson
 from svmviz.io.model_file import save_model
 from svmviz.io.opening import Opened, UnclearColumns, open_file, open_source
-from svmviz.io.text import read_bytes
+from svmviz.io.text import MAX_SAVED_BYTES, read_bytes
 from svmviz.ui.controls.widgets import ask_path, literal, message_box, preferences
 from svmviz.ui.dialogs.columns import ColumnsDialog
 from svmviz.ui.dialogs.saving import ask_output, saves_settled
@@ -223,7 +223,7 @@ class Files(QObject):
 
 def _digest(path: Path) -> bytes | None:
     with suppress(InputError):
-        return sha256(read_bytes(path)).digest()
+        return sha256(read_bytes(path, MAX_SAVED_BYTES)).digest()
     return None
 
 
