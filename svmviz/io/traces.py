@@ -15,7 +15,7 @@ from svmviz.io.columns.table import plain
 from svmviz.io.formats.numerals import is_gap, parse_cell
 
 LAYOUTS = "Give a trace with the columns step,i,j,alpha_i,alpha_j,b, or a column alpha and a last line such as b,-0.5."
-NUMBER = r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf|null|none)\b)"
+NUMBER = r"(?<![\w.])[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf|null|none)\b)"
 
 _ALPHA = "(?:alphas?|α|a|lambda)"
 _NAMES = {
@@ -32,7 +32,6 @@ _NAMES = {
 _COLUMNS = ("step", "i", "j", "alpha_i", "alpha_j", "b")
 _NEEDED = _COLUMNS[1:5]
 _NUMBERS = re.compile(f"({NUMBER})")
-_DECIMAL_COMMAS = re.compile(r"[^.,]*\d[;\s]+[^.,]*\d,\d+(?:[^.,]*[;\s][^.,]*\d,\d+)*[^.,]*")
 _START = re.compile(r"\W*start\w*[\s:=,;]+(?=[-+.\d])", re.I)
 _FROM = re.compile(r"# points are numbered from ([01])")
 
@@ -108,7 +107,7 @@ def _of_one_shape(lines: list[str]) -> tuple[list[str], Rows]:
     shapes: dict[tuple[str, ...], Rows] = defaultdict(dict)
     for k, line in enumerate(lines):
         line = re.sub(r'"(-?\d+),(\d+)"', r"\1.\2", line)
-        parts = _NUMBERS.split(line.replace(",", ".") if _DECIMAL_COMMAS.fullmatch(line) else line)
+        parts = _NUMBERS.split(line.replace(",", ".") if _has_decimal_commas(line) else line)
         if len(parts) > 2 * len(_NEEDED):
             words = tuple(part.strip(" \t,;:=|\"'{}") for part in parts[:-1:2])
             shapes[words][k] = [math.nan if cell[0] in "nN" else float(cell) for cell in parts[1::2]]
@@ -122,6 +121,14 @@ def _of_one_shape(lines: list[str]) -> tuple[list[str], Rows]:
             if labelled or has_fractions or not any(words):
                 found.append(((labelled, has_fractions, len(rows) * (1 if any(words) else 3)), names, rows))
     return max(found, key=lambda each: each[0])[1:] if found else ([], {})
+
+
+def _has_decimal_commas(line: str) -> bool:
+    """Whether each comma is inside a number of its own, and something else parts the numbers, as in 1;3;0,25;0,5."""
+    first, *others = line.split(",")
+    if not others or re.search(r"\.|(?<!\d),|,(?!\d)", line):
+        return False
+    return bool(re.search(r"\d[;\s]", first)) and all(re.search(r"[;\s]", piece) for piece in others[:-1])
 
 
 def _by_position(table: Floats) -> list[str]:

@@ -67,6 +67,12 @@ def test_a_long_row_of_alpha_that_numpy_broke_into_lines(read):
     assert read(str(alpha)).alpha.values.tolist() == alpha.tolist()
 
 
+def test_a_long_row_of_numbers_may_end_in_a_word(read):
+    """A pattern that could match each number in several ways would try them all, and never finish."""
+    assert read("100 " * 60 + "done").alpha.values.tolist() == [100] * 60
+    assert read("1;1;3;0,25;0,5;-2\nerrors after pass 1 " + "0,125 " * 60 + "done.").pairs.tolist() == [[1, 3]]
+
+
 def test_a_workbook(tmp_path):
     for rows, alpha in [
         ([["i", "j", "alpha_i", "alpha_j"], [1, 3, 0.25, 0.5], [2, 3, 0.125, 0.75]], [[0.25, 0.5], [0.125, 0.75]]),
