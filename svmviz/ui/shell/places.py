@@ -1,26 +1,10 @@
 """Where each panel lives: under a tab of the pane, or as a view of the canvas."""
 
-from collections.abc import Callable
-from functools import partial
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from svmviz.app.session import Session
-from svmviz.ui.panels.alpha_box import AlphaBoxPanel
-from svmviz.ui.panels.answer import AnswerPanel
 from svmviz.ui.panels.base import Panel
-from svmviz.ui.panels.charts import ChartsPanel
-from svmviz.ui.panels.check import CheckPanel
-from svmviz.ui.panels.compare import ComparePanel
-from svmviz.ui.panels.evaluation import EvaluationPanel
-from svmviz.ui.panels.kernel import KernelPanel
-from svmviz.ui.panels.lagrange import LagrangePanel
-from svmviz.ui.panels.points import PointsPanel
-from svmviz.ui.panels.race import RacePanel
-from svmviz.ui.panels.reader import ReaderPanel
-from svmviz.ui.panels.search import SearchPanel
-from svmviz.ui.panels.space import SpacePanel
-from svmviz.ui.panels.step import StepPanel
-from svmviz.ui.shell.help import KeysPanel
 
 HELP = "Help"
 """The one tab that is there only while it is open."""
@@ -43,33 +27,55 @@ class Place(NamedTuple):
     title: str
     """In menus and in the export dialog."""
     tip: str
-    make: Callable[[Session], Panel]
+    panel: str
+    """Its module in `ui`, and its class. It is imported when it is first needed, so that the window opens sooner."""
     wide: bool = False
+    arguments: tuple[str, ...] = ()
+
+    def make(self, session: Session) -> Panel:
+        return resolve_name(f"svmviz.ui.{self.panel}")(*self.arguments, session)
 
 
 PLACES = {
-    "answer": Place("Answer", "Answer", "Answer", "What was found.", AnswerPanel),
-    "step": Place("Step", "This step", "Step", "Why this pair, and the step's arithmetic.", StepPanel),
-    "alpha_box": Place("Step", "α box", "α box", "Where the pair's two α may go.", AlphaBoxPanel),
-    "charts": Place("Step", "Charts", "Charts", "How the whole run went.", ChartsPanel),
-    "race": Place("Step", "Race", "Race", "The rules for choosing pairs, side by side.", RacePanel, wide=True),
+    "answer": Place("Answer", "Answer", "Answer", "What was found.", "panels.answer:AnswerPanel"),
+    "step": Place("Step", "This step", "Step", "Why this pair, and the step's arithmetic.", "panels.step:StepPanel"),
+    "alpha_box": Place("Step", "α box", "α box", "Where the pair's two α may go.", "panels.alpha_box:AlphaBoxPanel"),
+    "charts": Place("Step", "Charts", "Charts", "How the whole run went.", "panels.charts:ChartsPanel"),
+    "race": Place(
+        "Step", "Race", "Race", "The rules for choosing pairs, side by side.", "panels.race:RacePanel", wide=True
+    ),
     "lagrange": Place(
-        "Step", "Lagrange", "Lagrange multipliers", "What a multiplier is, on a small problem.", LagrangePanel, True
+        "Step",
+        "Lagrange",
+        "Lagrange multipliers",
+        "What a multiplier is, on a small problem.",
+        "panels.lagrange:LagrangePanel",
+        True,
     ),
     "kernel": Place(
         "Kernel",
         "Kernel",
         "Kernel",
         "Type a kernel, and see its reach, its matrix and whether it is valid.",
-        KernelPanel,
+        "panels.kernel:KernelPanel",
     ),
-    "evaluation": Place("Tune", "Scores", "Scores", "How the model does on points it has not seen.", EvaluationPanel),
-    "search": Place("Tune", "Grid search", "Grid search", "Try many settings, and find the best.", SearchPanel, True),
-    "compare": Place("Tune", "Compare", "Compare", "The same points under several settings.", ComparePanel, True),
-    "check": Place("Check", "Check", "Check my SMO", "Check an SMO program of your own.", CheckPanel),
-    "points": Place("Points", "Points", "Points", "The points, as a table.", PointsPanel),
-    "space": Place(None, "3-D", "Kernel trick in 3-D", "The model in three dimensions. Drag to turn it.", SpacePanel),
-    "manual": Place(HELP, "Manual", "Manual", "How to use svmviz.", partial(ReaderPanel, "manual.md"), wide=True),
-    "glossary": Place(HELP, "Glossary", "Glossary", "What the words mean.", partial(ReaderPanel, "glossary.md"), True),
-    "keys": Place(HELP, "Keys and mouse", "Keys and mouse", "Every shortcut.", KeysPanel, wide=True),
+    "evaluation": Place(
+        "Tune", "Scores", "Scores", "How the model does on points it has not seen.", "panels.evaluation:EvaluationPanel"
+    ),
+    "search": Place(
+        "Tune", "Grid search", "Grid search", "Try many settings, and find the best.", "panels.search:SearchPanel", True
+    ),
+    "compare": Place(
+        "Tune", "Compare", "Compare", "The same points under several settings.", "panels.compare:ComparePanel", True
+    ),
+    "check": Place("Check", "Check", "Check my SMO", "Check an SMO program of your own.", "panels.check:CheckPanel"),
+    "points": Place("Points", "Points", "Points", "The points, as a table.", "panels.points:PointsPanel"),
+    "space": Place(
+        None, "3-D", "Kernel trick in 3-D", "The model in three dimensions. Drag to turn it.", "panels.space:SpacePanel"
+    ),
+    "manual": Place(HELP, "Manual", "Manual", "How to use svmviz.", "panels.reader:ReaderPanel", True, ("manual.md",)),
+    "glossary": Place(
+        HELP, "Glossary", "Glossary", "What the words mean.", "panels.reader:ReaderPanel", True, ("glossary.md",)
+    ),
+    "keys": Place(HELP, "Keys and mouse", "Keys and mouse", "Every shortcut.", "shell.help:KeysPanel", wide=True),
 }
