@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, Signal
 
 from svmviz.core.errors import Cancelled, InputError
+from svmviz.core.meanwhile import Meanwhile
 
 Callback = Callable[[Any], object]
 Stage = TypeVar("Stage")
@@ -46,7 +47,8 @@ class Job(QThread):
 
     def run(self) -> None:
         try:
-            self._posted.emit(partial(self._done, self._work(self)))
+            with Meanwhile(self.checkpoint).in_this_thread():
+                self._posted.emit(partial(self._done, self._work(self)))
         except Cancelled:
             pass
         except InputError as error:

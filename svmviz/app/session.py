@@ -1,11 +1,10 @@
 """What all the views share: the document, its latest picture, the selection and the background threads."""
 
-import sys
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmviz.app.document import Document
 from svmviz.app.jobs import Jobs
@@ -26,6 +25,7 @@ from svmviz.scene.canvas import Picture
 from svmviz.scene.palette import LIGHT, Palette
 
 NOTHING: Ints = np.empty(0, np.int64)
+_COMPILING = "Compiling the solver. This takes a few seconds, the first time only."
 _LATE_MS = 120
 _LULL_MS = 250  # A drag that rests this long is solved afresh. Less would compete with the frames of a slow drag.
 
@@ -67,7 +67,6 @@ class Session(QObject):
         self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
         self._lull.timeout.connect(self.settle)
         self._dragging = False
-        self._warm_up: QProcess | None = None
         self._worker = Worker(self)
         self._worker.pictured.connect(self._receive)
         self._worker.compiling.connect(self._on_compiling)
@@ -101,7 +100,7 @@ class Session(QObject):
 
     @property
     def provisional(self) -> bool:
-        """Whether the picture came by a warm start. Nothing is saved or exported from such a one."""
+        """Whether the picture came by a warm start or by interpreting. Nothing is saved or exported from such a one."""
         return self.picture is not None and self.picture.frame.provisional
 
     @property
@@ -211,12 +210,9 @@ class Session(QObject):
         """A drag has ended. Solve afresh, so that what stays on screen does not depend on the way there."""
         self._dragging = False
         if self.current and self.provisional:
-            self._request(warm=False, urgent=True)
+            self._request(warm=False, urgent=True, final=True)
 
     def close(self) -> None:
-        if self._warm_up is not None:
-            self._warm_up.kill()
-            self._warm_up.waitForFinished()
         self.jobs.stop()
         self._worker.stop()
 
@@ -229,12 +225,12 @@ class Session(QObject):
         if not _keeps_numbers(last, self.experiment):
             self._renumber()
 
-    def _request(self, *, warm: bool, urgent: bool) -> None:
+    def _request(self, *, warm: bool, urgent: bool, final: bool = False) -> None:
         self._asked += 1
         self._lull.stop()
         if not self._late.isActive():
             self._late.start()
-        self._worker.request(Request(self._asked, self.experiment, self.palette, warm), urgent=urgent)
+        self._worker.request(Request(self._asked, self.experiment, self.palette, warm, final), urgent=urgent)
 
     def _renumber(self) -> None:
         self._renumbered_at, self.selection, self.hovered = self._asked, NOTHING, None
@@ -274,13 +270,9 @@ class Session(QObject):
             self.waiting.emit()
 
     def _on_compiling(self) -> None:
-        if not self.current:
-            self.delay = "Compiling the solver. This takes a few seconds, the first time only."
+        if not self.current and self.delay != _COMPILING:
+            self.delay = _COMPILING
             self.waiting.emit()
-        if self._warm_up is None:
-            # Another process compiles the rest into the cache meanwhile, where it cannot slow the window down.
-            self._warm_up = QProcess(self)
-            self._warm_up.start(sys.executable, ["-P", "-m", "svmviz.core.warm_up"])
 
 
 def _keeps_numbers(old: Experiment, new: Experiment) -> bool:

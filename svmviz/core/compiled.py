@@ -1,15 +1,24 @@
-"""The decorators for hot loops: numba, without the GIL, cached safely on disk."""
+"""@compiled and the other decorators for hot loops: numba, without the GIL, cached safely on disk."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
+
+from svmviz.core.meanwhile import Meanwhile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Order = tuple[str, tuple[Any, ...]]
+"""A loop, as "module:function", and the types of its arguments."""
+
+elsewhere: list[Callable[[Order], bool]] = []
+"""Each has another process compile a loop, and says if that is still under way. With none, the caller compiles."""
 
 _SOURCES = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _DIGEST = sha256(b"".join(source for source in _SOURCES if b"@compiled" in source)).hexdigest()
@@ -20,17 +29,42 @@ class _Cache(FunctionCache):
         # numba watches only a function's own file, and would keep old copies of what it calls in other files.
         return (*super()._index_key(signature, codegen), _DIGEST)
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def stored(self, signature: Any, context: Any) -> Any:
+        key = self._index_key(signature, context.codegen())
         try:
-            return super().load_overload(signature, context)
+            its_key, code = self._cache_file.load(key) or (None, None)
         except Exception:  # A damaged cache costs a compilation, nothing more.
             with suppress(OSError):
                 self.flush()
             return None
+        return code if its_key == key else None  # Two processes that save at once can cross numba's file names.
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own would first import its whole compiler, and SciPy, which takes a third of a second.
+        rtsys.initialize(context)
+        code = self.stored(signature, context)
+        return code and self._impl.rebuild(context, code)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(Exception):
-            super().save_overload(signature, result)
+            if self._impl.check_cachable(result):
+                key = self._index_key(signature, result.codegen)
+                self._impl.locator.ensure_cache_path()
+                self._cache_file.save(key, (key, self._impl.reduce(result)))
+
+
+def _on_first_call(loop: Any, *arguments: Any) -> Callable[..., Any]:
+    """numba asks this what to run whenever it has no machine code in memory for such arguments."""
+    signature = tuple(map(numba.typeof, arguments))
+    order = f"{loop.__module__}:{loop.__name__}", signature
+
+    def ready() -> bool:
+        """Whether there is nothing to wait for."""
+        coming = elsewhere and not loop._cache.stored(signature, loop.targetctx)
+        return not (coming and any(take(order) for take in elsewhere))
+
+    machine_code = partial(type(loop)._compile_for_args, loop, *arguments)  # It loads, or else compiles.
+    return machine_code() if ready() else partial(Meanwhile.here().call, loop, ready, machine_code)
 
 
 def _dispatcher(function: Function, *, strict: bool = False, **options: bool) -> Any:
@@ -49,6 +83,7 @@ def _cached(function: Function, *, strict: bool) -> Function:
     dispatcher = _dispatcher(function, strict=strict)
     with suppress(RuntimeError):  # No folder is writable.
         dispatcher._cache = _Cache(function)
+        dispatcher._compile_for_args = partial(_on_first_call, dispatcher)
     return cast(Function, dispatcher)
 
 

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from threading import Lock
 from typing import TypeVar
 
@@ -45,7 +46,7 @@ def _shared(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Resul
 
     count = min(_THREADS, len(items)) - 1
     with ThreadPoolExecutor(count) as pool:
-        others = [pool.submit(take_turns) for _ in range(count)]
+        others = [pool.submit(copy_context().run, take_turns) for _ in range(count)]
         take_turns()
         for other in others:
             other.result()

@@ -35,3 +35,9 @@ def test_a_damaged_cache_is_rebuilt(tmp_path):
         path.write_bytes(path.read_bytes()[:40])
         assert output(CACHED, NUMBA_CACHE_DIR=str(tmp_path)) == ["7", "0"]
     assert output(CACHED, NUMBA_CACHE_DIR=str(tmp_path)) == ["7", "1"]
+
+
+def test_cached_code_loads_without_the_compiler(tmp_path):
+    script = CACHED + "import sys; print('numba.np.arraymath' in sys.modules)"
+    assert output(script, NUMBA_CACHE_DIR=str(tmp_path)) == ["7", "0", "True"]
+    assert output(script, NUMBA_CACHE_DIR=str(tmp_path)) == ["7", "1", "False"]

@@ -9,11 +9,11 @@ from svmviz.core.compiled import compiled, compiled_helper
 from svmviz.core.formula.tree import DIST, DOT, OPERATIONS, SQUARED_DIST, Node
 from svmviz.core.lazy import lazy
 from svmviz.core.svm.own_base import AnyKernel
-from svmviz.core.svm.vector_exp import exp
+from svmviz.core.svm.vector_exp import double_exp
 
 _MOST_SQUARINGS = 5
 _FEW_FEATURES = 8  # Past this many, a matrix product gives distances faster than summing does.
-_exp = compiled_helper(exp)  # It is several times faster than numpy's,
+_exp = compiled_helper(double_exp)  # It is several times faster than numpy's,
 _EXP_RANGE = 300  # but it cuts off its argument here.
 
 

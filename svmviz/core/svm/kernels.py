@@ -17,7 +17,7 @@ from svmviz.core.svm.gram import Gram
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
 from svmviz.core.svm.own_kernels import PRECOMPUTED, Lookup
 from svmviz.core.svm.settings import Settings
-from svmviz.core.svm.vector_exp import exp, single_exp
+from svmviz.core.svm.vector_exp import double_exp, exp, single_exp
 
 FEW_FEATURES = 6
 """Up to here a kernel row is recomputed about as fast as it could be read. Past it, matrix products win."""
@@ -28,7 +28,7 @@ OWN, TABULATED = -1, -2
 _COMPILED_TYPES = list(KERNELS.values())
 _inlined: Any = numba.njit(inline="always")  # One function compiles faster than a dozen small ones.
 # It is compiled with the options of its caller.
-overload(exp, strict=False)(lambda x: single_exp if x == numba.float32 else exp)
+overload(exp, strict=False)(lambda x: single_exp if x == numba.float32 else double_exp)
 
 
 class _Numbers(NamedTuple):

@@ -10,6 +10,11 @@ _LN2 = math.log(2)
 
 
 def exp(x: float) -> float:
+    """Compiled code takes whichever of the two below suits its number. To the interpreter the C library is quicker."""
+    return math.exp(x)
+
+
+def double_exp(x: float) -> float:
     """eˣ = 2ⁿ·eʳ with |r| ≤ ½ ln 2."""
     x = min(max(x, -300.0), 300.0)  # Far from underflow, since subnormal numbers are very slow.
     n = np.floor(x * (1 / _LN2) + 0.5)
@@ -21,7 +26,7 @@ def exp(x: float) -> float:
 
 
 def single_exp(x: np.float32) -> np.float32:
-    """The same in single precision, which compiled code takes for `exp` of such a number."""
+    """The same in single precision."""
     x = min(max(x, np.float32(-40)), np.float32(40))
     n = np.floor(x * np.float32(1 / _LN2) + np.float32(0.5))
     r = x - n * np.float32(_LN2)

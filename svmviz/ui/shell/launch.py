@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import math
 import signal
 import sys
 import traceback
@@ -13,28 +14,32 @@ from typing import Any
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from svmviz.app.compilers import Compilers
+from svmviz.core.meanwhile import Meanwhile
 from svmviz.core.process_wide import one_blas_thread, quick_switching
 from svmviz.io.opening import Opened
 from svmviz.ui.shell.window import Window
 
-_open_windows: list[Window] = []
+_open_windows: dict[Window, Compilers] = {}
 
 
 @atexit.register
 def _stop_threads() -> None:
     """Python may end while a window is open, as when IPython is left. Unsaved work stays in the recovery folder."""
-    for window in _open_windows:
+    for window, compilers in _open_windows.items():
         window.session.close()
+        compilers.stop()
 
 
 def open_window(opened: Opened, file: str | Path | None = None) -> Window:
     if QApplication.instance() is None:
         QApplication(["svmviz"]).setApplicationName("svmviz")
     QApplication.setStyle("Fusion")  # The one style that takes a palette on every platform.
+    compilers = Compilers()
     window = Window(opened)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    _open_windows.append(window)
-    window.destroyed.connect(lambda: _open_windows.remove(window))
+    _open_windows[window] = compilers
+    window.destroyed.connect(lambda: _open_windows.pop(window).stop())
     window.show()
     if file is not None:
         window.files.open(file)
@@ -59,7 +64,8 @@ def run_until_closed(window: Window) -> None:
     hook, sys.excepthook = sys.excepthook, report
     interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     try:
-        with tuned_for_drawing():
+        # The panes' own sums are only shown, and they must not keep the window waiting for the compiler.
+        with tuned_for_drawing(), Meanwhile(allowance=math.inf).in_this_thread():
             loop.exec()
     finally:
         if freezes:
