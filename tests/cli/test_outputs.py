@@ -55,7 +55,7 @@ def test_an_earlier_output_is_replaced_and_a_samples_name_is_free(cli):
 def test_every_argument_that_names_a_file_says_which_way_it_goes(command, monkeypatch):
     monkeypatch.setattr(arguments._Parser, "parse_args", lambda parser, *_: parser._actions)
     for action in arguments.parse([command]):
-        if re.fullmatch(r"F|FILE|FOLDER|MODEL|ANSWER|\w+\.\w[\w|]*", action.metavar or ""):
+        if re.fullmatch(r"F|FILE|FOLDER|MODEL|ANSWER|\w+\.\w[\w|]*", str(action.metavar)):
             assert action.type in (Input, Output, Frames), action.dest
 
 

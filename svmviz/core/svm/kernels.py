@@ -57,10 +57,16 @@ class Kernel(_Numbers):
         kernel.type = record
         return kernel
 
+    def _replace(self, **numbers: Any) -> Kernel:
+        """The tuple's own would drop `type` and `gram`."""
+        kernel = super()._replace(**numbers)
+        vars(kernel).update(vars(self))
+        return kernel
+
     def tabulated(self, matrix: Floats) -> Kernel:
         """The same kernel for points that are given by their numbers in its `gram`."""
         kernel = self._replace(code=TABULATED)
-        kernel.type, kernel.gram = replace(PRECOMPUTED, own=Lookup(matrix)), self.gram
+        kernel.type = replace(PRECOMPUTED, own=Lookup(matrix))
         return kernel
 
     @property
