@@ -3,7 +3,6 @@
 from argparse import Namespace
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from pathlib import Path
 
 from svmviz.cli.arguments import RECORDING
 from svmviz.cli.progress import Progress
@@ -14,9 +13,9 @@ from svmviz.core.svm.libsvm_options import parse_options
 from svmviz.core.svm.settings import SETTINGS
 from svmviz.io import Column, Table
 from svmviz.io import read as read_source
-from svmviz.io.bundled import sample_path
+from svmviz.io.bundled import data_path
 from svmviz.io.experiment import is_experiment, load_experiment
-from svmviz.io.opening import Opened, load_test_set, read_file, sample_name
+from svmviz.io.opening import Opened, load_test_set, read_file
 
 
 def opened_by(arguments: Namespace, progress: Progress) -> Opened:
@@ -83,7 +82,3 @@ def table_of(file: str) -> Table:
 
 def reading(file: str) -> AbstractContextManager[None]:
     return naming_file(f"Cannot read {file}.")
-
-
-def data_path(file: str) -> Path:
-    return sample_path(name) if (name := sample_name(file)) else Path(file)

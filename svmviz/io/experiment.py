@@ -1,6 +1,7 @@
 """The .svmviz file: an experiment as versioned, readable JSON. docs/experiments.md describes it."""
 
 import json
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.study.pins import MAX_PINS
 from svmviz.core.study.plane import Plane
 from svmviz.core.study.points import Points
-from svmviz.core.study.projection import KINDS, Projection
+from svmviz.core.study.projection import KINDS, Projection, View
 from svmviz.io.atomic import write_atomically
 from svmviz.io.design import design_from
 from svmviz.io.fields import numbers, require, settings_fields, settings_from, table_field, table_from
@@ -50,13 +51,13 @@ def save_experiment(experiment: Experiment, path: str | Path) -> None:
         "figure": vars(experiment.design),
     }
     lines = [f'  "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in fields.items()]
-    lines += [f'  "points": {_rows(experiment.points)}', f'  "test": {_rows(experiment.test)}']
+    lines += [f'  "points": {_points_text(experiment.points)}', f'  "test": {_points_text(experiment.test)}']
     content = ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace")
     check_bytes(len(content), "The experiment", MAX_SAVED_BYTES)
     write_atomically(path, content)
 
 
-def _rows(points: Points | None) -> str:
+def _points_text(points: Points | None) -> str:
     """One point a line."""
     if points is None:
         return "null"
@@ -75,7 +76,7 @@ def _projection_fields(projection: Projection) -> dict[str, Any]:
 def load_experiment(path: str | Path) -> Experiment:
     name, content = Path(path).name, read_bytes(path, MAX_SAVED_BYTES)
     try:
-        return experiment_from(json.loads(content))
+        return _experiment(json.loads(content))
     except json.JSONDecodeError as error:
         cause = f"it is not valid JSON at line {error.lineno} ({error.msg})"
     except InputError as error:
@@ -87,7 +88,7 @@ def load_experiment(path: str | Path) -> Experiment:
     raise FileError(f"{name} is damaged: {cause}. Open another copy of it.")
 
 
-def experiment_from(fields: Any) -> Experiment:
+def _experiment(fields: Any) -> Experiment:
     if not isinstance(fields, dict) or fields.get("format") != "svmviz":
         raise InputError("It is not an svmviz experiment.")
     if fields["version"] == 1:
@@ -96,17 +97,10 @@ def experiment_from(fields: Any) -> Experiment:
         raise InputError(f"It has format version {fields['version']}, and this reads up to {VERSION}. Upgrade svmviz.")
     classes = tuple(label if isinstance(label, str) else float(label) for label in fields["classes"])
     require(2 <= len(set(classes)) == len(classes) <= MAX_CLASSES and len(set(map(type, classes))) == 1, "classes")
-    view = None if fields["view"] is None else tuple(map(float, fields["view"]))
-    require(
-        view is None or (len(view) == 4 and 0 < view[1] - view[0] < 1e100 and 0 < view[3] - view[2] < 1e100), "view"
-    )
+    view = None if fields["view"] is None else _view(fields["view"])
     require(0 <= fields["holdout"] < 1, "holdout")
     picks = tuple((position, i, j) for position, i, j in fields["picks"])
-    counts = [
-        0 if fields["step"] is None else fields["step"],
-        fields["pair"],
-        *(number for pick in picks for number in pick),
-    ]
+    counts = [0 if fields["step"] is None else fields["step"], fields["pair"], *chain(*picks)]
     require(all(isinstance(count, int) and count >= 0 for count in counts), "step, pair or picks")
     names = tuple(map(str, fields["names"]))
     require(isinstance(fields["names"], list) and 1 <= len(names) <= MAX_FEATURES + 1, "names")
@@ -123,7 +117,7 @@ def experiment_from(fields: Any) -> Experiment:
         test=None if fields["test"] is None else _points(fields["test"], len(names), len(classes), "test"),
         holdout=float(fields["holdout"]),
         projection=_projection(fields["projection"], len(names)),
-        view=view,  # type: ignore[arg-type]
+        view=view,
         layers=frozenset(fields["layers"]) & frozenset(LAYERS),
         step=fields["step"],
         pair=fields["pair"],
@@ -139,7 +133,7 @@ def _from_version_1(fields: dict[str, Any]) -> Experiment:
     """It held a plane, always with equal axes, and no pairs, line or pins."""
     require(len(fields["axis_names"]) == 2, "axis_names")
     added = {"version": 2, "names": fields["axis_names"], "projection": _projection_fields(Projection()), "taken": []}
-    return experiment_from(fields | added | {"line": None, "pins": []})
+    return _experiment(fields | added | {"line": None, "pins": []})
 
 
 def _points(rows: Any, width: int, classes: int, field: str) -> Points:
@@ -149,15 +143,27 @@ def _points(rows: Any, width: int, classes: int, field: str) -> Points:
     return Points(table[:, :-1].copy(), table[:, -1].astype(np.int64))
 
 
+def _view(ends: Any) -> View:
+    require(len(ends) == 4, "view")
+    left, right, bottom, top = map(float, ends)
+    require(0 < right - left < 1e100 and 0 < top - bottom < 1e100, "view")
+    return left, right, bottom, top
+
+
+def _axes(pair: Any, width: int) -> tuple[int, int]:
+    across, up = pair
+    require(all(isinstance(k, int) and 0 <= k < max(width, 2) for k in pair) and across != up, "projection")
+    return across, up
+
+
 def _projection(fields: Any, width: int) -> Projection:
-    (a, b), (c, d), plane, held = (fields[name] for name in ("features", "components", "principal", "held"))
-    require(
-        all(isinstance(k, int) and 0 <= k < max(width, 2) for k in (a, b, c, d)) and a != b and c != d, "projection"
-    )
+    features, components = _axes(fields["features"], width), _axes(fields["components"], width)
+    plane, held = fields["principal"], fields["held"]
     require(fields["kind"] in KINDS and (plane is not None or fields["kind"] != "pca"), "projection")
     if plane is not None:
         across, up = map(str, plane["names"])
         shapes = {"gauges": (width, 2), "directions": (2, width), "zero": (2,)}
         plane = Plane((across, up), *(numbers(plane[name], shape, name) for name, shape in shapes.items()))
     held = None if held is None else tuple(numbers(held, (width,), "held").tolist())
-    return Projection(fields["kind"], (a, b), (c, d), plane, held, bool(fields["equal"]), bool(fields["mirrored"]))
+    equal, mirrored = bool(fields["equal"]), bool(fields["mirrored"])
+    return Projection(fields["kind"], features, components, plane, held, equal, mirrored)

@@ -1,5 +1,6 @@
 """The user's line and the pinned boundaries, as a saved experiment holds them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,7 @@ def pin_from(fields: Any, coordinates: int) -> Pin:
     named = bool(labels) and all(isinstance(label, str) for label in labels)
     classes = np.array(labels) if named else numbers(labels, (len(labels),), "a pin's classes")
     require(classes.ndim == 1 and (2 <= len(classes) <= MAX_CLASSES if classifies else not labels), "a pin's classes")
-    count, kernel = max(len(classes) * (len(classes) - 1) // 2, 1), Kernel.of(settings)
+    count, kernel = max(math.comb(len(classes), 2), 1), Kernel.of(settings)
     require(len(fields["functions"]) == count, "a pin's functions")
     functions = tuple(_function(each, kernel, width) for each in fields["functions"])
     sigmoids = None if fields["sigmoids"] is None else numbers(fields["sigmoids"], (count, 2), "a pin's sigmoids")
@@ -68,8 +69,8 @@ def pin_from(fields: Any, coordinates: int) -> Pin:
 
 
 def _function(fields: Any, kernel: Kernel, width: int) -> Expansion:
-    columns = isinstance(kernel.type.own, Lookup)
-    centres = table_from(fields["centres"], 1 if columns else width, "a pin's centres")
+    is_precomputed = isinstance(kernel.type.own, Lookup)
+    centres = table_from(fields["centres"], 1 if is_precomputed else width, "a pin's centres")
     weights, b = numbers(fields["weights"], (len(centres),), "a pin's weights"), numbers(fields["b"], (), "a pin's b")
-    require(not columns or bool(np.isin(centres, np.arange(width)).all()), "a pin's centres")
+    require(not is_precomputed or bool(np.isin(centres, np.arange(width)).all()), "a pin's centres")
     return Expansion(kernel, centres, weights, float(b))

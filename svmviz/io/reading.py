@@ -69,5 +69,8 @@ def _parse_text(text: str) -> list[Table]:
     # A quick count, with room for comments and blank lines. The readers make the exact one.
     if (lines := text.count("\n") - text.count("\n\n")) > 1.05 * MAX_POINTS:
         raise InputError(f"There are {lines:,} lines, and the limit is {MAX_POINTS:,} points. Use a sample of them.")
-    parse = arff.parse if arff.recognises(text) else libsvm.parse if libsvm.recognises(text) else delimited.parse
-    return [parse("data", text)]
+    if arff.recognises(text):
+        return [arff.parse("data", text)]
+    if libsvm.recognises(text):
+        return [libsvm.parse("data", text)]
+    return [delimited.parse("data", text)]

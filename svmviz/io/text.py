@@ -1,5 +1,7 @@
 """From a path to bytes, and from bytes to text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from svmviz.core.errors import FileError, InputError
@@ -33,6 +35,17 @@ def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
         raise FileError(f"There is no permission to read {path}. Close it in other programs, or copy it.") from error
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror}. Check the name and the disk.") from error
+
+
+@contextmanager
+def unpacking(if_damaged: str) -> Iterator[None]:
+    """A damaged binary file fails in too many ways to list, and some are not an Exception."""
+    try:
+        yield
+    except (InputError, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        raise InputError(if_damaged) from error
 
 
 def decode(content: bytes) -> str:

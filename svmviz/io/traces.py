@@ -12,7 +12,7 @@ from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import InputError
 from svmviz.core.grading.submission import Printed, Trace
 from svmviz.io.columns.table import plain
-from svmviz.io.formats.numerals import is_gap, parse_cell
+from svmviz.io.formats.numerals import is_gap, parse_lone_cell
 
 LAYOUTS = "Give a trace with the columns step,i,j,alpha_i,alpha_j,b, or a column alpha and a last line such as b,-0.5."
 NUMBER = r"(?<![\w.])[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf|null|none)\b)"
@@ -33,7 +33,10 @@ _COLUMNS = ("step", "i", "j", "alpha_i", "alpha_j", "b")
 _NEEDED = _COLUMNS[1:5]
 _NUMBERS = re.compile(f"({NUMBER})")
 _START = re.compile(r"\W*start\w*[\s:=,;]+(?=[-+.\d])", re.I)
-_FROM = re.compile(r"# points are numbered from ([01])")
+_WORD_AFTER_A_NUMBER = re.compile(r"\d\W*[a-df-z]", re.I)  # An e may begin an exponent.
+_MAY_NAME_J = re.compile(r"[jJ]|[iIaA]_?2")
+_NUMBERED_ALPHA = re.compile(r"(alpha|α|a) ?[12]", re.I)
+_NUMBERED_FROM = re.compile(r"# points are numbered from ([01])")
 
 Rows = dict[int, list[float]]
 """The numbers on each line."""
@@ -47,27 +50,34 @@ def meaning(header: str) -> str:
 
 
 def find_trace(lines: list[str]) -> Trace | None:
-    starts = [k for k, line in enumerate(lines) if _START.match(line) and not re.search(r"\d\W*[a-df-z]", line, re.I)]
-    start = [float(each) for each in _NUMBERS.findall(lines[starts[0]])] if starts else []
-    first = next((int(found[1]) for line in lines[:3] if (found := _FROM.match(line))), None)
-    lines = ["" if k in starts[:1] else line for k, line in enumerate(lines)]
+    first = next((int(found[1]) for line in lines[:3] if (found := _NUMBERED_FROM.match(line))), None)
+    start, lines = _without_the_start(lines)
     names, rows = _under_a_header(lines) or _of_one_shape(lines)
     if not rows:
         return None
-    columns = dict(zip(names[::-1], np.array(list(rows.values())).T[::-1], strict=True))
-    return _trace(columns, np.array(list(rows)) + 1, Printed.of(np.array(start)) if len(start) > 2 else None, first)
+    table = np.array(list(rows.values()))
+    columns = {name: table[:, names.index(name)] for name in names}
+    return _trace(columns, np.array(list(rows)) + 1, start, first)
+
+
+def _without_the_start(lines: list[str]) -> tuple[Printed | None, list[str]]:
+    """The α of a line such as "start 0.5 0.25 0.75", and the lines with that one left blank."""
+    for k, line in enumerate(lines):
+        if _START.match(line) and not _WORD_AFTER_A_NUMBER.search(line):
+            alpha = np.array([float(each) for each in _NUMBERS.findall(line)])
+            return Printed.of(alpha) if len(alpha) > 2 else None, [*lines[:k], "", *lines[k + 1 :]]
+    return None, lines
 
 
 def _under_a_header(lines: list[str]) -> tuple[list[str], Rows] | None:
-    for line in filter(re.compile(r"[jJ]|[iIaA]_?2").search, lines):
+    for line in filter(_MAY_NAME_J.search, lines):
         separator = next((each for each in "\t;,|" if each in line), " ")
         names = [meaning(cell) for cell in _cells(line.lstrip("#% "), separator)]
-        if len(set(names) & set(_NEEDED)) < 3 or _NUMBERS.search(re.sub(r"(?i)(alpha|α|a) ?[12]", "", line)):
+        if len(set(names) & set(_NEEDED)) < 3 or _NUMBERS.search(_NUMBERED_ALPHA.sub("", line)):
             continue
         if missing := [name for name in _NEEDED if name not in names]:
             raise InputError(f"The trace has no column {missing[0]}. {LAYOUTS}")
-        used = [k for k, name in enumerate(names) if name]
-        return [names[k] for k in used], _rows(lines, separator, used, [names.index(name) for name in _NEEDED])
+        return list(filter(None, names)), _rows(lines, separator, names)
     return None
 
 
@@ -77,29 +87,31 @@ def _cells(line: str, separator: str) -> list[str]:
     return next(csv.reader([line[:100_000]], delimiter=separator)) if '"' in line else line.split(separator)
 
 
-def _rows(lines: list[str], separator: str, used: list[int], needed: list[int]) -> Rows:
+def _rows(lines: list[str], separator: str, names: list[str]) -> Rows:
     """A line with numbers for i and j is a step. Any other is the program's other output."""
-    rows, width, last, places = {}, max(used) + 1, max(needed), [used.index(column) for column in needed]
+    used, needed = [k for k, name in enumerate(names) if name], [names.index(name) for name in _NEEDED]
+    rows, last_needed = {}, max(needed)
     for k, line in enumerate(lines):
         cells = _cells(line, separator)
-        short, cells = len(cells) <= last, cells + [""] * (width - len(cells))
-        values = [_value(cells[column]) for column in used]
-        i, j, *alpha = (values[place] for place in places)
+        short = len(cells) <= last_needed
+        values = {column: _value(cells[column] if column < len(cells) else "") for column in used}
+        i, j, *alpha = (values[column] for column in needed)
         if i is None or j is None or math.isnan(j) or (math.isnan(i) and short):
             continue
         if short or None in alpha:
             if separator == " " or not "".join(lines[k + 1 :]).strip():
                 continue  # Other output, or a last line that was cut off.
             raise InputError(f"Line {k + 1} has a pair, but no number for each of its α. Correct it.")
-        rows[k] = [math.nan if value is None else value for value in values]
+        rows[k] = [math.nan if value is None else value for value in values.values()]
     return rows
 
 
 def _value(cell: str) -> float | None:
+    """NaN for a gap, and None for a word."""
     try:
         return float(cell)
     except ValueError:
-        return math.nan if is_gap(cell) else parse_cell(cell, "," if "," in cell else ".")
+        return math.nan if is_gap(cell) else parse_lone_cell(cell)
 
 
 def _of_one_shape(lines: list[str]) -> tuple[list[str], Rows]:
@@ -108,19 +120,23 @@ def _of_one_shape(lines: list[str]) -> tuple[list[str], Rows]:
     for k, line in enumerate(lines):
         line = re.sub(r'"(-?\d+),(\d+)"', r"\1.\2", line)
         parts = _NUMBERS.split(line.replace(",", ".") if _has_decimal_commas(line) else line)
-        if len(parts) > 2 * len(_NEEDED):
+        if len(numbers := parts[1::2]) >= len(_NEEDED):
             words = tuple(part.strip(" \t,;:=|\"'{}") for part in parts[:-1:2])
-            shapes[words][k] = [math.nan if cell[0] in "nN" else float(cell) for cell in parts[1::2]]
+            shapes[words][k] = [math.nan if cell[0] in "nN" else float(cell) for cell in numbers]
     found = []
     for words, rows in shapes.items():
         table = np.array(list(rows.values()))
         labels = [meaning(word) or meaning(re.split(r"[\s,;:]+", word)[-1]) for word in words]
         labelled = set(_NEEDED) <= set(labels)
-        if names := labels if labelled else _by_position(table):
-            has_fractions = bool((table[np.isfinite(table)] % 1).any())
-            if labelled or has_fractions or not any(words):
-                found.append(((labelled, has_fractions, len(rows) * (1 if any(words) else 3)), names, rows))
-    return max(found, key=lambda each: each[0])[1:] if found else ([], {})
+        names = labels if labelled else _by_position(table)
+        has_fractions = bool((table[np.isfinite(table)] % 1).any())
+        if names and (labelled or has_fractions or not any(words)):  # Whole numbers among words report progress.
+            weight = len(rows) * (1 if any(words) else 3)
+            found.append(((labelled, has_fractions, weight), names, rows))
+    if not found:
+        return [], {}
+    _, names, rows = max(found, key=lambda each: each[0])
+    return names, rows
 
 
 def _has_decimal_commas(line: str) -> bool:
@@ -135,12 +151,13 @@ def _by_position(table: Floats) -> list[str]:
     """The columns in their usual order, if they can be those of a trace."""
     whole, width = (table == table.round()).all(axis=0), table.shape[1]
     # Five columns lack either the step or b. Only a step rises, with two columns of whole numbers after it.
-    has_steps = int(width > 5 or (width == 5 and bool((np.diff(table[:, 0]) > 0).all() and whole[2])))
-    i, j = table[:, has_steps : has_steps + 2].T
+    has_steps = width > 5 or (width == 5 and (np.diff(table[:, 0]) > 0).all() and whole[2])
+    names = [*(_COLUMNS if has_steps else _COLUMNS[1:]), *[""] * width][:width]
+    i, j = names.index("i"), names.index("j")
     is_row_of_alpha = len(table) == 1 and (width > len(_COLUMNS) or table[0, 0] == table[0, 1] == 0)
-    if not whole[: has_steps + 2].all() or np.mean(i == j) > 0.5 or is_row_of_alpha:
+    if not whole[: j + 1].all() or np.mean(table[:, i] == table[:, j]) > 0.5 or is_row_of_alpha:
         return []
-    return [*_COLUMNS[1 - has_steps :], *[""] * width][:width]
+    return names
 
 
 def whole_numbers(values: Floats, name: str, lines: Ints) -> Ints:
@@ -154,7 +171,7 @@ def _trace(columns: dict[str, Floats], lines: Ints, start: Printed | None, first
     if len(lines) > 1 and columns["i"][0] == columns["j"][0] <= 0:  # Such a first row shows the start.
         columns, lines = {name: values[1:] for name, values in columns.items()}, lines[1:]
     lone, nothing = np.isnan(columns["i"]) & np.isnan(columns["alpha_i"]), np.full(len(lines), np.nan)
-    i, alpha_i = (np.where(lone, columns[other], columns[own]) for own, other in (("i", "j"), ("alpha_i", "alpha_j")))
+    i, alpha_i = np.where(lone, columns["j"], columns["i"]), np.where(lone, columns["alpha_j"], columns["alpha_i"])
     steps = whole_numbers(columns.get("step", np.arange(1.0, len(lines) + 1)), "the step", lines)
     pairs = np.column_stack([whole_numbers(i, "i", lines), whole_numbers(columns["j"], "j", lines)])
     alpha, b = Printed.of(np.column_stack([alpha_i, columns["alpha_j"]])), Printed.of(columns.get("b", nothing))
@@ -168,10 +185,11 @@ def trace_text(trace: Trace) -> str:
     if trace.start is not None:
         lines.append(",".join(["start", *map(repr, trace.start.values.tolist())]))
     lines.append(",".join([*_COLUMNS, "E_i", "E_j"]))
-    numbers = np.column_stack([trace.alpha.values, trace.b.values, trace.errors]).tolist()
-    for step, (i, j), values, lone in zip(trace.steps, trace.pairs.tolist(), numbers, trace.lone, strict=True):
-        cells = [str(step), str(i), str(j), *("" if k > 1 and v != v else repr(v) for k, v in enumerate(values))]
+    optional = np.column_stack([trace.b.values, trace.errors]).tolist()
+    rows = zip(trace.steps, trace.pairs.tolist(), trace.alpha.values.tolist(), optional, trace.lone, strict=True)
+    for step, (i, j), (alpha_i, alpha_j), others, lone in rows:
         if lone:
-            cells[1] = cells[3] = ""
-        lines.append(",".join(cells))
+            i = alpha_i = ""
+        cells = [step, i, j, alpha_i, alpha_j, *("" if math.isnan(value) else value for value in others)]
+        lines.append(",".join(map(str, cells)))
     return "\n".join(lines) + "\n"

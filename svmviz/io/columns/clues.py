@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -13,6 +13,7 @@ FEW_ROWS = 10
 """With fewer rows than this, as in a textbook exercise, coordinates count up and repeat by chance."""
 
 Split = Literal["train", "test", "validation"]
+SPLITS: tuple[Split, ...] = get_args(Split)
 
 _CLASS_NAME = re.compile(
     r"(.*[\W_])?(class(es)?|labels?)([\W_]?(id|name|no))?|species|category|variety|diagnosis|类别|标签|分类|类"
@@ -23,7 +24,7 @@ _ID_NAME = re.compile(
 )
 _COORDINATE = re.compile(r"([xyz]|(x|v|f|pc|dim|feature|col|column)[ _.]?\d+|lat|lon|lng|latitude|longitude)( ?\(.*)?")
 _ABBREVIATED = r"(?:^|[\W_])[xy]?(?:{})[xy]?(?:$|[\W_\d])"
-_SPLITS: dict[Split, str] = {
+_SPLIT_NAMES: dict[Split, str] = {
     "train": "train|训练|" + _ABBREVIATED.format("tr|trn"),
     "test": r"(?<!la)test|测试|^[xy]t\b|" + _ABBREVIATED.format("te|ts|tst"),
     "validation": "valid|验证|" + _ABBREVIATED.format("val|cv"),
@@ -49,7 +50,7 @@ def names_coordinate(name: str) -> bool:
 def split_of(name: str) -> Split:
     """The set that a variable or a sheet belongs to, as in Xval, data_te or testLabels."""
     words = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name))
-    return next((split for split, pattern in _SPLITS.items() if re.search(pattern, words)), "train")
+    return next((split for split, pattern in _SPLIT_NAMES.items() if re.search(pattern, words)), "train")
 
 
 def counts_rows(column: Column) -> bool:

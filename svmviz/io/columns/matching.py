@@ -11,7 +11,8 @@ from svmviz.core.data.dataset import Dataset, Task, first_index
 from svmviz.core.errors import InputError
 from svmviz.core.notation import listed
 from svmviz.io.columns import clues
-from svmviz.io.columns.choice import Choice, find_label, guess
+from svmviz.io.columns.choice import Choice, guess
+from svmviz.io.columns.label import find_label
 from svmviz.io.columns.points import chosen_columns, extract, with_gaps
 from svmviz.io.columns.table import Column, Table, plain
 
@@ -52,8 +53,8 @@ def rows_like(table: Table, names: Sequence[str]) -> Matched:
 def _match(table: Table, names: Sequence[str], task: Task, label_name: str | None) -> tuple[Table, Choice]:
     if table.sparse:
         table = _padded(table, names)
-    elif table.turned and len(table.columns) - len(names) not in (0, 1) and len(table) - len(names) in (0, 1, 2):
-        table = _turned_back(table)
+    elif table.turned:
+        table = _turned_to_fit(table, len(names))
     headers = {plain(column.header): k for k, column in enumerate(table.columns) if column.header}
     label = headers.get(plain(label_name or ""))
     features = [headers[plain(name)] for name in names if plain(name) in headers]
@@ -68,9 +69,10 @@ def _match(table: Table, names: Sequence[str], task: Task, label_name: str | Non
     return table, replace(choice, task=task if is_labelled else "unlabelled")
 
 
-def _turned_back(table: Table) -> Table:
-    """A few points of many features look like many points, one in each column."""
-    if not all(column.is_numeric for column in table.columns):
+def _turned_to_fit(table: Table, features: int) -> Table:
+    """A few points of many features look like many points, one in each column. Their count shows the mistake."""
+    fits, fits_turned = len(table.columns) - features in (0, 1), len(table) - features in (0, 1, 2)
+    if fits or not fits_turned or not all(column.is_numeric for column in table.columns):
         return table
     rows = np.column_stack([column.values for column in table.columns])
     return Table(table.name, tuple(Column(values, default_name=f"column {k}") for k, values in enumerate(rows, 1)))
@@ -100,14 +102,14 @@ def _may_label(column: Column) -> bool:
     return column.is_numeric or len(column.distinct) < max(clues.FEW_ROWS, column.present.sum())
 
 
+def _may_be_feature(column: Column) -> bool:
+    is_named_otherwise = clues.names_id(column.header) or clues.names_label(column.header)
+    return column.is_numeric and bool(column.present.any()) and not is_named_otherwise
+
+
 def _by_position(table: Table, names: Sequence[str], label: int | None) -> Choice:
     label = table.label if label is None else label
-    numeric = [
-        k
-        for k, column in enumerate(table.columns)
-        if column.is_numeric and column.present.any() and k != label and not clues.names_id(column.header)
-    ]
-    numeric = [k for k in numeric if not clues.names_label(table.columns[k].header)]
+    numeric = [k for k, column in enumerate(table.columns) if k != label and _may_be_feature(column)]
     choice = guess(table, 0, label=label)
     if len(numeric) == len(names):
         choice = replace(guess(table, 0, numeric, label), notes=())

@@ -3,24 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from svmviz.core.data.dataset import Dataset
+from svmviz.core.data.dataset import Dataset, indexed_names
 from svmviz.core.errors import InputError
 from svmviz.core.notation import listed
 from svmviz.io.columns.choice import Choice, guess
-from svmviz.io.columns.clues import has_usual_labels, split_of
+from svmviz.io.columns.clues import SPLITS, has_usual_labels, split_of
 from svmviz.io.columns.matching import extract_like
 from svmviz.io.columns.points import extract
 from svmviz.io.columns.table import Table
-
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Source:
     """The tables of a file, the likeliest training set first. Every column has a name."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
-        order = ("train", "test", "validation")
-        ranked = sorted(tables, key=lambda table: (len(table.columns) < 2, order.index(split_of(table.name))))
+        ranked = sorted(tables, key=lambda table: (len(table.columns) < 2, SPLITS.index(split_of(table.name))))
         self.tables = tuple(map(_named, ranked))
 
     def guess(
@@ -65,12 +62,17 @@ def _test_set(table: Table, training: Table, choice: Choice, dataset: Dataset) -
     choice = replace(choice, notes=())
     if choice.label is None and table.label == len(training.columns):  # Labels for validation only.
         choice = replace(guess(table, 0, choice.features), notes=())
-    elif len(table.columns) != len(training.columns) or any(
-        ours.header != theirs.header and ours.header and training.find(ours.header) is not None
-        for ours, theirs in zip(table.columns, training.columns, strict=True)
-    ):
+    elif _is_laid_out_otherwise(table, training):
         return extract_like(table, dataset.feature_names, dataset.task, dataset.label_name)
     return replace(extract(table, choice), feature_names=dataset.feature_names)
+
+
+def _is_laid_out_otherwise(table: Table, training: Table) -> bool:
+    """Whether it has more or fewer columns, or has one of the training table's in another place."""
+    return len(table.columns) != len(training.columns) or any(
+        ours.header != theirs.header and ours.header and training.find(ours.header) is not None
+        for ours, theirs in zip(table.columns, training.columns, strict=True)
+    )
 
 
 def _named(table: Table) -> Table:
@@ -78,7 +80,7 @@ def _named(table: Table) -> Table:
     if all(column.header for column in table.columns):
         return table
     choice = guess(table, 0)
-    names = {k: f"x{rank}".translate(SUBSCRIPTS) for rank, k in enumerate(choice.features, table.first_index)}
+    names = dict(zip(choice.features, indexed_names(table.first_index, len(choice.features)), strict=True))
     if choice.label is not None:
         names[choice.label] = "y" if choice.task == "regression" else "class"
     columns = (replace(column, default_name=names.get(k, f"column {k + 1}")) for k, column in enumerate(table.columns))

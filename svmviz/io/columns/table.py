@@ -17,6 +17,7 @@ MAX_COLUMNS = 50_000
 """A file may have more columns than there may be features, since a few can be chosen."""
 
 TASKS: dict[str, Task] = {"classification": "classification", "regression": "regression", "unlabelled": "unlabelled"}
+"""By the word with which a saved file states it."""
 
 
 @dataclass(frozen=True, eq=False)

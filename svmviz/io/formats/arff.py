@@ -53,8 +53,10 @@ def parse(name: str, text: str) -> Table:
     )
     table = Table(name, tuple(columns), lines=np.array(numbers), notes=tuple(notes))
 
-    output = re.search(r"^@outputs?\s+(.+)", "\n".join(lines[:start]), re.I | re.M)
-    label = table.find(_unquoted(output[1])) if output else len(classes) - 1 if classes[-1] else None
+    if output := re.search(r"^@outputs?\s+(.+)", "\n".join(lines[:start]), re.I | re.M):
+        label = table.find(_unquoted(output[1]))
+    else:
+        label = len(classes) - 1 if classes[-1] else None
     return replace(table, label=label, task="classification" if label is not None and classes[label] else None)
 
 

@@ -28,13 +28,8 @@ _BRACKETS = str.maketrans("[](),", "     ")
 
 def parse(name: str, text: str) -> Table:
     lines = text.split("\n")
-    comment = ""
-    for line in lines:
-        if mark := _COMMENT.match(line):
-            comment = line[mark.end() :]
-        elif line.strip():
-            break
-    if any(mark in text for mark in ("#", "%", "//", "sep=", "```")):
+    comment = _last_comment_above(lines)
+    if any(mark in text for mark in ("#", "%", "//", "sep=", "```")):  # Most files can be spared the search.
         lines = _QUOTED_OR_IGNORED.sub(r"\1", text).split("\n")
     if all(_BRACKETED.match(line) for line in lines if line.strip("[] \t")):  # A printed array, or (3, 3) +1.
         lines = [line.rpartition("=")[2].translate(_BRACKETS) for line in lines]
@@ -45,6 +40,17 @@ def parse(name: str, text: str) -> Table:
         note = f"Took every comma as a separator. If “{fraction[0]}” is one number, save the file with semicolons."
         return replace(table, notes=(*table.notes, note))
     return table
+
+
+def _last_comment_above(lines: list[str]) -> str:
+    """Without its mark. NumPy writes the header so."""
+    comment = ""
+    for line in lines:
+        if mark := _COMMENT.match(line):
+            comment = line[mark.end() :]
+        elif line.strip():
+            break
+    return comment
 
 
 def _split(lines: Sequence[str], separator: str) -> Iterator[Row]:
@@ -61,7 +67,7 @@ def _split(lines: Sequence[str], separator: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if reader.line_num > number and cells[-1].endswith("\n") and reader.line_num == len(lines):
-                raise csv.Error
+                raise csv.Error  # A quoted cell has swallowed the rest of the file.
             yield Row(number, cells)
             number = reader.line_num + 1
     except csv.Error as error:

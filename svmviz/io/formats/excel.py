@@ -5,12 +5,18 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from svmviz.core.data.dataset import MAX_POINTS, check_size, label_text
+from svmviz.core.data.dataset import check_size, label_text
 from svmviz.core.errors import InputError
 from svmviz.io.columns.table import Table
 from svmviz.io.formats.grid import parse_grid
 from svmviz.io.formats.rows import Row
-from svmviz.io.formats.sheet_markup import Markup, cell_name, survey
+from svmviz.io.formats.sheet_markup import MOST_ROWS, Markup, cell_name, survey
+from svmviz.io.text import unpacking
+
+_DAMAGED = (
+    "This is a damaged workbook, one with a password, or a file of another kind. "
+    "Unpack it, or save the data as .xlsx or CSV."
+)
 
 
 def recognises(content: bytes) -> bool:
@@ -18,15 +24,10 @@ def recognises(content: bytes) -> bool:
 
 
 def parse(content: bytes) -> list[Table]:
-    try:
+    with unpacking(_DAMAGED):
         sheets = _sheets(content)
-    except (InputError, KeyboardInterrupt):
-        raise
-    except BaseException as error:  # A damaged file fails in too many ways to list, and some are not an Exception.
-        raise InputError(
-            "This is a damaged workbook, one with a password, or a file of another kind. "
-            "Unpack it, or save the data as .xlsx or CSV."
-        ) from error
+    if not sheets:
+        raise InputError("The workbook has no visible sheet. Add one with the points.")
     tables, failures = [], []
     for name, (rows, markup) in sheets.items():
         try:
@@ -34,9 +35,8 @@ def parse(content: bytes) -> list[Table]:
         except InputError as error:
             failures.append((len(rows), f"Sheet “{name}”: {error}"))
     if not tables:
-        raise InputError(
-            max(failures)[1] if failures else "The workbook has no visible sheet. Add one with the points."
-        )
+        _, cause = max(failures)  # The longest sheet's.
+        raise InputError(cause)
     # A sheet with more rows than any that was read may be the one that was meant.
     notes = tuple(f"Left out a sheet. {cause}" for size, cause in failures if size > max(map(len, tables)))
     return [replace(table, notes=(*notes, *table.notes)) for table in tables]
@@ -60,7 +60,7 @@ def _sheets(content: bytes) -> dict[str, tuple[list[Row], Markup]]:
                 for values in grid[top + 1 : bottom + 1]:
                     values[left : left + 1] = grid[top][left : left + 1]
             filled = [(line, values) for line, values in enumerate(grid, 1) if values.count("") < len(values)]
-            if len(filled) > MAX_POINTS + 100:
+            if len(filled) > MOST_ROWS:
                 check_size(len(filled), 0)
             sheets[about.name] = [Row(line, list(map(_text, values))) for line, values in filled], markup
     return sheets

@@ -14,7 +14,7 @@ import numpy as np
 from svmviz.core.errors import InputError
 from svmviz.core.notation import listed
 from svmviz.io.columns.clues import has_usual_labels, is_curve, labels_the_rows
-from svmviz.io.columns.table import Table, check_shape
+from svmviz.io.columns.table import Column, Table, check_shape
 from svmviz.io.formats import declarations, header
 from svmviz.io.formats.numerals import decimal_mark, is_gap, is_number, parse_column
 from svmviz.io.formats.rows import Row, shares_words, spread
@@ -79,40 +79,32 @@ class _Pattern:
 
     @property
     def is_ragged(self) -> bool:
+        """Whether most rows differ in length, both with their empty last cells and without them."""
         lengths = Counter(len(row.cells) for row in self.sample)
-        return 2 * max(*lengths.values(), sum(row.width == self.width for row in self.sample)) < len(self.sample)
+        of_usual_width = sum(row.width == self.width for row in self.sample)
+        return 2 * max(*lengths.values(), of_usual_width) < len(self.sample)
 
 
-def parse_grid(name: str, rows: list[Row], point: str | None = None, comment: Sequence[str] = ()) -> Table:
-    """`point` is the likelier decimal mark. `comment` is the last comment above the data, which may be its header."""
+def parse_grid(name: str, rows: list[Row], decimal: str | None = None, comment: Sequence[str] = ()) -> Table:
+    """`decimal` is the likelier decimal mark. `comment` is the last comment above the data, which may be its header."""
     task, rows = declarations.stated_task([row for row in rows if "".join(row.cells).strip()])
-    if task is None and (turned := _turned(name, rows, point)):
+    if task is None and (turned := _turned(name, rows, decimal)):
         return turned
     pattern = _Pattern.of(rows)
     above, heading, body, below = _parts(rows, pattern)
     skipped = [row for row in above + below if row is not heading and not declarations.is_declaration(row)]
     _check_is_table(body, skipped, pattern, is_headed=heading is not None)
 
-    # Cells past the usual width are columns with gaps if the file is regular there, and a mistake if not.
-    width = max(pattern.width, min(len(row.cells) for row in body), heading.width if heading else 0)
-    for row in body:
-        if len(row.cells) > width and row.width > width:
-            raise InputError(
-                f"Line {row.line} has {row.width} values, and the other lines have {pattern.width}. "
-                "Correct that line, or put quotes around text that holds the separator."
-            )
-    check_shape(len(body), width)
-    cells = list(zip_longest(*(row.cells for row in body), fillvalue=""))[:width]
-    cells += [("",) * len(body)] * (width - len(cells))
+    cells = _columns_of(body, heading, pattern)
     used = [k for k, column in enumerate(cells) if any(map(str.strip, column)) or (heading and heading.cell(k).strip())]
     span = slice(used[0], used[-1] + 1)
     if heading is None and Row(0, list(comment)).width == span.stop:
         heading = Row(0, list(comment))
 
-    point = decimal_mark(cell for row in pattern.sample for cell in row.cells[:20]) or point
+    decimal = decimal_mark(cell for row in pattern.sample for cell in row.cells[:20]) or decimal
     lines = [row.line for row in body]
-    names = header.names(heading, cells, span)
-    columns = tuple(parse_column(column, title, lines, point) for column, title in zip(cells[span], names, strict=True))
+    titled = zip(cells[span], header.names(heading, cells, span), strict=True)
+    columns = tuple(parse_column(column, title, lines, decimal) for column, title in titled)
     place = f"line{'s' * (len(skipped) > 1)} {listed((row.line for row in skipped), 5)}"
     notes = (f"Skipped text around the data, on {place}.",) if skipped else ()
     table = Table(name, columns, lines=np.array(lines), notes=notes)
@@ -123,23 +115,37 @@ def parse_grid(name: str, rows: list[Row], point: str | None = None, comment: Se
 
 def _parts(rows: list[Row], pattern: _Pattern) -> tuple[list[Row], Row | None, list[Row], list[Row]]:
     """The rows above the points, the header among those, the points, and the rows below them."""
-    places = range(header.gives_the_size(rows), len(rows))
-    start = next((k for k in places if pattern.is_point(rows[k]) and not pattern.words(rows[k])), None)
+    top = 1 if header.gives_the_size(rows) else 0
+    start = next((k for k in range(top, len(rows)) if pattern.is_point(rows[k]) and not pattern.words(rows[k])), None)
     if start is None:
         raise InputError(f"This is text, not a table: no line is a row of numbers. {_ADVICE}")
     stop = len(rows)
     while stop > start + 1 and _is_footer(rows[stop - 1], rows[stop - 2], pattern):
         stop -= 1
-    while start > places.start and (pattern.is_point(rows[start - 1]) or pattern.has_gaps(rows[start - 1])):
+    while start > top and (pattern.is_point(rows[start - 1]) or pattern.has_gaps(rows[start - 1])):
         start -= 1
 
-    heading = header.among(rows[places.start : start], pattern.clean, pattern.width)
+    heading = header.among(rows[top:start], pattern.clean, pattern.width)
     if header.is_numbered(rows[start], rows[start + 1 : stop], is_needed=heading is None):
         heading, start = rows[start], start + 1
     while heading is not None and rows[start - 1] is not heading and pattern.may_be_point(rows[start - 1]):
         start -= 1
     repeated = heading.cells if heading else None  # As where two files were joined.
     return rows[:start], heading, [row for row in rows[start:stop] if row.cells != repeated], rows[stop:]
+
+
+def _columns_of(body: list[Row], heading: Row | None, pattern: _Pattern) -> list[tuple[str, ...]]:
+    """Cells past the usual width are columns with gaps if the file is regular there, and a mistake if not."""
+    width = max(pattern.width, min(len(row.cells) for row in body), heading.width if heading else 0)
+    for row in body:
+        if len(row.cells) > width and row.width > width:
+            raise InputError(
+                f"Line {row.line} has {row.width} values, and the other lines have {pattern.width}. "
+                "Correct that line, or put quotes around text that holds the separator."
+            )
+    check_shape(len(body), width)
+    columns = list(zip_longest(*(row.cells for row in body), fillvalue=""))[:width]
+    return columns + [("",) * len(body)] * (width - len(columns))
 
 
 def _is_footer(row: Row, previous: Row, pattern: _Pattern) -> bool:
@@ -158,30 +164,39 @@ def _check_is_table(body: list[Row], skipped: list[Row], pattern: _Pattern, is_h
     if pattern.is_ragged and not (is_headed and points == len(body) > len(skipped)):
         lengths = listed(sorted({row.width for row in pattern.sample}))
         raise InputError(f"This is not a table: its rows have unequal lengths ({lengths} values). {_ADVICE}")
-    lost = max(len(skipped) - _USUAL_REMARKS, sum(row.has_numbers and not pattern.words(row) for row in skipped))
-    if len(body) - points + lost > points:
+    skipped_numbers = sum(row.has_numbers and not pattern.words(row) for row in skipped)
+    misfits = len(body) - points + max(len(skipped) - _USUAL_REMARKS, skipped_numbers)
+    if misfits > points:
         lines = len(body) + len(skipped)
         raise InputError(f"This is not a table: only {points:,} of {lines:,} lines are like rows of one. {_ADVICE}")
 
 
-def _turned(name: str, rows: list[Row], point: str | None) -> Table | None:
+def _turned(name: str, rows: list[Row], decimal: str | None) -> Table | None:
     """A few long rows have a point in each column, unless it is the rows that have labels. Each may have a name."""
     longest = max((row.width for row in rows[:20]), default=0)
-    lines = [row for row in rows[:20] if 2 * row.width > longest]
-    if len(rows) > len(lines) + 3 or not 2 <= len(lines) <= 5 or longest < 8:
+    long_rows = [row for row in rows[:20] if 2 * row.width > longest]
+    count = len(long_rows)
+    if len(rows) > count + 3 or not 2 <= count <= 5 or longest < 8 or any(row.width != longest for row in long_rows):
         return None
-    if any(row.width != longest for row in lines):
-        return None
-    along = [parse_column(row.cells[1:longest], "", [row.line] * longest, point) for row in lines]
-    first, last = (parse_column([row.cells[k] for row in lines], "", range(5), point) for k in (0, longest - 1))
-    if any(map(has_usual_labels, (along[0], along[-1]))) and all(len(row.distinct) > 4 for row in along[1:-1]):
-        is_turned = longest >= 2 * len(lines)
+
+    def down(k: int) -> list[str]:
+        return [row.cells[k] for row in long_rows]
+
+    # What the columns would be, without the first cells, which may be their names.
+    turned = [parse_column(row.cells[1:longest], "", [row.line] * longest, decimal) for row in long_rows]
+    if any(map(has_usual_labels, (turned[0], turned[-1]))) and all(map(_is_varied, turned[1:-1])):
+        is_turned = longest >= 2 * count
     else:
-        is_turned = longest >= 4 * len(lines) and not labels_the_rows(first, last)
-    are_values = all((row.is_numeric and not row.notes) or has_usual_labels(row) for row in along)
-    if not (is_turned and are_values and any(len(row.distinct) > 4 for row in along)):
+        first, last = (parse_column(down(k), "", range(count), decimal) for k in (0, longest - 1))
+        is_turned = longest >= 4 * count and not labels_the_rows(first, last)
+    are_values = all((column.is_numeric and not column.notes) or has_usual_labels(column) for column in turned)
+    if not (is_turned and are_values and any(map(_is_varied, turned))):
         return None
-    table = parse_grid(name, [Row(k + 1, [row.cells[k] for row in lines]) for k in range(longest)], point)
-    label = 1 if len(lines) == 2 and is_curve(*along) else None
+    table = parse_grid(name, [Row(k + 1, down(k)) for k in range(longest)], decimal)
+    label = 1 if count == 2 and is_curve(*turned) else None
     notes = (f"Took each of the {len(table):,} columns as a point.",)
     return replace(table, label=label, lines=None, notes=notes, turned=True)
+
+
+def _is_varied(column: Column) -> bool:
+    return len(column.distinct) > 4

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from svmviz.io.columns.clues import names_label
 from svmviz.io.formats.declarations import describes_columns
-from svmviz.io.formats.numerals import bare, is_gap, is_number, parse_cell, tidy
+from svmviz.io.formats.numerals import bare, is_gap, is_number, parse_lone_cell, tidy
 from svmviz.io.formats.rows import Row, shares_words, spread
 
 
@@ -20,13 +20,15 @@ def gives_the_size(rows: list[Row]) -> bool:
 
 def among(above: list[Row], sample: list[Row], width: int) -> Row | None:
     """Of the rows above the points, the one that names most columns. Units and types are no names."""
-    margin = min(next(k for k, cell in enumerate(row.cells) if cell.strip()) for row in sample)
-    filled, most = width - margin, max(len(row.cells) for row in sample) + 1
+    indent = min(next(k for k, cell in enumerate(row.cells) if cell.strip()) for row in sample)
+    columns = width - indent
+    # A header may lack one name, as R's does over its row names, or have one to spare.
+    fewest, most = max(columns - 1, min(2, columns)), max(len(row.cells) for row in sample) + 1
     ranks = {}
     for k, row in enumerate(above):
         titles = [cell.strip() for cell in row.cells if cell.strip()]
-        if (len(titles) >= max(filled - 1, min(2, filled)) or row.width == width) and len(titles) <= most:
-            ranks[k] = (not describes_columns(row), min(len(set(titles)), filled), not shares_words(row, sample), k)
+        if (len(titles) >= fewest or row.width == width) and len(titles) <= most:
+            ranks[k] = (not describes_columns(row), min(len(set(titles)), columns), not shares_words(row, sample), k)
     return above[max(ranks, key=ranks.__getitem__)] if ranks else None
 
 
@@ -36,25 +38,22 @@ def is_numbered(row: Row, below: list[Row], is_needed: bool) -> bool:
     A name such as "class" settles it. Otherwise it takes two signs, since a point may show one by chance.
     `is_needed` says that no row above can be the header.
     """
-    sample = spread(below)
-    numbers = {k: value for k, cell in enumerate(row.cells) if (value := _value(cell)) is not None}
-    words = [k for k, cell in enumerate(row.cells) if k not in numbers and not is_gap(cell)]
-    if not sample:
+    if not (sample := spread(below)):
         return False
+    numbers = {k: value for k, cell in enumerate(row.cells) if (value := parse_lone_cell(cell)) is not None}
+    words = [k for k, cell in enumerate(row.cells) if k not in numbers and not is_gap(cell)]
     if any(names_label(bare(row.cells[k])) and _is_new(row, k, below) for k in words):
         return True
-    if _counts(row):
+    if _counts_columns(row):
         has_fractions = len(sample) > 5 and not any(bare(other.cell(0)).lstrip("-").isdecimal() for other in sample)
         return not row.cells[0].strip() or has_fractions or _is_odd_class(row, row.width - 1, below)
     if not is_needed or len(sample) <= 5:
         return False
     are_whole = all(bare(row.cells[k]).isdecimal() for k in numbers)
-    signs = (
-        are_whole and all(a < b for a, b in pairwise(numbers.values())),
-        all(_is_far(value, [_value(other.cell(k)) for other in sample]) for k, value in numbers.items()),
-        any(_is_odd_class(row, k, below) for k in words),
-    )
-    return sum(signs) >= 2 and (len(numbers) > 1 or signs[2])
+    are_in_order = are_whole and all(a < b for a, b in pairwise(numbers.values()))
+    are_far = all(_is_far(value, [other.cell(k) for other in sample]) for k, value in numbers.items())
+    has_odd_class = any(_is_odd_class(row, k, below) for k in words)
+    return are_in_order + are_far + has_odd_class >= 2 and (len(numbers) > 1 or has_odd_class)
 
 
 def names(heading: Row | None, columns: Sequence[Sequence[str]], span: slice) -> list[str]:
@@ -64,7 +63,7 @@ def names(heading: Row | None, columns: Sequence[Sequence[str]], span: slice) ->
     titles = [tidy(heading.cell(k)) for k in range(len(columns))]
     if titles[0].endswith(":") and not any(columns[-1]):  # It introduces the names, as in "Data: y x".
         titles = [*titles[1:], ""]
-    if _counts(heading):
+    if _counts_columns(heading):
         titles = ["" if title.isdecimal() else title for title in titles]
     if len(heading.cells) == len(columns) - 1 == span.stop - 1 and _are_row_names(columns[0]):
         return ["row", *titles[:-1]]
@@ -73,11 +72,8 @@ def names(heading: Row | None, columns: Sequence[Sequence[str]], span: slice) ->
     return titles[span]
 
 
-def _value(cell: str) -> float | None:
-    return parse_cell(cell, "," if "," in cell else ".")
-
-
-def _counts(row: Row) -> bool:
+def _counts_columns(row: Row) -> bool:
+    """Whether its numbers are 0, 1, 2, …, as pandas names columns."""
     numerals = [bare(cell) for cell in row.cells if is_number(cell)]
     return len(numerals) > 1 and numerals == [str(k) for k in range(len(numerals))]
 
@@ -92,8 +88,8 @@ def _is_odd_class(row: Row, k: int, below: list[Row]) -> bool:
     return 5 * len({other.cell(k) for other in sample}) <= len(sample) and _is_new(row, k, below)
 
 
-def _is_far(value: float, column: list[float | None]) -> bool:
-    values = [each for each in column if each is not None] or [value]
+def _is_far(value: float, column: list[str]) -> bool:
+    values = [each for each in map(parse_lone_cell, column) if each is not None] or [value]
     return min(abs(value - each) for each in values) > 3 * (max(values) - min(values))
 
 

@@ -6,6 +6,7 @@ it: regression targets that look like classes are written 3e0, and the stand-in 
 
 import re
 from array import array
+from dataclasses import replace
 
 import numpy as np
 
@@ -55,17 +56,12 @@ def parse(name: str, text: str) -> Table:
     check_shape(len(labels), width)
     X = np.zeros((width, len(labels)))
     X[positions, np.repeat(np.arange(len(labels)), counts)] = values
-    columns = [Column(feature) for feature in X]
-    task: Task | None = None
+    features = tuple(map(Column, X))
+    table = Table(name, features, all_features=True, sparse=True, lines=np.array(lines), first_index=first)
     if set(labels) <= {"", _NO_LABEL}:
-        task = "unlabelled"
-    else:
-        columns.append(parse_column(labels, "", lines, "."))
-        task = "regression" if any(label.endswith("e0") for label in labels) else None
-    label = None if task == "unlabelled" else width
-    return Table(
-        name, tuple(columns), label, task, all_features=True, sparse=True, lines=np.array(lines), first_index=first
-    )
+        return replace(table, task="unlabelled")
+    task: Task | None = "regression" if any(label.endswith("e0") for label in labels) else None
+    return replace(table, columns=(*features, parse_column(labels, "", lines, ".")), label=width, task=task)
 
 
 def write(dataset: Dataset) -> tuple[bytes, tuple[str, ...]]:

@@ -18,9 +18,9 @@ _NO_NUMBER = _NO_VALUE | {"-", "--", "–", "—", ".", "none", "missing", "inf"
 _DECORATION = str.maketrans("−–", "--", '$€£¥%"')
 
 
-def _numeral(point: str, grouping: str) -> re.Pattern[str]:
+def _numeral(decimal: str, grouping: str) -> re.Pattern[str]:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{grouping}'’ ]\d{{3}})+)"
-    return re.compile(rf"[-+]?(?:{whole}(?:[{point}]\d+|\.)?|[{point}]\d+)(?:[eE][-+]?\d+)?")
+    return re.compile(rf"[-+]?(?:{whole}(?:[{decimal}]\d+|\.)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
 
 
 _NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
@@ -42,18 +42,23 @@ def as_text(cells: Sequence[str]) -> Labels:
     return np.array([cell[:200] for cell in cells])
 
 
-def parse_cell(cell: str, point: str) -> float | None:
-    """The value of a cell in which `point` is the decimal mark, or None if it is no number."""
+def parse_cell(cell: str, decimal: str) -> float | None:
+    """The value of a cell with this decimal mark, or None if it is no number."""
     numeral = unicodedata.normalize("NFKC", bare(cell)).translate(_DECORATION).strip()
     if negative := re.fullmatch(r"\((.+)\)|(.+)-", numeral):  # As accountants write them.
         numeral = "-" + (negative[1] or negative[2])
-    if not _NUMERALS[point].fullmatch(numeral):
+    if not _NUMERALS[decimal].fullmatch(numeral):
         return None
-    return float(re.sub(rf"[^-+\deE{point}]", "", numeral).replace(",", "."))
+    return float(re.sub(rf"[^-+\deE{decimal}]", "", numeral).replace(",", "."))
+
+
+def parse_lone_cell(cell: str) -> float | None:
+    """With no column to tell what a comma means, it is the decimal mark."""
+    return parse_cell(cell, "," if "," in cell else ".")
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMERALS["."].fullmatch(cell)) or any(parse_cell(cell, point) is not None for point in _NUMERALS)
+    return bool(_NUMERALS["."].fullmatch(cell)) or any(parse_cell(cell, decimal) is not None for decimal in _NUMERALS)
 
 
 def is_gap(cell: str) -> bool:
@@ -64,23 +69,25 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that more of the cells need, or None if they read with either, as 1,234 does."""
     marked = (cell for cell in cells if "." in cell or "," in cell)
     lead = sum((parse_cell(cell, ".") is not None) - (parse_cell(cell, ",") is not None) for cell in marked)
-    return None if lead == 0 else "." if lead > 0 else ","
+    if lead == 0:
+        return None
+    return "." if lead > 0 else ","
 
 
-def parse_column(cells: Sequence[str], header: str, lines: Sequence[int], point: str | None) -> Column:
-    """Numbers if most cells are. `point` is the table's decimal mark, for a column that does not show its own."""
+def parse_column(cells: Sequence[str], header: str, lines: Sequence[int], decimal: str | None) -> Column:
+    """Numbers if most cells are. `decimal` is the table's mark, for a column that does not show its own."""
     joined = "\n".join(cells)
-    if point == "," or "," in joined:
-        point = decimal_mark(cells[:50]) or point
+    if decimal == "," or "," in joined:
+        decimal = decimal_mark(cells[:50]) or decimal
     with suppress(ValueError):
         # The fast path. float() would also take the 1_2 of a label, and the 1.234 that means 1234.
-        if "_" not in joined and not (point == "," and "." in joined):
-            numerals = joined.replace(",", ".").split("\n") if point == "," else cells
+        if "_" not in joined and not (decimal == "," and "." in joined):
+            numerals = joined.replace(",", ".").split("\n") if decimal == "," else cells
             return Column(np.array(numerals, dtype=np.float64), header)
 
     if not any(is_number(cell) or is_gap(cell) for cell in cells[:: max(1, len(cells) // 50)]):
         return _words(cells, header)
-    readings = {cell: _reading(cell, point or ".") for cell in set(cells)}
+    readings = {cell: _reading(cell, decimal or ".") for cell in set(cells)}
     words = [row for row, cell in enumerate(cells) if readings[cell] is None]
     values = np.array([readings[cell] for cell in cells], dtype=np.float64)
     repeated_labels = len(words) > 1 and len(readings) <= min(MAX_CLASSES, len(cells) / 2)
@@ -88,7 +95,7 @@ def parse_column(cells: Sequence[str], header: str, lines: Sequence[int], point:
         return _words(cells, header)
 
     notes = [f"Line {lines[row]}: “{cells[row].strip()[:40]}” is not a number." for row in words[:1]]
-    if doubtful := next((cell for cell in cells if _is_doubtful(cell, point)), None):
+    if doubtful := next((cell for cell in cells if _is_doubtful(cell, decimal)), None):
         notes.append(f"Read “{doubtful.strip()}” as {readings[doubtful]:.15g}. If that is wrong, retype it as 1234.5.")
     return Column(values, header, notes=tuple(notes))
 
@@ -101,23 +108,25 @@ def _words(cells: Sequence[str], header: str) -> Column:
 
 
 def _usual_spellings(counts: Counter[str]) -> dict[str, str]:
-    """Yes, yes and "yes." are one class. The case is kept where it is the point: in letters, or in AA, Aa and aa."""
+    """Yes, yes and "yes." are one class. The case is kept where it matters: in letters, or in AA, Aa and aa."""
     keys = {text: plain(text).removesuffix(".") for text in counts if len(text) > 1}
     commonest = {keys[text]: text for text, _ in reversed(counts.most_common()) if text in keys}
     usual = {text: commonest[key] for text, key in keys.items() if text != commonest[key]}
-    return usual if len(counts.keys() - {""}) - len(usual) > 1 else {}
+    classes_left = len(counts.keys() - {""}) - len(usual)
+    return usual if classes_left > 1 else {}
 
 
-def _reading(cell: str, point: str) -> float | None:
-    if point == "." and "_" not in cell:
+def _reading(cell: str, decimal: str) -> float | None:
+    if decimal == "." and "_" not in cell:
         with suppress(ValueError):
             return float(cell)
     if is_gap(cell):
         return np.nan
-    value = parse_cell(cell, point)
-    return parse_cell(cell, "," if point == "." else ".") if value is None else value
+    value = parse_cell(cell, decimal)
+    return parse_cell(cell, "," if decimal == "." else ".") if value is None else value
 
 
-def _is_doubtful(cell: str, point: str | None) -> bool:
+def _is_doubtful(cell: str, decimal: str | None) -> bool:
     """Whether a mark was taken for a thousands separator with nothing in the cell to confirm it."""
-    return ("." if point == "," else ",") in cell and len({parse_cell(cell, mark) for mark in _NUMERALS} - {None}) == 2
+    separator = "." if decimal == "," else ","
+    return separator in cell and len({parse_cell(cell, mark) for mark in _NUMERALS} - {None}) == 2

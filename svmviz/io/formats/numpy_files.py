@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 import numpy as np
+from numpy.lib import format as npy
 
+from svmviz.core.arrays import Labels
 from svmviz.core.errors import InputError
-from svmviz.io.text import check_bytes
+from svmviz.io.text import check_bytes, unpacking
 
 _SIGNATURE = b"\x93NUMPY"
 
@@ -22,7 +24,7 @@ def recognises(content: bytes) -> bool:
 
 def parse(content: bytes) -> dict[str, Any]:
     """Each matrix as a 2-D array of float64 or str, and each array with named fields as a dict of its columns."""
-    try:
+    with unpacking("This NumPy file is damaged. Download or save it again."):
         if content.startswith(_SIGNATURE):
             return dict(_variable("the array", io.BytesIO(content)))
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -31,17 +33,13 @@ def parse(content: bytes) -> dict[str, Any]:
             if list(members) == ["arr_0", "arr_1"]:  # savez(file, X, y)
                 members = dict(zip("Xy", members.values(), strict=True))
             return dict(part for name, file in members.items() for part in _variable(name, file))
-    except InputError:
-        raise
-    except Exception as error:  # A damaged file fails in too many ways to list.
-        raise InputError("This NumPy file is damaged. Download or save it again.") from error
 
 
 def _variable(name: str, file: IO[bytes]) -> Iterator[tuple[str, Any]]:
-    is_first_version = np.lib.format.read_magic(file) == (1, 0)
-    shape, _, dtype = (
-        np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0
-    )(file)
+    if npy.read_magic(file) == (1, 0):
+        shape, _, dtype = npy.read_array_header_1_0(file)
+    else:
+        shape, _, dtype = npy.read_array_header_2_0(file)
     if dtype.hasobject:
         raise InputError(
             f"The values of {name} are pickled Python objects, which are not safe to open. "
@@ -51,13 +49,16 @@ def _variable(name: str, file: IO[bytes]) -> Iterator[tuple[str, Any]]:
     file.seek(0)
     array = np.load(file, allow_pickle=False)
     if array.dtype.names:
-        fields = {field: _plain(array[field]) for field in array.dtype.names}
+        fields = {field: _values(array[field]) for field in array.dtype.names}
         yield name, {field: values for field, values in fields.items() if values is not None and values.ndim == 1}
-    elif array.size and array.ndim <= 2 and (values := _plain(array)) is not None:
+    elif array.size and array.ndim <= 2 and (values := _values(array)) is not None:
         yield name, values if values.ndim == 2 else values.reshape(-1, 1)
 
 
-def _plain(array: Any) -> Any:
+def _values(array: Any) -> Labels | None:
+    """As numbers or text. Dates and complex numbers are neither."""
+    if array.dtype.kind in "biuf":
+        return array.astype(np.float64)
     if array.dtype.kind == "S":
         return np.char.decode(array, "utf-8", "replace")
-    return array.astype(np.float64) if array.dtype.kind in "biuf" else array if array.dtype.kind == "U" else None
+    return array if array.dtype.kind == "U" else None

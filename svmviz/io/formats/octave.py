@@ -49,20 +49,14 @@ def _variables(name: str, block: str, following: Iterator[tuple[str, str]]) -> d
         return {name: np.array([line.strip() for line in body.split("\n")[: int(keys.get("elements", 0))]])[:, None]}
     if "range" in kind:
         base, limit, step = map(float, body.split()[-3:])
-        if not math.isfinite(base + limit + step):
-            return {}
-        # Octave reaches a limit that only rounding puts too far. With a step of 0, the limit is the length.
-        slack = 3 * np.finfo(float).eps * max(abs(base), abs(limit))
-        count = math.floor((limit - base) / step + slack / abs(step)) + 1 if step else int(limit)
-        check_bytes(8 * count, name)
-        return {name: (base + step * np.arange(count))[:, None]}
+        return _range(name, base, limit, step)
     if kind.endswith(("scalar", "bool")) and "complex" not in kind:
         return {name: np.array([[body.strip().replace("NA", "nan")]], dtype=np.float64)}
     if "rows" in keys:
         shape = int(keys["rows"]), int(keys["columns"])
     elif keys.get("ndims") == "2":
-        rows, columns, body = (body + " .").split(maxsplit=2)
-        shape, body = (int(rows), int(columns)), body[:-1]
+        rows, columns, *rest = body.split(maxsplit=2)
+        shape, body = (int(rows), int(columns)), "".join(rest)
     else:
         return {}
     check_bytes(8 * shape[0] * shape[1], f"As a full matrix, {name}")
@@ -82,3 +76,13 @@ def _variables(name: str, block: str, following: Iterator[tuple[str, str]]) -> d
         matrix[entries[:, 0].astype(int) - 1, entries[:, 1].astype(int) - 1] = entries[:, 2]
         return {name: matrix}
     return {name: values.reshape(shape, order="C" if "rows" in keys else "F")}
+
+
+def _range(name: str, base: float, limit: float, step: float) -> dict[str, Any]:
+    """Octave reaches a limit that only rounding puts too far. With a step of 0, the limit is the length."""
+    if not math.isfinite(base + limit + step):
+        return {}
+    rounding = 3 * np.finfo(float).eps * max(abs(base), abs(limit))
+    count = math.floor((limit - base) / step + rounding / abs(step)) + 1 if step else int(limit)
+    check_bytes(8 * count, name)
+    return {name: (base + step * np.arange(count))[:, None]}

@@ -10,6 +10,8 @@ from svmviz.core.data.dataset import MAX_POINTS
 from svmviz.core.errors import InputError
 from svmviz.io.text import MAX_BYTES, check_bytes
 
+MOST_ROWS = MAX_POINTS + 100  # With room for titles and remarks.
+
 Cell = tuple[int, int]
 """A row and a column, from 0."""
 
@@ -54,11 +56,12 @@ def survey(content: bytes) -> dict[str, Markup]:
 
 
 def _worksheet(xml: bytes) -> Markup:
-    if (filled := xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>")) > MAX_POINTS + 100:
+    if (filled := xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>")) > MOST_ROWS:
         raise InputError(f"A sheet has {filled:,} rows, and the limit is {MAX_POINTS:,} points. Use a sample of them.")
     if cells := _FILLED.findall(xml):
         # calamine makes room for every cell up to the last row and the last column.
-        row, column = _cell(max({letters for letters, _ in cells}, key=lambda text: (len(text), text)), cells[-1][1])
+        last_letters = max({letters for letters, _ in cells}, key=lambda letters: (len(letters), letters))
+        row, column = _cell(last_letters, cells[-1][1])
         if 8 * row * column > MAX_BYTES:
             raise InputError(f"A sheet reaches as far as {cell_name(row, column)}. Delete the cells beyond the table.")
     return Markup([_cell(*place) for place in _UNWORKED.findall(xml)] if b"<f" in xml else [])

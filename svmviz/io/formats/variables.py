@@ -9,7 +9,15 @@ import numpy as np
 from svmviz.core.arrays import Labels
 from svmviz.core.errors import InputError
 from svmviz.core.notation import listed
-from svmviz.io.columns.clues import FEW_ROWS, has_usual_labels, labels_the_rows, names_label, split_of, suggests_classes
+from svmviz.io.columns.clues import (
+    FEW_ROWS,
+    SPLITS,
+    has_usual_labels,
+    labels_the_rows,
+    names_label,
+    split_of,
+    suggests_classes,
+)
 from svmviz.io.columns.table import TASKS, Column, Table, check_shape
 from svmviz.io.formats.grid import parse_grid
 from svmviz.io.formats.rows import Row
@@ -32,7 +40,7 @@ def assemble(variables: dict[str, Any]) -> list[Table]:
     ]
     arrays = {name: value for name, value in variables.items() if not isinstance(value, dict) and value.size > 1}
     headers = [arrays.pop(name).ravel().tolist() for name in list(arrays) if _HEADERS.search(name)]
-    for split in ("train", "test", "validation"):
+    for split in SPLITS:
         tables += _tables({name: value for name, value in arrays.items() if split_of(name) == split})
     if not tables:
         found = listed(variables, 8) or "none"
@@ -58,29 +66,36 @@ def _saved_points(variables: dict[str, Any]) -> Table | None:
 def _tables(arrays: Matrices) -> list[Table]:
     """The tables among the variables of one set: training, test or validation."""
     vectors = {name: vector for name, value in arrays.items() if (vector := _as_vector(name, value)) is not None}
-    others = {name: arrays[name] for name in sorted(arrays, key=lambda name: -arrays[name].size) if name not in vectors}
-    matrices = {name: value for name, value in others.items() if value.dtype.kind == "f"}
+    largest_first = sorted((name for name in arrays if name not in vectors), key=lambda name: -arrays[name].size)
+    matrices = {name: arrays[name] for name in largest_first if arrays[name].dtype.kind == "f"}
+    texts = {name: arrays[name] for name in largest_first if name not in matrices}
 
     paired = {name: table for name, matrix in matrices.items() if (table := _with_labels(name, matrix, vectors))}
     alone = [_upright(name, matrix) for name, matrix in matrices.items() if name not in paired]
     alone.sort(key=_is_square)
-    loose = [] if paired else _side_by_side(vectors)
-    if alone and not paired:
-        for name in filter(_names_labels, vectors):
-            if len(vectors[name]) > len(alone[0].columns) and not any(len(table.columns) > 1 for table in loose):
-                raise InputError(
-                    f"{alone[0].name} has {len(alone[0]):,} points, but {name} has {len(vectors[name]):,} labels. "
-                    "Save one label for each point."
-                )
-    cells = [
-        parse_grid(name, [Row(line, row) for line, row in enumerate(value.tolist(), 1)])
-        for name, value in others.items()
-        if name not in matrices and np.char.isdigit(np.char.replace(value, ".", "")).any()
+    of_vectors = [] if paired else _side_by_side(vectors)
+    if alone and not paired and all(len(table.columns) == 1 for table in of_vectors):
+        _refuse_unfitting_labels(alone[0], vectors)
+    of_texts = [
+        parse_grid(name, [Row(line, row) for line, row in enumerate(cells.tolist(), 1)])
+        for name, cells in texts.items()
+        if np.char.isdigit(np.char.replace(cells, ".", "")).any()
     ]
-    rest = alone + cells + [table for table in loose if len(table.columns) > 1 or not matrices]
+
     single_classes = [table for table in paired.values() if len(table.columns[-1].distinct) == 1]
-    tables = [*_one_per_class(single_classes), *paired.values(), *_one_per_class(alone)]
-    return sorted(tables + sorted(rest, key=lambda table: -len(table)), key=_is_square)
+    likely = [*_one_per_class(single_classes), *paired.values(), *_one_per_class(alone)]
+    rest = alone + of_texts + [table for table in of_vectors if len(table.columns) > 1 or not matrices]
+    return sorted(likely + sorted(rest, key=len, reverse=True), key=_is_square)
+
+
+def _refuse_unfitting_labels(points: Table, vectors: Matrices) -> None:
+    """Passing over labels that fit no matrix would open the points as unlabelled."""
+    for name in filter(_names_labels, vectors):
+        if len(vectors[name]) > len(points.columns):
+            raise InputError(
+                f"{points.name} has {len(points):,} points, but {name} has {len(vectors[name]):,} labels. "
+                "Save one label for each point."
+            )
 
 
 def _is_square(table: Table) -> bool:
@@ -88,8 +103,13 @@ def _is_square(table: Table) -> bool:
     return len(table) == len(table.columns) - (table.label is not None)
 
 
+def _field(name: str) -> str:
+    """Without the structs that hold it: y for data.y."""
+    return name.rpartition(".")[2]
+
+
 def _names_labels(name: str) -> bool:
-    return _LABEL_WORD.search(_SPLIT_WORD.sub("", name.rpartition(".")[2].lower())) is not None
+    return _LABEL_WORD.search(_SPLIT_WORD.sub("", _field(name).lower())) is not None
 
 
 def _as_vector(name: str, value: Labels) -> Labels | None:
@@ -112,14 +132,13 @@ def _with_labels(name: str, matrix: Labels, vectors: Matrices) -> Table | None:
             if fits and (_names_labels(title) or (has_usual_labels(column) and len(X) >= X.shape[1])):
                 # X2 goes with y2, and a.X with a.y.
                 is_sibling = name.rpartition(".")[0] == title.rpartition(".")[0]
-                candidates.append(
-                    ((is_sibling, _names_labels(title), name[-1] == title[-1]), X, title, vector[: len(X)])
-                )
+                rank = is_sibling, _names_labels(title), name[-1] == title[-1]
+                candidates.append((rank, X, title, vector[: len(X)]))
     if not candidates:
         return None
     _, X, title, y = max(candidates, key=lambda candidate: candidate[0])
     check_shape(*X.shape)
-    label = Column(y, title.rpartition(".")[2])
+    label = Column(y, _field(title))
     # A wider matrix may carry a column of ids, or its own copy of the labels.
     return Table(f"{name}, {title}", (*map(Column, X.T), label), X.shape[1], all_features=X.shape[1] <= 2)
 
@@ -141,12 +160,17 @@ def _upright(name: str, matrix: Labels) -> Table:
 
 def _side_by_side(vectors: Matrices) -> list[Table]:
     """Vectors of one length as the columns of a table, with the labels last."""
+
+    def likeness_to_labels(name: str) -> tuple[bool, bool, bool]:
+        """A name tells more than values do. Beside another such name, y is a coordinate."""
+        is_named, vector = _names_labels(name), vectors[name]
+        return is_named, is_named and name.lower() != "y", len(vector) >= FEW_ROWS and has_usual_labels(Column(vector))
+
     tables = []
     for length in dict.fromkeys(map(len, vectors.values())):
-        names = [name for name, vector in vectors.items() if len(vector) == length]
-        names.sort(key=lambda name: (length >= FEW_ROWS and has_usual_labels(Column(vectors[name])), name))
-        names.sort(key=lambda name: (_names_labels(name), name.lower() != "y" and _names_labels(name)))
-        columns = tuple(Column(vectors[name], name.rpartition(".")[2]) for name in names)
+        names = sorted(name for name, vector in vectors.items() if len(vector) == length)
+        names.sort(key=likeness_to_labels)
+        columns = tuple(Column(vectors[name], _field(name)) for name in names)
         labelled = len(names) == 2 and _names_labels(names[1]) and not names_label(names[0])
         if any(column.is_numeric for column in columns):
             tables.append(Table(", ".join(names), columns, label=1 if labelled else None))
@@ -155,16 +179,17 @@ def _side_by_side(vectors: Matrices) -> list[Table]:
 
 def _one_per_class(tables: list[Table]) -> list[Table]:
     """Matrices of one width stacked as the classes of one table, unless each has several classes of its own."""
-    parts = sorted((t for t in tables if len(t.columns) == len(tables[0].columns)), key=lambda table: table.name)
+    parts = [table for table in tables if len(table.columns) == len(tables[0].columns)]
     parts = [part for part in parts if not _is_square(part) or len(tables[0]) < FEW_ROWS]
+    parts.sort(key=lambda part: part.name)
     if len(parts) < 2:
         return []
     stacked = [Column(np.concatenate([part.columns[k].values for part in parts])) for k in range(len(parts[0].columns))]
-    if len(stacked) > 2 and (suggests_classes(stacked[-1]) or has_usual_labels(stacked[0])):
+    names = [part.name for part in parts]
+    if len(stacked) > 2 and (suggests_classes(stacked[-1]) or has_usual_labels(stacked[0])):  # They bring labels.
         if any(len(part.columns[0].distinct) > 1 and len(part.columns[-1].distinct) > 1 for part in parts):
             return []
-        return [Table(" + ".join(part.name for part in parts), tuple(stacked))]
-    names = [part.name for part in parts]
+        return [Table(" + ".join(names), tuple(stacked))]
     classes = Column(np.repeat(names, [len(part) for part in parts]), "class")
     note = f"Took each of {', '.join(names)} as one class."
     return [Table(" + ".join(names), (*stacked, classes), len(stacked), all_features=True, notes=(note,))]

@@ -15,7 +15,7 @@ KERNEL_KEYS = ("degree", "gamma", "coef0")
 FEATURE_NAMES = "feature_names"
 
 
-def turned(classes: Labels) -> tuple[int, Labels]:
+def libsvm_order(classes: Labels) -> tuple[int, Labels]:
     """The sign that turns our f into LIBSVM's, and the order of its labels. The same call turns them back.
 
     LIBSVM's f is positive for a pair's first class. With these orders, even f = 0 and tied votes end alike.

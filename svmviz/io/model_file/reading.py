@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Labels
+from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.dataset import MAX_CLASSES, MAX_FEATURES, check_size, first_index
 from svmviz.core.errors import FileError, InputError
 from svmviz.core.models.predictor import Predictor
@@ -27,8 +27,8 @@ from svmviz.io.model_file.conventions import (
     KERNEL_KEYS,
     KERNEL_WORDS,
     SVM_WORDS,
+    libsvm_order,
     probability_notes,
-    turned,
 )
 from svmviz.io.model_file.saved import SavedModel, padded
 from svmviz.io.text import MAX_SAVED_BYTES, decode, read_bytes
@@ -45,8 +45,17 @@ def load_model(path: str | Path) -> SavedModel:
         raise FileError(f"{Path(path).name}: {error}") from None
 
 
+def _functions(kernel: Kernel, vectors: Floats, table: Floats, counts: Ints, offsets: Floats) -> tuple[Expansion, ...]:
+    """One for each pair. The vectors stand class by class, each with a coefficient against every other class."""
+    places, functions = np.repeat(np.arange(len(counts)), counts), []
+    for (first, second), b in zip(pairs(len(counts)), offsets.tolist(), strict=True):
+        weights = table[:, second - 1] * (places == first) + table[:, first] * (places == second)
+        functions.append(Expansion(kernel, vectors[weights != 0], weights[weights != 0], b))
+    return tuple(functions)
+
+
 class _Reader:
-    """A model file's lines. `_number` follows the line being read, so that a fault can name it."""
+    """A model file's lines. `_line_number` follows the line being read, so that a fault can name it."""
 
     def __init__(self, text: str) -> None:
         if not text.lstrip().startswith("svm_type"):
@@ -55,14 +64,14 @@ class _Reader:
         self._ends_with_a_break = "\n" in text[len(text.rstrip()) :]
         self._header: dict[str, tuple[int, str]] = {}
         for number, line in enumerate(self._lines, 1):
-            self._number = number
+            self._line_number = number
             key, rest = [*line.split(maxsplit=1), "", ""][:2]
             if key == "SV":
-                self._header_end = self._number
+                self._header_end = number
                 return
             if key and (key not in _KEYS or key in self._header):
                 raise self._fault(f"“{key[:40]}” does not belong here")
-            self._header[key] = self._number, rest.strip()
+            self._header[key] = number, rest.strip()
         raise self._fault("the file ends before its support vectors")
 
     def model(self) -> SavedModel:
@@ -75,7 +84,7 @@ class _Reader:
             labels, counts = self._labels(count), self._numbers("nr_sv", count)
             if counts.sum() != total or counts.min() < 0 or (counts % 1).any():
                 raise self._fault(f"nr_sv must be counts that add up to total_sv, {total}")
-        sign, classes = turned(labels)
+        sign, classes = libsvm_order(labels)
         offsets = -sign * self._numbers("rho", math.comb(count, 2))
         if len(classes) and "probA" in self._header:
             sigmoids = np.column_stack([self._numbers(key, len(offsets)) for key in ("probA", "probB")]) * [1, sign]
@@ -83,14 +92,11 @@ class _Reader:
         coefficients, vectors, first_feature = self._support_vectors(total, count - 1)
         names = self._feature_names(total)
         if settings.precomputed:
-            first_feature, units, vectors = self._columns(vectors, first_feature, names)
+            first_feature, units, vectors = self._precomputed(vectors, first_feature, names)
         else:
             units, vectors = self._units(kernel, vectors)
-        places, functions = np.repeat(np.arange(count), counts.astype(np.int64)), []
-        for (first, second), b in zip(pairs(count), offsets.tolist(), strict=True):
-            weights = coefficients[:, second - 1] * (places == first) + coefficients[:, first] * (places == second)
-            functions.append(Expansion(kernel, vectors[weights != 0], sign * weights[weights != 0], b))
-        predictor = Predictor(settings.svm, units, classes, tuple(functions), sigmoids)
+        functions = _functions(kernel, vectors, sign * coefficients, counts.astype(np.int64), offsets)
+        predictor = Predictor(settings.svm, units, classes, functions, sigmoids)
         return SavedModel(predictor, names, probability_notes(predictor), first_feature)
 
     def _kernel_setting(self) -> str:
@@ -100,14 +106,14 @@ class _Reader:
         try:
             return str(checked_kernel(text))
         except InputError as error:
-            raise InputError(f"line {self._number}: {error}") from None
+            raise InputError(f"line {self._line_number}: {error}") from None
 
-    def _columns(self, vectors: Floats, first: int, names: tuple[str, ...]) -> tuple[int, Units, Floats]:
+    def _precomputed(self, vectors: Floats, first: int, names: tuple[str, ...]) -> tuple[int, Units, Floats]:
         """The index of a row's first value, the units, and each support vector's column in a row to predict."""
         serials, start = vectors[:, :1], first_index(names)
         is_numbered = (serials % 1 == 0) & (serials >= 1) & (serials < (start + len(names) if names else MAX_COLUMNS))
         if len(vectors) and (first or not is_numbered.all()):
-            self._number = self._header_end + 1 + int(is_numbered.argmin())
+            self._line_number = self._header_end + 1 + int(is_numbered.argmin())
             raise self._fault("under a precomputed kernel, a support vector is 0: and its point's number from 1")
         return start, Units.plain(len(names) or int(serials.max(initial=1))), serials - start
 
@@ -130,16 +136,16 @@ class _Reader:
         """The coefficients, the vectors, and the index of their first feature."""
         lines = self._lines[self._header_end : self._header_end + total]
         if len(lines) < total:
-            self._number = len(self._lines)
+            self._line_number = len(self._lines)
             raise self._fault(f"the file ends after {len(lines):,} of its {total:,} support vectors")
         if total and len(self._lines) == self._header_end + total and not self._ends_with_a_break:
-            self._number = len(self._lines)  # What is left of a vector looks whole, since zeros may be left out.
+            self._line_number = len(self._lines)  # What is left of a vector looks whole, since zeros may be left out.
             raise self._fault("the last support vector has no line break after it, so the file seems cut short")
         check_size(total, 1)
         coefficients, vectors = np.empty((total, leading)), np.zeros((total, 2))
         first, end = 1, 0
         for row, line in enumerate(lines):
-            self._number, words = self._header_end + row + 1, line.split()
+            self._line_number, words = self._header_end + row + 1, line.split()
             coefficients[row] = self._parsed(words[:leading], leading)
             entries = [word.partition(":") for word in words[leading:]]
             indices, values = (self._parsed([entry[part] for entry in entries], len(entries)) for part in (0, 2))
@@ -169,7 +175,7 @@ class _Reader:
     def _feature_names(self, total: int) -> tuple[str, ...]:
         names: list[str] = []
         for number, line in enumerate(self._lines[self._header_end + total :], self._header_end + total + 1):
-            self._number = number
+            self._line_number = number
             key, _, rest = line.partition(" ")
             if key != FEATURE_NAMES:
                 raise self._fault(f"total_sv is {total:,}, but the file goes on")
@@ -177,7 +183,7 @@ class _Reader:
         return tuple(names)
 
     def _text(self, key: str) -> str:
-        self._number, text = self._header.get(key, (self._header_end, None))
+        self._line_number, text = self._header.get(key, (self._header_end, None))
         if text is None:
             raise self._fault(f"the header ends without {key}")
         return text
@@ -219,4 +225,4 @@ class _Reader:
         return items
 
     def _fault(self, cause: str) -> InputError:
-        return InputError(f"line {self._number}: {cause}. Train and save the model again.")
+        return InputError(f"line {self._line_number}: {cause}. Train and save the model again.")

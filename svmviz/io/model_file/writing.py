@@ -24,8 +24,8 @@ from svmviz.io.model_file.conventions import (
     KERNEL_KEYS,
     KERNEL_WORDS,
     SVM_WORDS,
+    libsvm_order,
     probability_notes,
-    turned,
 )
 from svmviz.io.text import MAX_SAVED_BYTES, check_bytes
 
@@ -38,7 +38,7 @@ def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = 
     if isinstance(own := kernel.type.own, Function):
         raise InputError("A model file cannot hold a Python function. Write the kernel as a formula, or precompute it.")
     rows, coefficients, counts = _support_table(model)
-    sign, labels = turned(model.classes)
+    sign, labels = libsvm_order(model.classes)
     header: dict[str, Any] = {
         "svm_type": SVM_WORDS[model.svm],
         "kernel_type": KERNEL_WORDS[kernel.type.name],
@@ -68,16 +68,15 @@ def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = 
         serials = np.arange(1, len(vectors) + 1) if own.columns is None else own.columns
         first, vectors = 0, serials[:, None].astype(float)
     for weights, vector in zip((sign * coefficients).tolist(), vectors[rows].tolist(), strict=True):
-        lines.append(
-            " ".join([_words(weights), *(f"{k}:{label_text(value)}" for k, value in enumerate(vector, first))])
-        )
+        entries = (f"{index}:{label_text(value)}" for index, value in enumerate(vector, first))
+        lines.append(" ".join([_words(weights), *entries]))
     if feature_names:
         lines.append(f"{FEATURE_NAMES} {json.dumps(list(feature_names))}")
     content = "".join(f"{line}\n" for line in lines).encode()
     check_bytes(len(content), "The model", MAX_SAVED_BYTES)
     write_atomically(path, content)
     refusal = f"LIBSVM's format cannot hold {' or '.join(beyond)}, so LIBSVM will refuse this file. svmviz reads it."
-    return (refusal,) * bool(beyond) + probability_notes(model)
+    return (refusal, *probability_notes(model)) if beyond else probability_notes(model)
 
 
 def _folded(model: Model) -> tuple[Kernel, Units | None, Floats, Floats]:
@@ -99,7 +98,7 @@ def _support_table(model: Model) -> tuple[Ints, Floats, Ints]:
     """The support vectors class by class, each one's coefficient against every other class, and each class's count."""
     training, count = model.training, max(len(model.classes), 2)
     places = np.zeros(len(training.X), np.int64)
-    for place, label in enumerate(turned(model.classes)[1]):
+    for place, label in enumerate(libsvm_order(model.classes)[1]):
         places[training.y == label] = place
     table = np.zeros((len(training.X), count - 1))
     for (first, second), solution, function in zip(pairs(count), model.solutions, model.functions, strict=True):

@@ -18,10 +18,9 @@ import numpy as np
 
 from svmviz.core.arrays import Labels
 from svmviz.core.data.dataset import Dataset
-from svmviz.core.errors import InputError
 from svmviz.io.formats.matlab import version5
 from svmviz.io.formats.matlab.objects import Objects, TableObject
-from svmviz.io.text import MAX_BYTES, check_bytes
+from svmviz.io.text import MAX_BYTES, check_bytes, unpacking
 
 _MARKS = (b"\0\1IM", b"\1\0MI", b"\0\2IM", b"\2\0MI")
 
@@ -36,19 +35,15 @@ def recognises(content: bytes) -> bool:
 
 def parse(content: bytes) -> dict[str, Any]:
     """Each matrix as a 2-D array of float64 or str, and each table as a dict of its columns."""
-    try:
+    with unpacking("This .mat file is damaged. Download it again as a binary file, or save it again from MATLAB."):
         if content.startswith(b"\x89HDF", 512):
             variables = _read_version7_3(content)
+        elif content[124:128] in _MARKS:
+            variables = version5.read(content)
         else:
-            variables = version5.read(content) if content[124:128] in _MARKS else _read_version4(content)
+            variables = _read_version4(content)
         objects = Objects(variables.pop("", None))
         return dict(part for name, value in variables.items() for part in _flatten(name, value, objects))
-    except InputError:
-        raise
-    except Exception as error:  # A damaged file fails in too many ways to list.
-        raise InputError(
-            "This .mat file is damaged. Download it again as a binary file, or save it again from MATLAB."
-        ) from error
 
 
 def _read_version7_3(content: bytes) -> dict[str, Any]:
