@@ -64,6 +64,8 @@ def _parse_text(text: str) -> list[Table]:
         raise InputError("This is a web page or XML, not a table. On a site like GitHub, download the raw file.")
     if start.startswith(("{", "[{")):
         raise InputError("This is JSON, not a table. Save the points as CSV.")
+    if "\n[[task]]" in text:
+        raise InputError("This is a lesson, not a table. Open it in the window, under a name that ends in .toml.")
     if octave.recognises(text):
         return assemble(octave.parse(text))
     # A quick count, with room for comments and blank lines. The readers make the exact one.

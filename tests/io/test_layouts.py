@@ -121,10 +121,15 @@ def test_most_rows_with_a_gap(file):
         load(file("a,b,class\n" + lines(*X.T, WORDS[:6] + ["?"] * 14)))
 
 
-def test_no_lesson_is_a_table():
-    for lesson in (bundled("resources") / "lessons").glob("*.toml"):
-        with pytest.raises(InputError, match=r"not a table|no columns of numbers"):
-            load(lesson)
+@pytest.mark.parametrize(
+    "lesson", sorted((bundled("resources") / "lessons").glob("*.toml")), ids=lambda path: path.stem
+)
+def test_no_lesson_is_a_table_and_nor_is_its_prose(file, lesson):
+    with pytest.raises(InputError, match="a lesson, not a table"):
+        load(lesson)
+    prose = lesson.read_text(encoding="utf-8").replace("[[task]]", "Task").replace('"""', "")
+    with pytest.raises(InputError, match=r"not a table|no columns of numbers"):
+        load(file(prose))
 
 
 @pytest.mark.parametrize(
