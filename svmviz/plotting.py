@@ -1,12 +1,14 @@
 """Our pictures in the user's own matplotlib figure."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from matplotlib.axes import Axes
 
 from svmviz.core.data.dataset import Label
 from svmviz.core.errors import InputError
+from svmviz.core.notation import exact, significant
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.looking import looked_at_by_name
 from svmviz.core.study.search import Search
@@ -14,6 +16,8 @@ from svmviz.core.svm.svm_types import pair_number
 from svmviz.export.into_axes import draw_into, palette_for
 from svmviz.io.fitted import Fitted
 from svmviz.scene.canvas import canvas_figure
+from svmviz.scene.palette import Palette
+from svmviz.scene.parts import Scene
 from svmviz.scene.scores import heat_map
 from svmviz.scene.summary import caption
 
@@ -38,27 +42,36 @@ def plot(
     """
     if ax is not None and not isinstance(ax, Axes):
         raise InputError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}.")
+    if isinstance(axes, Axes):
+        raise InputError("axes names the features to draw. Give matplotlib's Axes as ax.")
+    palette = palette_for(ax)
     if isinstance(model, Search):
-        ax = ax or _new_axes()
-        draw_into(ax, heat_map(model, palette := palette_for(ax)), palette)
-        return ax
-    fitted = Fitted.of(model, X, y)
-    frame = _frame(fitted, view, axes, classes)
-    title = caption(frame)
-    if fitted.otherwise_scaled:
-        title = f"{fitted.trained.training.settings.but(scale=False).caption()}, scaled"
-    ax = ax or _new_axes()
-    draw_into(ax, canvas_figure(frame, palette := palette_for(ax), title, _DETAIL), palette)
+        scene = replace(heat_map(model, palette), legend=False)
+    else:
+        fitted = Fitted.of(model, X, y)
+        scene = picture(fitted, _frame(fitted, view, axes, classes), palette)
+    draw_into(ax := ax or _new_axes(), scene, palette)
     return ax
 
 
+def picture(fitted: Fitted, frame: Frame, palette: Palette) -> Scene:
+    title, gamma = caption(frame), fitted.trained.training.settings.gamma
+    if gamma and gamma != significant(gamma, 11):  # It was worked out, as by scikit-learn's "scale", and not typed.
+        title = title.replace(f"γ = {exact(gamma)}", f"γ ≈ {exact(significant(gamma, 4))}")
+    if fitted.otherwise_scaled:
+        title = title.replace("standardised", "scaled")
+    return canvas_figure(frame, palette, title, _DETAIL)
+
+
 def _frame(fitted: Fitted, view: str | None, axes: Any, classes: Sequence[Label] | None) -> Frame:
-    if isinstance(axes, Axes):
-        raise InputError("axes names the features to draw. Give matplotlib's Axes as ax.")
     named = None if axes is None else [axes] if isinstance(axes, str | int) else list(axes)
+    if classes is not None and view is None and named is None:
+        view = "margin"
     experiment = looked_at_by_name(fitted.experiment, view, named)
-    if classes is not None and len(trained := fitted.trained.training.classes) > 2:
-        experiment = experiment.but(pair=pair_number(trained.tolist(), classes))
+    if classes is not None:
+        trained = fitted.trained.training.classes.tolist()
+        pair = pair_number(trained, classes)
+        experiment = experiment.but(pair=pair) if len(trained) > 2 else experiment
     frame = fitted.trainer().frame(experiment)
     if frame.model is None:
         raise InputError(frame.problem)

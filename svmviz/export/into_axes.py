@@ -4,27 +4,31 @@ from dataclasses import replace
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
 from matplotlib.colors import to_rgba
 
 from svmviz.export.artists import Pen, mark_scale
+from svmviz.export.callouts import callouts
 from svmviz.export.fonts import families
 from svmviz.export.layout import shaped
 from svmviz.export.legend import Entry, Legend
-from svmviz.export.lettering import Face
+from svmviz.export.lettering import Box, Face
 from svmviz.export.style import POINTS_PER_INCH
+from svmviz.export.ticks import ticks_of
 from svmviz.scene.labels import AFTER_THE_POINTS
 from svmviz.scene.palette import DARK, LIGHT, Palette
-from svmviz.scene.parts import Marks, Scene, Sheet
+from svmviz.scene.parts import Axis, Marks, Scene, Sheet, Texts
 
-_LEGEND = 0.8
-"""Its size, as a multiple of the font's."""
-_MOST_LEGEND = 0.2
+_SMALL, _LEGEND = 0.9, 0.8
+"""Sizes, as multiples of the font's."""
+_MOST_LEGEND = 0.22
 """Of the plot's height."""
 
 
-def palette_for(axes: Axes) -> Palette:
-    """The one whose ink shows on the figure."""
-    red, green, blue, opacity = to_rgba(axes.get_figure(root=True).get_facecolor())  # type: ignore[union-attr]
+def palette_for(axes: Axes | None) -> Palette:
+    """The one whose ink shows on the figure of these axes, or else on a new one."""
+    figure = axes and axes.get_figure(root=True)
+    red, green, blue, opacity = to_rgba(figure.get_facecolor() if figure else mpl.rcParams["figure.facecolor"])
     return DARK if opacity > 0.5 and 0.3 * red + 0.6 * green + 0.1 * blue < 0.5 else LIGHT
 
 
@@ -43,13 +47,18 @@ def draw_into(axes: Axes, scene: Scene, palette: Palette) -> None:
     left, right, bottom, top = scene.view
     taller = replace(scene, view=(left, right, bottom, top + (top - bottom) * share / (1 - share)))
     width, height, view = shaped(taller, width, height)
-    scene = replace(scene.within(view), title=_broken(scene.title, face, 0.95 * size, 1.05 * width))
+    scene, pen = scene.within(view), Pen(palette, fonts, size, mark_scale(width, height))
 
-    pen = Pen(palette, fonts, size, mark_scale(width, height))
     pen.frame(axes, scene)
-    pen.fill(axes, scene, 0.95)
-    for axis, room in (axes.xaxis, width), (axes.yaxis, height):
-        axis.label.set_text(_broken(axis.get_label_text(), face, size, room))
+    pen.draw(axes, [part for part in scene.parts if not isinstance(part, Texts)])
+    title_size = face.fitting(scene.title.split("\n"), size, 1.1 * width, 0.8)
+    title = _broken(scene.title, face, title_size, 1.1 * width)
+    axes.set_title(title, loc="center", pad=6, **pen.lettering(title_size / size))
+    for side, axis, room in (axes.xaxis, scene.x, width), (axes.yaxis, scene.y, height):
+        side.label.set_text(_broken(axis.label, face, size, room))
+        if axis.ticks:
+            _thin_ticks(side, axis, room, face, pen)
+    _add_texts(axes, scene, Box(0, 0, width, height), face, pen)
     if entries:
         _add_legend(axes, entries, len(legend.columns), replace(pen, font_size=0.9 * size), _LEGEND * size)
 
@@ -67,6 +76,28 @@ def _legend(scene: Scene, face: Face, size: float, width: float, height: float) 
 
 def _broken(text: str, face: Face, size: float, room: float) -> str:
     return "\n".join(line for paragraph in text.split("\n") for line in face.block(paragraph, size, room, 3).lines)
+
+
+def _thin_ticks(side: XAxis | YAxis, axis: Axis, room: float, face: Face, pen: Pen) -> None:
+    """matplotlib finds room for numbers by itself, but not for named ticks."""
+    low, high = side.get_view_interval()
+    ticks = ticks_of(axis, (low, high), room, face, _SMALL * pen.font_size, room / 2, vertical=isinstance(side, YAxis))
+    side.set_ticks(
+        [low + (high - low) * place / room for place in ticks.places],
+        ["".join(text.lines) for text in ticks.texts],
+        rotation=90 * ticks.turned,
+        **pen.lettering(min((text.size for text in ticks.texts), default=1) / pen.font_size, pen.palette.muted),
+    )
+
+
+def _add_texts(axes: Axes, scene: Scene, plot: Box, face: Face, pen: Pen) -> None:
+    """At places in the data's units, so that they follow when the user zooms."""
+    left, right, bottom, top = scene.view
+    for label in callouts(scene, plot, face, _SMALL * pen.font_size, pen.scale):
+        x = left + (right - left) * (label.box.left + label.box.width / 2) / plot.width
+        y = top - (top - bottom) * (label.box.top + label.box.height / 2) / plot.height
+        look = {"bbox": pen.halo if label.halo else None, **pen.lettering(label.size / pen.font_size, label.colour)}
+        axes.text(x, y, label.text, ha="center", va="center_baseline", clip_on=True, in_layout=False, **look)
 
 
 def _add_legend(axes: Axes, entries: list[Entry], columns: int, pen: Pen, size: float) -> None:
