@@ -66,7 +66,11 @@ def adopted(estimator: Any, X: Any, y: Any) -> tuple[Model, Any]:
     else:
         model = _model(machine, None if points is None else units(points), y)
     known = model.training.names
-    training = replace(model.training, names=Names(names or given.features, known.label or given.label))
+    training = replace(
+        model.training,
+        names=Names(names or given.features, known.label or given.label),
+        settings=model.settings.but(probability=False),  # In scikit-learn they have no say in a prediction.
+    )
     if not scalers:
         return replace(model, training=training), points
     inner = training.units
@@ -129,6 +133,8 @@ def _model(machine: Any, X: Floats | None, y: Any) -> Model:
     for k, (coef, b) in enumerate(_functions(machine, support, len(training.X))):
         dual, offsets = training.duals[k], training.only(k).b_offsets()
         beta = np.where(coef[dual.rows] * dual.sign > 0, coef[dual.rows], 0.0)
+        if coef[dual.rows].any() and not beta.any():  # Dividing by a negative ρ has turned every sign.
+            raise InputError("This model has no margin, so its coefficients mean nothing. Fit it with a larger ν.")
         b += float(beta @ offsets)
         # scikit-learn has divided ν-SVC's α by ρ. Their sum says by how much, or else the largest is taken for 1.
         rho = 1.0
@@ -144,7 +150,7 @@ def _model(machine: Any, X: Floats | None, y: Any) -> Model:
 def _settings(machine: Any) -> Settings:
     settings = Settings().but(svm=_type_of(machine), kernel=machine.kernel, tol=machine.tol)
     given = {name: getattr(machine, name) for name in ("degree", "coef0", "C", "nu", "epsilon")}
-    given |= {"gamma": machine._gamma, "probability": machine.probability is True}
+    given |= {"gamma": machine._gamma}
     if machine.class_weight is not None and settings.uses("class_weight"):
         given["class_weight"] = dict(zip(machine.classes_.tolist(), machine.class_weight_, strict=True))
     return settings.but(**{name: value for name, value in given.items() if settings.uses(name)})
