@@ -33,12 +33,13 @@ except ImportError as error:
 
 __all__ = ["SVC", "SVR", "NuSVC", "NuSVR", "OneClassSVM"]
 
-_AS_THEY_ARE = ("kernel", "degree", "coef0", "tol", "C", "nu", "epsilon")
 _INPUT = {"accept_sparse": "csr", "dtype": np.float64}
 
 
 class _Estimator(BaseEstimator):
     _svm: ClassVar[str]
+    _own: ClassVar[tuple[str, ...]]
+    """The parameters that not every type has."""
     dual_coef_: Any
     n_iter_: Any
 
@@ -51,7 +52,7 @@ class _Estimator(BaseEstimator):
             check_size(*X.shape)  # Before a sparse matrix is filled in.
         points = as_points(X)
         weights = None if sample_weight is None else as_weights(sample_weight, len(points))
-        settings = {name: value for name, value in self.get_params(deep=False).items() if name in _AS_THEY_ARE}
+        settings = {name: getattr(self, name) for name in ("kernel", "degree", "coef0", "tol", *self._own)}
         model = self._trained(points, y, weights, svm=self._svm, gamma=self._gamma_for(points, weights), **settings)
         if model.status != "converged":
             warnings.warn(model.advice, ConvergenceWarning, stacklevel=2)
@@ -129,9 +130,11 @@ class _Classifier(_Estimator):
         self.classes_ = np.unique(y[used := counts > 0])
         if len(self.classes_) < 2:
             raise InputError("A classifier needs at least two classes, and these points have only one class.")
-        self.class_weight_ = compute_class_weight(
-            self.class_weight, classes=self.classes_, y=y[used], sample_weight=counts[used]
-        )
+        self.class_weight_ = np.ones(len(self.classes_))
+        if self.class_weight is not None:
+            self.class_weight_ = compute_class_weight(
+                self.class_weight, classes=self.classes_, y=y[used], sample_weight=counts[used]
+            )
         if (self.class_weight_ != 1).any():
             if self._svm == "nu-svc":  # It is the C-SVC with C = 1/ρ, and that has a C for the weights to multiply.
                 plain = fit(X, y, sample_weight=weights, **settings)
@@ -200,13 +203,13 @@ class _Classifier(_Estimator):
 class SVC(_Classifier, svm.SVC):
     """C-support vector classification, with the parameters and attributes of `sklearn.svm.SVC`."""
 
-    _svm = "c-svc"
+    _svm, _own = "c-svc", ("C",)
 
 
 class NuSVC(_Classifier, svm.NuSVC):
     """ν-support vector classification, with the parameters and attributes of `sklearn.svm.NuSVC`."""
 
-    _svm = "nu-svc"
+    _svm, _own = "nu-svc", ("nu",)
 
     def _trained(self, X: Floats, y: Any, weights: Floats | None, **settings: Any) -> Model:
         """The default ν gives way to uneven classes, so that the estimator fits any data as it comes."""
@@ -222,19 +225,19 @@ class NuSVC(_Classifier, svm.NuSVC):
 class SVR(_Estimator, svm.SVR):
     """ε-support vector regression, with the parameters and attributes of `sklearn.svm.SVR`."""
 
-    _svm = "epsilon-svr"
+    _svm, _own = "epsilon-svr", ("C", "epsilon")
 
 
 class NuSVR(_Estimator, svm.NuSVR):
     """ν-support vector regression, with the parameters and attributes of `sklearn.svm.NuSVR`."""
 
-    _svm = "nu-svr"
+    _svm, _own = "nu-svr", ("C", "nu")
 
 
 class OneClassSVM(_Estimator, svm.OneClassSVM):
     """The outline of one class, with the parameters and attributes of `sklearn.svm.OneClassSVM`."""
 
-    _svm = "one-class"
+    _svm, _own = "one-class", ("nu",)
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train. `y` is ignored."""

@@ -27,6 +27,11 @@ _STYLE = Style(width=5.2, dpi=192, font_size=9)
 _CSS_PIXELS_PER_INCH, _MOST_ROWS = 96, 12
 _POINTS_PLAYED = 60_000
 """Summed over the frames of a player. It shows fewer of a large run's steps, so as to appear at once."""
+_PLAIN_TABLES = (
+    "<style>.svmviz tr{background:none!important;color:inherit!important}"
+    ".svmviz td:not([align]){text-align:left!important;padding:2px 0!important}</style>"
+)
+"""Jupyter stripes tables and sets them flush right, which does not suit lines of working."""
 
 
 def as_html(result: Model | Run | Step | Search) -> str:
@@ -35,8 +40,8 @@ def as_html(result: Model | Run | Step | Search) -> str:
     fitted = Fitted.of(result)
     if isinstance(result, Run):
         count = min(max(_POINTS_PLAYED // len(result.training.X), 12), 400)
-        return player(Animation.of(fitted.experiment, count, trainer=fitted.trainer(), page=True))
-    frame = fitted.trainer().frame(fitted.experiment)
+        return player(Animation.of(fitted.seen(), count, trainer=fitted.trainer(), page=True))
+    frame = fitted.trainer().frame(fitted.seen())
     if isinstance(result, Step):
         words = "".join(chapter_html(k, chapter, LIGHT) for k, chapter in enumerate(story_of(frame), 1))
     else:
@@ -55,12 +60,13 @@ def _answer(model: Model, frame: Frame) -> str:
 
 
 def _card(scene: Scene, words: str) -> str:
-    """The picture, with the words beside it or below. The two classes keep MathJax off a $ in the user's text."""
+    """The picture, with the words beside it or below. The ignore classes keep MathJax off a $ in the user's text."""
     # PNG is small however many points there are, but only SVG can leave a missing font to the browser.
     file_format, kind = ("svg", "svg+xml") if families(sheet := Sheet([scene]))[1] else ("png", "png")
     image = base64.b64encode(figure_bytes(sheet, _STYLE, file_format)).decode()
     return (
-        '<div class="tex2jax_ignore mathjax_ignore" style="display:flex;flex-wrap:wrap;align-items:flex-start;'
+        f'{_PLAIN_TABLES}<div class="svmviz tex2jax_ignore mathjax_ignore" '
+        'style="display:flex;flex-wrap:wrap;align-items:flex-start;'
         f'gap:4px 20px;padding:8px;background:{LIGHT.paper};color:{LIGHT.ink};--jp-ui-font-color1:{LIGHT.ink}">'
         f'<img src="data:image/{kind};base64,{image}" alt="{html.escape(scene.title)}" '
         f'width="{round(_STYLE.width * _CSS_PIXELS_PER_INCH)}" style="max-width:100%">'

@@ -10,7 +10,6 @@ from svmviz.core.data.dataset import Label
 from svmviz.core.errors import InputError
 from svmviz.core.notation import exact, significant
 from svmviz.core.study.frame import Frame
-from svmviz.core.study.looking import looked_at_by_name
 from svmviz.core.study.search import Search
 from svmviz.core.svm.svm_types import pair_number
 from svmviz.export.into_axes import draw_into, palette_for
@@ -67,7 +66,7 @@ def _frame(fitted: Fitted, view: str | None, axes: Any, classes: Sequence[Label]
     named = None if axes is None else [axes] if isinstance(axes, str | int) else list(axes)
     if classes is not None and view is None and named is None:
         view = "margin"
-    experiment = looked_at_by_name(fitted.experiment, view, named)
+    experiment = fitted.seen(view, named)
     if classes is not None:
         trained = fitted.trained.training.classes.tolist()
         pair = pair_number(trained, classes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from svmviz.core.models.model import Model
 from svmviz.core.models.run import Run, Step
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer
-from svmviz.core.study.looking import first_look
+from svmviz.core.study.looking import first_look, looked_at_by_name
 from svmviz.core.svm.inputs import Names, as_labels, as_points, in_order
 from svmviz.core.svm.svm_types import pair_number
 from svmviz.core.svm.training import Training
@@ -28,6 +29,7 @@ def is_fitted_kind(thing: Any) -> bool:
 @dataclass(frozen=True)
 class Fitted:
     experiment: Experiment
+    """It has no view yet."""
     trained: Model | Run
 
     @staticmethod
@@ -47,7 +49,14 @@ class Fitted:
         if isinstance(trained, Run):
             step = thing.index + 1 if isinstance(thing, Step) else len(trained)
             experiment = experiment.but(step=step, settings=replace(experiment.settings, max_steps=trained.limit))
-        return Fitted(first_look(experiment), trained)
+        return Fitted(experiment, trained)
+
+    def seen(self, view: str | None = None, axes: Sequence[str | int] | None = None) -> Experiment:
+        """In this view, or else the window's first. Only a slice needs the slow search among many features."""
+        experiment = self.experiment
+        if view is None and not axes and experiment.sliced and len(experiment.classes_trained) <= 2:
+            view = "margin"
+        return looked_at_by_name(experiment if view in ("margin", "pca") else first_look(experiment), view, axes)
 
     def trainer(self) -> Trainer:
         return Trainer.holding(self.experiment, self.trained)
@@ -77,11 +86,11 @@ class Fitted:
             data = _scaled(experiment.dataset(), training.units)
             if experiment.test is not None:
                 data = replace(data, test=_scaled(experiment.dataset(experiment.test), training.units))
-            experiment = first_look(Experiment.of(data, experiment.settings.but(scale=False)))
+            experiment = Experiment.of(data, experiment.settings.but(scale=False))
             notes.append("These are the points as they leave the scaler, since the model was trained on those.")
         if training.weights is not None:
             notes.append("The window has no weights for single points, so it trains without them.")
-        return experiment, tuple(notes)
+        return first_look(experiment), tuple(notes)
 
 
 def _scaled(data: Dataset, units: Units) -> Dataset:
@@ -98,6 +107,8 @@ def _experiment(training: Training, X: Any, y: Any) -> Experiment:
     names = Names(own.features or given.features, own.label or given.label).completed(points.shape[1], settings.task)
     data = Dataset(training.X, training.y, settings.task, *names)
     if points.shape != training.X.shape or not np.allclose(points, training.X, 1e-12, 0):
+        if y is None and settings.task != "unlabelled":
+            raise InputError("These are not the model's training points, so give their y too.")
         labels = None if settings.task == "unlabelled" else as_labels(y, len(points), settings)
         data = replace(data, test=replace(data, X=points, y=labels))
     # Defaults that the kernel has no use for would only be in the way of the next kernel.

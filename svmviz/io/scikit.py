@@ -115,6 +115,8 @@ def _model(machine: Any, X: Floats | None, y: Any) -> Model:
     settings, support = _settings(machine), machine.support_
     labels = _labels_of_support(machine, settings)
     if whole := X is not None and _was_trained_on(machine, X):
+        if y is None and settings.task != "unlabelled":
+            raise InputError(f"Give y as well as X, since this {type(machine).__name__} does not keep it.")
         y = None if settings.task == "unlabelled" else as_labels(y, machine.shape_fit_[0], settings)
         if labels is not None and y is not None and not np.array_equal(y[support], labels):
             raise InputError("These are the model's training points, but y does not hold the labels that it learnt.")
@@ -150,7 +152,7 @@ def _model(machine: Any, X: Floats | None, y: Any) -> Model:
 def _settings(machine: Any) -> Settings:
     settings = Settings().but(svm=_type_of(machine), kernel=machine.kernel, tol=machine.tol)
     given = {name: getattr(machine, name) for name in ("degree", "coef0", "C", "nu", "epsilon")}
-    given |= {"gamma": machine._gamma}
+    given["gamma"] = machine._gamma  # No public attribute says what "scale" came to.
     if machine.class_weight is not None and settings.uses("class_weight"):
         given["class_weight"] = dict(zip(machine.classes_.tolist(), machine.class_weight_, strict=True))
     return settings.but(**{name: value for name, value in given.items() if settings.uses(name)})
