@@ -27,14 +27,16 @@ QTimer.singleShot(0, look)
 svmviz.show([[3, 3], [4, 3], [1, 1]], [1, 1, -1], kernel="linear", C=np.inf)
 QTimer.singleShot(0, look)
 svmviz.show(np.arange(30.0), np.arange(30.0) / 7 + 0.1, epsilon=9)
+QTimer.singleShot(0, look)
+svmviz.show(svmviz.fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1], kernel="linear", C=0.01), C=np.inf)
 open_window(open_sample("moons"))  # Python ends with this one still open.
 """
 
 
-def test_show_works_twice_from_a_script_that_then_ends_cleanly(tmp_path, monkeypatch):
+def test_show_works_again_from_a_script_that_then_ends_cleanly(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     printed = subprocess.check_output([sys.executable, "-c", SHOW], cwd=tmp_path, text=True, timeout=120)
-    assert printed.splitlines() == ["c-svc -2.0", f"epsilon-svr {29 / 14 + 0.1:.6f}"]
+    assert printed.splitlines() == ["c-svc -2.0", f"epsilon-svr {29 / 14 + 0.1:.6f}", "c-svc -2.0"]
 
 
 @pytest.fixture
