@@ -43,7 +43,8 @@ def as_html(result: Model | Run | Step | Search) -> str:
         return player(Animation.of(fitted.seen(), count, trainer=fitted.trainer(), page=True))
     frame = fitted.trainer().frame(fitted.seen())
     if isinstance(result, Step):
-        words = "".join(chapter_html(k, chapter, LIGHT) for k, chapter in enumerate(story_of(frame), 1))
+        chapters = (chapter_html(k, chapter, LIGHT) for k, chapter in enumerate(story_of(frame), 1))
+        words = "".join(f'<div style="margin-bottom:8px">{chapter}</div>' for chapter in chapters)
     else:
         words = _answer(result, frame)
     return _card(picture(fitted, frame, LIGHT), words)

@@ -54,8 +54,8 @@ def plot(
 
 
 def picture(fitted: Fitted, frame: Frame, palette: Palette) -> Scene:
-    title, gamma = caption(frame), fitted.trained.training.settings.gamma
-    if gamma and gamma != significant(gamma, 11):  # It was worked out, as by scikit-learn's "scale", and not typed.
+    title = caption(frame)
+    if gamma := fitted.computed_gamma:
         title = title.replace(f"γ = {exact(gamma)}", f"γ ≈ {exact(significant(gamma, 4))}")
     if fitted.otherwise_scaled:
         title = title.replace("standardised", "scaled")

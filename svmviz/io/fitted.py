@@ -12,6 +12,7 @@ from svmviz.core.data.dataset import Dataset, check_size
 from svmviz.core.errors import InputError
 from svmviz.core.models.model import Model
 from svmviz.core.models.run import Run, Step
+from svmviz.core.notation import significant
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer
 from svmviz.core.study.looking import first_look, looked_at_by_name
@@ -62,6 +63,15 @@ class Fitted:
         return Trainer.holding(self.experiment, self.trained)
 
     @property
+    def computed_gamma(self) -> float | None:
+        """γ, if it has all the digits of one that was worked out, as by scikit-learn's "scale"."""
+        settings = self.experiment.settings
+        is_long = (
+            settings.gamma and settings.width_name == "gamma" and settings.gamma != significant(settings.gamma, 11)
+        )
+        return settings.gamma if is_long else None
+
+    @property
     def otherwise_scaled(self) -> bool:
         """Whether it stands behind a scaler that does not do just what standardising would."""
         training = self.trained.training
@@ -82,6 +92,8 @@ class Fitted:
         check_size(*training.X.shape)
         if isinstance(self.trained, Run):
             experiment = experiment.but(taken=self.trained.taken(experiment.step or 0))
+        elif gamma := self.computed_gamma:  # Six digits change the kernel far less than the tolerance does.
+            experiment = experiment.but(settings=experiment.settings.but(gamma=significant(gamma, 6)))
         if self.otherwise_scaled:
             data = _scaled(experiment.dataset(), training.units)
             if experiment.test is not None:

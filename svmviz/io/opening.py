@@ -14,8 +14,7 @@ from svmviz.core.svm.inputs import Names, as_labels, as_points
 from svmviz.core.svm.settings import Settings, suggested
 from svmviz.core.svm.training import Training
 from svmviz.io import Choice, Column, Source, load, read
-from svmviz.io.bundled import sample_name as sample_name
-from svmviz.io.bundled import sample_path
+from svmviz.io.bundled import sample_name, sample_path
 from svmviz.io.columns.clues import suggests_classes
 from svmviz.io.columns.matching import extract_like
 from svmviz.io.columns.table import Table

@@ -77,7 +77,7 @@ def test_the_lines_in_the_plane_are_the_boundary_and_the_margins():
     levels = np.abs(pipeline.decision_function(np.vstack(lines)))
     assert set(levels.round(1)) == {0, 1}
     assert are_among(MOONS.X, marks(ax))
-    assert ax.get_title().endswith("C = 10, scaled")
+    assert ax.get_title().endswith(f"γ ≈ {1 / (2 * pipeline[0].transform(MOONS.X).var()):.4g}, C = 10, scaled")
 
 
 @pytest.mark.parametrize("points", [X, sparse.csr_matrix(X), rbf_kernel(X)], ids=["dense", "sparse", "matrix"])
@@ -156,3 +156,10 @@ def test_the_texts_of_a_grid_keep_apart(size):
 def test_what_cannot_be_drawn_is_refused(given, message):
     with pytest.raises(svmviz.InputError, match=message):
         drawn(*given)
+
+
+def test_coefficients_that_a_negative_rho_has_turned_are_refused():
+    machine = svm.NuSVC().fit(X, Y > 0)
+    machine.dual_coef_ = -machine.dual_coef_
+    with pytest.raises(svmviz.InputError, match="larger ν"):
+        drawn(machine, X, Y > 0)
