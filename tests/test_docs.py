@@ -39,6 +39,13 @@ def test_the_python_example_runs(monkeypatch):
     assert names["found"].scores.shape == (2, 2)
 
 
+def test_the_examples_of_plots_and_estimators_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("python.md", "python"), names := {})
+    assert names["right"].get_xlabel() == "petal length (cm)"
+    assert names["grid"].best_score_ > 0.95
+
+
 def test_the_three_ways_to_give_a_kernel_agree():
     exec(blocks("kernels.md", "python"), names := {})
     assert names["by_matrix"] == pytest.approx([-6])
