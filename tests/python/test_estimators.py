@@ -58,9 +58,8 @@ def assert_same(name, X, y, weights=None, **settings):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_check_of_scikit_learn_passes(name):
     results = check_estimator(getattr(estimators, name)(), on_skip=None, on_fail=None)
-    unpassed = {each["check_name"]: each["exception"] for each in results if each["status"] != "passed"}
-    unpassed.pop("check_array_api_input", None)  # It is skipped unless SciPy was started for it.
-    assert not unpassed
+    unpassed = {(each["check_name"], each["status"]) for each in results if each["status"] != "passed"}
+    assert unpassed <= {("check_array_api_input", "skipped")}  # It runs only with SCIPY_ARRAY_API=1.
     assert "check_sample_weight_equivalence_on_dense_data" in {each["check_name"] for each in results}
 
 
