@@ -107,9 +107,11 @@ class Comparing(QObject):
             return
         self._document.edit("Pin the boundary", self._session.shown.but(pins=(*experiment.pins, pin)))
 
-    def unpin(self) -> None:
+    def unpin(self, place: int = -1) -> None:
         if pins := self._session.experiment.pins:
-            self._document.edit(f"Remove pin {len(pins)}", self._session.experiment.but(pins=pins[:-1]))
+            place %= len(pins)
+            kept = pins[:place] + pins[place + 1 :]
+            self._document.edit(f"Remove pin {place + 1}", self._session.experiment.but(pins=kept))
 
     def _solved(self) -> Frame | None:
         """The frame on the canvas, unless it belongs to an older problem."""

@@ -92,6 +92,10 @@ class LessonTask:
         seen = replace(seen, point=self.point)
         return bool(self.done) and all(condition.holds(seen) for condition in self.done)
 
+    def is_about(self, quantity: str) -> bool:
+        """Whether a condition looks at a quantity whose name starts like this."""
+        return any(condition.quantity.startswith(quantity) for condition in self.done)
+
 
 @dataclass(frozen=True, eq=False)
 class Lesson:

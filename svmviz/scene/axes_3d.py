@@ -1,6 +1,7 @@
 """The cube that a 3-D picture stands in: the camera that looks at it, and its edges and ticks."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, product
@@ -17,6 +18,8 @@ _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 EDGES = [np.array(pair) for pair in combinations(_CORNERS, 2) if np.count_nonzero(pair[0] != pair[1]) == 1]
 _GLANCE = 0.06
 """The sine of the angle at which a plane is best seen: it hides few points, and is still more than a line."""
+_OPENLY = 0.7
+"""The same for a surface, whose own shape is to be seen."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +32,24 @@ class Camera:
     @staticmethod
     def along(normal: Floats) -> "Camera":
         """The camera nearest to the usual one that looks along the plane with this normal, and at no face head on."""
+        return Camera._best(normal, range(0, 180, 3), lambda sine: abs(abs(sine) - _GLANCE))
+
+    @staticmethod
+    def before(normal: Floats) -> "Camera":
+        """Likewise, one that stands at the foot of the slope with this upward normal, so that it hides nothing."""
+        return Camera._best(normal, range(-180, 180, 3), lambda sine: max(_OPENLY - sine, 0))
+
+    @staticmethod
+    def _best(normal: Floats, turns: range, fault: Callable[[float], float]) -> "Camera":
+        """`fault` judges the sine of the angle at which the plane is seen."""
         normal, usual = normal / (np.linalg.norm(normal) or 1.0), Camera()
 
         def cost(camera: Camera) -> float:
             strayed = abs(camera.turn - usual.turn) / 1500 + abs(camera.tilt - usual.tilt) / 300
-            return abs(abs(camera(normal)[2]) - _GLANCE) + strayed
+            return fault(camera(normal)[2]) + strayed
 
-        turns = [turn for turn in range(0, 180, 3) if 14 < turn % 90 < 76]
-        return min((Camera(turn, tilt) for turn in turns for tilt in (4, 10, 16, 22, 30)), key=cost)
+        cameras = (Camera(turn, tilt) for turn in turns if 14 < turn % 90 < 76 for tilt in (4, 10, 16, 22, 30))
+        return min(cameras, key=cost)
 
     def __call__(self, xyz: Floats) -> Floats:
         """Right, up, and towards the viewer."""

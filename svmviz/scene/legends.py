@@ -81,14 +81,14 @@ def _of_model(label: str, frame: Frame, model: Model) -> str:
             )
         case labels.FREE:
             return (
-                f"A free support vector lies exactly on {edge}, and holds it in place. A larger ring pulls harder: "
+                f"It lies exactly on {edge}, and holds it in place. Books call it free. A larger ring pulls harder: "
                 f"it has a larger weight α. {_yours((model.alpha > 0) & ~model.at_bound)}"
             )
         case labels.BOUND:
             limit = "C" if model.settings.uses("C") else "ν"
             return (
-                f"A bound support vector pulls as hard as {limit} allows. That is not enough to bring it to {edge}, "
-                f"so it is left {past}, and the model pays for the shortfall. {_yours(model.at_bound)}"
+                f"It pulls as hard as {limit} allows, so books call it bound. That is not enough to bring it to "
+                f"{edge}, so it is left {past}, and the model pays for the shortfall. {_yours(model.at_bound)}"
                 f"{_furthest_short(model)}"
             )
         case labels.MISCLASSIFIED | labels.OUTSIDE if score:

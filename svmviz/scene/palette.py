@@ -51,6 +51,10 @@ def faded(colour: Colour, opacity: float) -> Colour:
     return f"{colour[:7]}{round(255 * opacity):02x}"
 
 
+def _colours(digits: str) -> tuple[Colour, ...]:
+    return tuple(f"#{each}" for each in digits.split())
+
+
 LIGHT = Palette(
     paper="#ffffff",
     ink="#1d2530",
@@ -58,7 +62,7 @@ LIGHT = Palette(
     faint="#d5dae0",
     accent="#8e24c9",
     warning="#c8102e",
-    classes=("#0072b2", "#e07b00", "#009e73", "#cc79a7", "#56b4e9", "#8c6d31", "#b5a800", "#5b4bb7", "#7f8c8d"),
+    classes=_colours("0072b2 e07b00 009e73 cc79a7 56b4e9 8c6d31 b5a800 5b4bb7 7f8c8d 8b1e5b"),
     tint=0.21,
 )
 DARK = Palette(
@@ -68,9 +72,9 @@ DARK = Palette(
     faint="#39414b",
     accent="#d69bff",
     warning="#ff8fa3",
-    classes=("#4fb0f0", "#f5a238", "#35c9a0", "#e896c4", "#a8dcf7", "#c2a266", "#e8dc4a", "#9b8cf2", "#a9b4b5"),
+    classes=_colours("4fb0f0 f5a238 35c9a0 e896c4 a8dcf7 c2a266 e8dc4a 9b8cf2 a9b4b5 e0448f"),
     tint=0.24,
-    fields=("#2b8cff", "#ff6048", "#10c9a4", "#f060d0", "#60d8ff", "#d9aeb4", "#9fe870", "#8870ff", "#a0b4cc"),
+    fields=_colours("2b8cff ff6048 10c9a4 f060d0 60d8ff d9aeb4 9fe870 8870ff a0b4cc e01070"),
 )
 GREY = Palette(
     paper="#ffffff",

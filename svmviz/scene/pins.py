@@ -37,12 +37,12 @@ def pin_parts(frame: Frame, palette: Palette, detail: int, checkpoint: Checkpoin
             continue
         origin, directions = experiment.in_slice(np.zeros(2)), experiment.plane.directions
         paths = _paths(pin, origin.tobytes(), directions.tobytes(), frame.view, detail, checkpoint)
-        parts.append(Lines(paths, colour, 2.2, "dotted", _label(frame, pin, k), _TIP))
+        parts.append(Lines(paths, colour, 2.2, "dotted", pin_label(frame, pin, k), _TIP))
         parts.append(Texts(_place_on(paths, frame.view, k), [str(k + 1)], colour, halo=True))
     return [part for part in parts if not isinstance(part, Texts) or len(part.xy)]
 
 
-def _label(frame: Frame, pin: Pin, k: int) -> str:
+def pin_label(frame: Frame, pin: Pin, k: int) -> str:
     differences = ", ".join(pin.differences((frame.model or frame.experiment).settings))
     return f"pin {k + 1}: {shortened(differences, 60)}" if differences else f"pin {k + 1}"
 
@@ -73,7 +73,7 @@ def _changes(frame: Frame, pin: Pin, k: int, colour: Colour, checkpoint: Checkpo
     xy, pinned = frame.places.points[rows], _outcomes(pin.predictor, frame, checkpoint)[rows]
     if frame.experiment.regression:
         own = np.column_stack([pinned, xy[:, 1]])
-        return [Marks(own, _SYMBOLS[k], size - 2, edge=colour, label=_label(frame, pin, k), tip=_TIP)]
+        return [Marks(own, _SYMBOLS[k], size - 2, edge=colour, label=pin_label(frame, pin, k), tip=_TIP)]
     differs = pinned.astype(object) != model.outcome(model.fitted[:, rows]).astype(object)
     label = f"pin {k + 1} disagrees on {counted(int(differs.sum()), 'point')}"
     return [Marks(xy[differs], _SYMBOLS[k], size + 9 + 3 * k, edge=colour, width=1.8, label=label, tip=_TIP)]

@@ -58,6 +58,25 @@ def separating_camera(frame: Frame) -> Camera:
     return Camera.along(w * radius)
 
 
+def surface_camera(frame: Frame) -> Camera:
+    """It faces the plane that best fits f at the points."""
+    try:
+        f, experiment = _single(frame).fitted[0], frame.experiment
+    except InputError:
+        return Camera()
+    square = _in_square(experiment.places.points, experiment.fitted_view())
+    slope = np.linalg.lstsq(square - square.mean(axis=0), f / max(np.abs(f).max(), 1.5))[0]
+    return Camera.before(np.append(-slope, 1))
+
+
+def lift_separates(squared: Frame, frame: Frame) -> bool:
+    """Whether the plane of a `squared_kernel_frame` parts the classes about as well as the frame's own model."""
+    lifted, own = squared.training_score, frame.training_score
+    if lifted is None or own is None or frame.experiment.sliced or frame.experiment.settings.task != "classification":
+        return False
+    return lifted.accuracy >= max(own.accuracy - 0.02, 0.9)
+
+
 def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, marked: Sequence[int] = ()) -> Scene:
     """The points of a `squared_kernel_frame`, from flat at `amount` 0 to lifted at 1."""
     model, (middle, radius, w) = _single(frame), _lifted_space(frame)

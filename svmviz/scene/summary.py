@@ -11,6 +11,7 @@ from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
 
 NOT_CONVEX = "This kernel is not known to be positive definite, so a better solution may exist."
+_PLAINLY = {"converged": "Trained", "stalled": "Stopped early", "capped": "Stopped early"}
 
 
 def verdict(model: Model) -> str:
@@ -27,17 +28,30 @@ def facts(model: Model, training: Score | None, test: Score | None = None) -> li
 
 
 def key_figures(frame: Frame) -> dict[str, str]:
-    """The verdict and the facts, each under the key that `explanations.figure_tip` takes."""
+    """The verdict and the facts, each under the key that `explanations.figure_tip` takes.
+
+    The live picture is what a newcomer sees first, so the solver's own words wait for a run.
+    """
     if (model := frame.model) is None or frame.experiment.hides_optimum:
         return {}
-    return {"verdict": verdict(model), **_figures(model, frame.training_score, frame.test_score)}
+    figures = {"verdict": verdict(model), **_figures(model, frame.training_score, frame.test_score)}
+    if frame.position is not None or model.empty:
+        return figures
+    figures |= {"verdict": _PLAINLY.get(model.status, verdict(model)), "support": _support_vectors(model)}
+    if len(model.solutions) > 1 and not math.isnan(model.margin):
+        figures["margin"] = f"narrowest {figures['margin']}"
+    return {key: text for key, text in figures.items() if key != "b"}
+
+
+def _support_vectors(model: Model) -> str:
+    return counted(len(model.support), "support vector")
 
 
 def _figures(model: Model, training: Score | None, test: Score | None) -> dict[str, str]:
     if model.empty:
         return {}
     free = len(model.support) - int(model.at_bound[model.support].sum())
-    found = {"support": f"{counted(len(model.support), 'support vector')} ({free:,} free)"}
+    found = {"support": f"{_support_vectors(model)} ({free:,} free)"}
     if model.settings.task == "classification":
         found["margin"] = "no margin" if math.isnan(model.margin) else f"margin {number(model.margin)}"
     if model.svm == "nu-svr":

@@ -174,7 +174,7 @@ def pauses(bench, seed):
     search = bench.window.workspace.open("search")
     bench.wait(lambda: search.found)
     search.penalties.reset("log₂ C", (-2, 4, 2))
-    search.sigmas.reset("log₂ σ", (-1, 1, 1))
+    search.gammas.reset("log₂ γ", (-3, 1, 2))
     show("longest pause: search", bench.longest_pause(search.restart))
     bench.window.workspace.reset()
     show(

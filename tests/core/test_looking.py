@@ -20,9 +20,17 @@ def experiment_of(X, y, **settings):
     return first_look(Experiment.of(Dataset(X, y.astype(float), feature_names=names), Settings().but(**settings)))
 
 
-@pytest.mark.parametrize(("features", "classes", "kind"), [(2, 2, "slice"), (5, 2, "margin"), (5, 3, "slice")])
+@pytest.mark.parametrize(("features", "classes", "kind"), [(2, 2, "slice"), (5, 2, "margin"), (2, 3, "slice")])
 def test_the_first_view(features, classes, kind):
     assert experiment_of(*clouds(60, features, classes)).projection.kind == kind
+
+
+def test_many_classes_start_on_components_only_where_no_two_features_show_them():
+    random, y = np.random.default_rng(0), np.arange(150) % 3
+    noise, centres = random.normal(size=(150, 12)), random.normal(size=(3, 12))
+    assert experiment_of(noise + centres[y], y).projection.kind == "pca"
+    noise[:, 4] += 4 * y
+    assert experiment_of(noise * np.arange(1, 13) ** 2, y).projection.kind == "slice"
 
 
 def test_axes_are_equal_only_where_the_points_still_fill_the_canvas():
@@ -35,7 +43,7 @@ def test_free_support_vectors_lie_on_the_margins_and_slack_is_horizontal():
     frame = Trainer().frame(experiment_of(X, y, tol=1e-9).but(layers=frozenset({"slack", "legend", "margins"})))
     parts = {part.label: part for part in canvas_figure(frame, LIGHT).entries}
     assert np.abs(frame.places.points[frame.model.solution.free, 0]) == pytest.approx(1)
-    assert np.abs(np.vstack(parts["margins ±1"].paths)[:, 0]) == pytest.approx(1)
+    assert np.abs(np.vstack(parts["margins"].paths)[:, 0]) == pytest.approx(1)
     runs = np.array([path[1] - path[0] for path in parts["slack ξ"].paths])
     assert np.abs(runs[:, 0]) == pytest.approx(frame.model.slack[frame.model.slack > 0])
     assert not runs[:, 1].any()

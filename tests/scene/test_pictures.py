@@ -45,7 +45,7 @@ def test_the_lines_are_level_sets_of_libsvms_function(sample):
     frame = frame_of(sample)
     scene, f = canvas_figure(frame, LIGHT), libsvm(frame).decision_function
     assert f(np.vstack(part(scene, "boundary").paths)) == pytest.approx(0, abs=2e-3)
-    assert np.abs(f(np.vstack(part(scene, "margins ±1").paths))) == pytest.approx(1, abs=2e-3)
+    assert np.abs(f(np.vstack(part(scene, "margins").paths))) == pytest.approx(1, abs=2e-3)
     ends = np.array(part(scene, "slack ξ").paths)[:, 1]
     assert np.abs(f(ends)) == pytest.approx(1, abs=3e-3)
 
@@ -54,8 +54,8 @@ def test_the_marks_are_libsvms_support_vectors_and_errors():
     frame = frame_of("clouds")
     scene, reference, data = canvas_figure(frame, LIGHT), libsvm(frame), frame.experiment.dataset()
     bound = np.sort(reference.support_[np.abs(reference.dual_coef_[0]) == 1])
-    assert np.array_equal(part(scene, "bound SV").xy, data.X[bound])
-    assert len(part(scene, "free SV (size: α)").xy) == len(reference.support_) - len(bound)
+    assert np.array_equal(part(scene, "support vector at its limit").xy, data.X[bound])
+    assert len(part(scene, "support vector").xy) == len(reference.support_) - len(bound)
     assert np.array_equal(part(scene, "misclassified").xy, data.X[reference.predict(data.X) != data.y])
 
 
@@ -135,7 +135,7 @@ def test_the_surface_is_cut_where_the_prediction_changes(settings):
 def test_the_legend_lists_only_what_is_drawn_with_the_classes_first():
     frame = Trainer().frame(open_sample("separable").experiment.but(settings=Settings().but(kernel="linear", C=1e6)))
     labels = [each.label for each in canvas_figure(frame, LIGHT).entries]
-    assert labels == ["−1", "+1", "boundary", "margins ±1", "free SV (size: α)"]
+    assert labels == ["−1", "+1", "boundary", "margins", "support vector"]
 
 
 def test_linear_borders_between_many_classes_are_straight_and_complete():

@@ -19,7 +19,7 @@ def libsvm_values(app):
 
 def test_it_opens_on_a_solved_sample(app):
     assert app.frame.model.fitted[0] == pytest.approx(libsvm_values(app), abs=2e-3)
-    assert app.window.status.text.text().startswith("Converged")
+    assert app.window.status.text.text().startswith("Trained")
     assert "Moons" in app.window.windowTitle()
     assert app.window.canvas.width() > app.window.width() / 2
 

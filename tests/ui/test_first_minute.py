@@ -38,7 +38,7 @@ def test_the_tips_speak_of_the_users_own_points(app):
     come_to_rest(app)
     model, y = app.frame.model, app.experiment.dataset().y
     bound, short = np.flatnonzero(model.alpha == 1) + 1, 1 - y * model.decision_function(app.xy)
-    tip = legend_tips(app.window)["bound SV"]
+    tip = legend_tips(app.window)["support vector at its limit"]
     assert f"You have {len(bound)}, such as points {bound[0]} and {bound[1]}" in tip
     assert f"Point {short.argmax() + 1} is furthest short, by {short.max():.3g}" in tip
     assert f"{(model.predict(app.xy) == y).sum()} of 120 points" in status_tips(app)["training"]
@@ -59,7 +59,7 @@ def test_every_legend_entry_and_figure_explains_itself(make_app, sample, svm):
     come_to_rest(app)
     tips = legend_tips(app.window) | status_tips(app)
     app.press("Right", "Right", "Right")
-    app.panel("charts").choose("all")
+    app.panel("charts")
     for key in [key for key, place in PLACES.items() if place.tab != HELP] if sample == "moons" else ["step"]:
         app.panel(key)
         come_to_rest(app)

@@ -52,7 +52,8 @@ def test_a_fault_is_shown_at_its_place_and_changes_nothing(app):
     assert (panel.formula.field.selectedText(), app.experiment.settings.kernel) == ("gama", "rbf")
     assert "nearest is gamma" in panel.formula.note.text()
     assert "&lt;b&gt;" in panel.formula.note.text()
-    assert "must be symmetric" in typed(app, "x1*z2").message.text()
+    typed(app, "x1*z2")
+    assert "must be symmetric" in app.window.advice.text.text()
     assert (app.frame.model, panel.heading.text()) == (None, "")
 
 

@@ -78,11 +78,12 @@ def test_a_clicker_moves_through_a_folder_and_past_a_broken_file(make_app, folde
     assert [name.split(".")[0] for name in seen] == ["1 start", "1 start", "2", "2", *["10 last"] * 3, "2"]
 
 
-def test_edited_points_are_not_lost_to_a_clicker(make_app, folder):
+@pytest.mark.parametrize("work", ["a point", "K", "L"])
+def test_edited_points_pins_and_a_line_are_not_lost_to_a_clicker(make_app, folder, work):
     app = make_app(asks=True)
     app.open(folder / "1 start.svmviz")
     present(app)
-    app.drag(app.xy[0], app.xy[0] + 0.3)
+    app.drag(app.xy[0], app.xy[0] + 0.3) if work == "a point" else app.press(work)
     app.on_next(QMessageBox, lambda box: box.reject())
     app.press("PgDown")
     assert app.experiment.name == "1 start.svmviz"

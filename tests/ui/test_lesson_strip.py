@@ -224,6 +224,13 @@ def test_moving_on_asks_only_about_work_of_the_users_own(make_app):
     assert (len(asked), strip.lesson, len(app.xy)) == (1, lessons()[0], 11)
 
 
+@pytest.mark.parametrize("key", ["K", "L"])
+def test_a_pin_or_a_line_that_no_task_asked_for_is_work(app, key):
+    app.run(app.window.lessons[1])
+    app.press(key)
+    assert app.window.isWindowModified()
+
+
 def test_settings_alone_are_no_work_on_a_sample(app):
     typed(app, C=7)
     assert not app.window.isWindowModified()

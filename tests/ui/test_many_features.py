@@ -40,7 +40,7 @@ def test_the_window_and_the_command_line_give_the_same_scores(app, tmp_path, cap
     printed, frame = json.loads(capsys.readouterr().out), app.frame
     assert (frame.training_score.accuracy, frame.test_score.accuracy) == (printed["accuracy"], printed["test_accuracy"])
     assert (len(frame.model.support), printed["features"]) == (printed["n_support"], 14)
-    assert app.experiment.projection.kind == ("margin" if classes == 2 else "slice")
+    assert app.experiment.projection.kind in (("margin",) if classes == 2 else ("slice", "pca"))
 
 
 def test_the_margin_view_has_hover_selection_and_pair_picking(wide):

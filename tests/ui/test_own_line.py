@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
 from svmviz.io.experiment import load_experiment
 from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.palette import LIGHT
+from tests.ui.driver import LEFT, NONE
 
 
 @pytest.fixture
@@ -93,6 +96,18 @@ def test_a_pin_keeps_its_boundary_and_marks_its_disagreements_edge_on(app):
     assert np.array_equal(pin_part(app).xy, app.frame.places.points[differs])
     app.press("Shift+K")
     assert not app.experiment.pins
+
+
+def test_any_pin_can_be_removed_from_the_tool_bar(app):
+    for sigma in "0.3", "1", "3":
+        app.type(app.panel("model").numbers["sigma"].field, sigma)
+        app.press("K")
+    first, _, third = app.experiment.pins
+    menu = app.window.tool_bar.pins
+    menu.popup(QPoint())
+    assert menu.actions()[1].text() == "Remove pin 2: σ = 1"
+    QTest.mouseClick(menu, LEFT, NONE, menu.actionGeometry(menu.actions()[1]).center())
+    assert app.experiment.pins == (first, third)
 
 
 def test_a_pin_is_cut_by_the_slice_that_is_shown(make_app):

@@ -39,7 +39,7 @@ def test_no_margins_where_w_is_zero_and_a_button_that_helps(app, tmp_path):
     (tmp_path / "a.csv").write_text("x,y,class\n.4,.5,1\n.7,.2,-1\n0,.35,-1\n.3,.4,-1\n.15,.8,-1\n")
     app.open(tmp_path / "a.csv")
     app.choose(app.panel("model").choices["kernel"], "linear")
-    assert paths(app, "margins ±1") == paths(app, "boundary") == []
+    assert paths(app, "margins") == paths(app, "boundary") == []
     assert "w is 0" in app.window.advice.text.text()
     for _ in range(4):  # The Gaussian kernel, and then a larger C.
         if app.window.advice.remedy.isVisible():

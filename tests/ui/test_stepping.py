@@ -62,7 +62,7 @@ def test_keys_and_scrubber_reach_any_step(app):
 
 
 def test_space_pauses(app):
-    app.choose(app.window.transport.speed, 60.0)
+    app.choose(app.window.transport.speed, 5.0)
     app.press("Space")
     app.wait(lambda: app.session.frame.position)
     app.press("Space")
@@ -91,6 +91,7 @@ def test_a_picked_pair_branches_the_run_and_is_saved(app, tmp_path):
     app.click(app.xy[21])
     assert (app.frame.position, app.frame.working.points) == (1, (10, 21))
     assert app.frame.model.support.tolist() == [10, 21]
+    assert "Point 11 and point 22 were picked by hand." in app.panel("step").words
     app.press("End", "Left")
     reached = app.frame
     assert reached.run_status == "converged"
@@ -101,11 +102,24 @@ def test_a_picked_pair_branches_the_run_and_is_saved(app, tmp_path):
     assert np.array_equal(app.frame.model.alpha, reached.model.alpha)
 
 
+def test_a_picked_point_that_keeps_its_condition_is_not_said_to_break_it(app):
+    app.session.playback.go_to(20)
+    model, y = app.frame.model, app.experiment.dataset().y
+    margins, idle = y * model.fitted[0], np.flatnonzero(model.alpha == 0)
+    safe = min(idle[margins[idle] > 1], key=lambda k: margins[k])
+    worst = min(idle[y[idle] != y[safe]], key=lambda k: margins[k])
+    app.press("P")
+    app.click(app.xy[safe])
+    app.click(app.xy[worst])
+    assert app.frame.working.points == (safe, worst)
+    assert f"Point {safe + 1} keeps its KKT condition for now, but a pair can gain" in app.panel("step").words
+
+
 def test_a_click_on_a_chart_jumps_there(app):
     app.press("Right")
     app.wait(lambda: app.session.frame.run_status == "converged")
     charts = app.panel("charts")
-    app.push(charts.buttons["violation"])
+    app.push(charts.switch.buttons["violation"])
     app.click((200, -1), view=charts.sheet.views[0])
     assert app.frame.position == pytest.approx(200, abs=3)
 
@@ -117,7 +131,7 @@ def test_every_type_steps_with_every_view_open(app, svm):
     for action in app.window.layers.values():
         if not action.isChecked():
             app.run(action)
-    app.push(app.panel("charts").buttons["all"])
+    app.panel("charts")
     app.choose(app.panel("space").mode, "surface")
     for key in "points", "evaluation", "alpha_box", "step":
         app.panel(key)

@@ -82,10 +82,17 @@ def test_the_race_reports_each_rule(app):
 
 def test_the_3d_view_turns_with_the_mouse(app):
     panel = app.panel("space")
-    before = panel.sheet.grab().toImage()
+    before, turn = panel.sheet.grab().toImage(), panel.turn.value()
     app.drag((0, 0), (0.6, 0), view=panel.sheet.views[0])
-    assert panel.turn.value() > 0
+    assert 0 < (panel.turn.value() - turn) % 360 < 90
     assert panel.sheet.grab().toImage() != before
+
+
+def test_the_3d_view_starts_on_the_lift_only_where_that_separates(app):
+    for sample, mode in ("ring", "lift"), ("moons", "surface"), ("xor", "lift"), ("ten-features", "surface"):
+        app.run(app.window.samples[sample])
+        app.push(app.window.views.buttons["space"])
+        assert app.panel("space").mode.currentData() == mode, sample
 
 
 def test_every_open_view_can_be_exported(app, tmp_path):
@@ -131,8 +138,8 @@ def test_a_tool_drops_its_result_when_the_points_are_gone(app):
     assert not {"Race", "Compare"} & set(app.window.workspace.drawings())
     for key, panel in panels.items():
         app.panel(key)
-        app.wait(lambda panel=panel: "no points" in panel.message.text())
         assert panel.drawing() is None
+        assert (panel.message.text(), app.window.advice.isVisible()) == ("", True)  # The cause is given once.
 
 
 def test_the_theme_is_remembered_and_a_lesson_is_not(make_app):

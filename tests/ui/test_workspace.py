@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QByteArray, QRect, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDockWidget, QMainWindow
+from PySide6.QtWidgets import QApplication, QDockWidget, QLineEdit, QMainWindow
 
 from svmviz.ui.controls.widgets import preferences
 from svmviz.ui.render.scene_view import SceneView
@@ -83,12 +83,45 @@ def test_squares_are_square_and_grow_with_their_text(app):
 
 def test_a_wide_pane_leaves_every_point_in_view_and_gives_its_room_back(app):
     usual = app.window.workspace.pane.width()
-    for key in "compare", "step", "race", "answer":
+    for key in "compare", "points", "race", "answer":
         app.panel(key)
         come_to_rest(app)
         assert (app.window.workspace.pane.width() == usual) != PLACES[key].wide
         left, right, bottom, top = app.window.canvas.viewport.view
         assert ((app.xy > (left, bottom)) & (app.xy < (right, top))).all()
+
+
+def test_the_tabs_stay_under_the_mouse_and_leave_the_keys_to_playback(app):
+    pane = app.window.workspace.pane
+    come_to_rest(app)
+    before = on_screen(pane.tabs)
+    for tab in "Tune", "Step", "Points", "Answer":
+        app.push(pane.tabs.buttons[tab])
+        come_to_rest(app)
+        assert on_screen(pane.tabs) == before, tab
+        assert not isinstance(QApplication.focusWidget(), QLineEdit), tab
+        if tab == "Points":
+            app.window.activateWindow()
+            app.push(app.panel("points").add)
+
+
+def test_a_laptop_shows_a_whole_step_with_a_large_box_and_the_speed(app):
+    app.press("Right", "Right", "Right")
+    come_to_rest(app)
+    window, step = app.window, app.panel("step")
+    assert on_screen(window.workspace.pane).contains(on_screen(step.chapters[3]))
+    assert step.box.plot.width() > 280
+    assert window.transport.speed.isVisible()
+    assert min(window.canvas.viewport.width, window.canvas.viewport.height) >= 400
+
+
+def test_an_axis_name_stays_centred_after_a_longer_one(app, tmp_path):
+    open_table(app, tmp_path / "long.csv", 3)
+    come_to_rest(app)
+    app.press("Ctrl+N")
+    come_to_rest(app)
+    axis = app.window.canvas.plot.getAxis("bottom")
+    assert axis.label.x() + axis.label.boundingRect().width() / 2 == pytest.approx(axis.width() / 2, abs=2)
 
 
 def test_messages_neither_cover_nor_move_the_plot(app):

@@ -8,12 +8,13 @@ import numpy as np
 from svmviz.core.errors import InputError
 from svmviz.core.notation import listed
 from svmviz.core.study.experiment import Experiment
-from svmviz.core.study.plane import Plane, best_features
+from svmviz.core.study.plane import Plane, best_features, mixing
 from svmviz.core.study.points import Points
 from svmviz.core.study.projection import VIEWS, Kind
 from svmviz.core.svm.settings import Settings, suggested
 
 _EQUAL_SHAPES = (0.62, 3.0)  # Points this much wider than tall still fill about half of a canvas with equal axes.
+_WORTH_NAMES = 0.9  # Components must mix the classes less by this factor to make up for axes without plain names.
 _EXERCISE = 12  # So few points are read off the axes, and their geometry matters more than the room.
 
 
@@ -23,8 +24,11 @@ def first_look(experiment: Experiment) -> Experiment:
         return looked_at(experiment, "slice")
     across, up, *_ = *best_features(experiment.dataset()), len(experiment.names) - 1
     experiment = experiment.projected(features=(across, up))
-    all_at_once = len(experiment.classes_trained) > 2 and not experiment.settings.precomputed
-    return looked_at(experiment, "slice" if all_at_once else "margin")
+    if len(experiment.classes_trained) <= 2 or experiment.settings.precomputed:
+        return looked_at(experiment, "margin")
+    named, principal, codes = looked_at(experiment, "slice"), looked_at(experiment, "pca"), experiment.points.codes
+    clearer = mixing(principal.places.points, codes) < _WORTH_NAMES * mixing(named.places.points, codes)
+    return principal if clearer else named
 
 
 def looked_at(experiment: Experiment, kind: Kind, axes: Sequence[int] = ()) -> Experiment:
@@ -49,7 +53,7 @@ def looked_at_by_name(experiment: Experiment, view: str | None, axes: Sequence[s
         return experiment
     if view is not None and str(view).lower() not in VIEWS:
         raise InputError(f"There is no view called {view!r}. Choose from {', '.join(VIEWS)}.")
-    kind = VIEWS[view.lower()] if view else "pca" if experiment.projection.kind == "pca" else "slice"
+    kind = VIEWS[view.lower()] if view else "slice"
     if axes and kind == "margin":
         raise InputError("The margin view has axes of its own. Leave out the axes, or choose the view slice or pca.")
     features = experiment.dataset().feature_names

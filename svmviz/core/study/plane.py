@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Labels
+from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.dataset import Dataset
 from svmviz.core.svm.units import Units
 
@@ -67,7 +67,7 @@ def best_features(data: Dataset) -> list[int]:
     count, wanted = data.X.shape[1], 1 if data.task == "regression" else 2
     if count <= wanted or data.y is None or len(data) < 4:
         return list(range(min(count, wanted)))
-    rows = np.random.default_rng(0).permutation(len(data))[:_SAMPLE]
+    rows = _sample(len(data))
     X = Units.standard(data.X[rows])(data.X[rows])
     targets = _as_numbers(data.y[rows], data.task == "regression")
     alone = np.argsort([_neighbour_error(X[:, [k]], targets) for k in range(count)], kind="stable")
@@ -75,6 +75,16 @@ def best_features(data: Dataset) -> list[int]:
     # Columns with a handful of values pile points on top of each other, which makes a poor picture.
     coarse = np.array([len(np.unique(column)) <= 5 for column in X.T])
     return list(min(options, key=lambda ks: (coarse[list(ks)].sum(), _neighbour_error(X[:, list(ks)], targets))))
+
+
+def mixing(xy: Floats, labels: Labels) -> float:
+    """How badly a picture of these places keeps the classes apart."""
+    rows = _sample(len(xy))
+    return _neighbour_error(Units.standard(xy[rows])(xy[rows]), _as_numbers(labels[rows], False))
+
+
+def _sample(count: int) -> Ints:
+    return np.random.default_rng(0).permutation(count)[:_SAMPLE]
 
 
 def _as_numbers(y: Labels, regression: bool) -> Floats:

@@ -80,6 +80,8 @@ def _opening(answer: Answer) -> Iterator[str]:
         yield "Every point helps to hold it in place, and so is a support vector."
     elif count == 1:
         yield "It rests on just one point, its support vector."
+    elif 2 * count > len(answer.rows) > FEW_POINTS:
+        yield f"It rests on {count:,} of the points, its support vectors."
     else:
         yield f"It rests on just {count:,} of the points, its support vectors."
 
@@ -109,7 +111,7 @@ def _reading(answer: Answer) -> Iterator[str]:
     if math.isnan(answer.margin):
         return
     if not settings.kernel_type.linear:
-        yield f"The margin is {number(answer.margin)} wide in the kernel's feature space."
+        yield f"The margin is {number(answer.margin)} wide, as the kernel measures distance."
     else:
         yield f"The margin is {number(answer.margin)} wide{' in standardised units' * settings.scale}."
 

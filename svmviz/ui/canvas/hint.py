@@ -9,9 +9,9 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.caption import Caption
 
 _TOOL_HINTS = {
-    "add": "Click to add a point, right-click for the other class, or drag one.",
-    "brush": "Drag to spray points. The right button sprays the other class.",
-    "select": "Drag a box to select. Then drag, press 1 to 9 to relabel, or Delete.",
+    "add": "Click to add a point. Right-click for the other class.",
+    "brush": "Drag to spray. Right-drag for the other class.",
+    "select": "Drag a box. Then move, relabel (1 to 9) or Delete.",
     "erase": "Drag over points to erase them.",
 }
 
@@ -47,11 +47,11 @@ class Hint(Caption):
         if experiment.line_in_sight:
             return "Drag the line to move it, a handle to turn it, or a margin to widen it."
         if experiment.step is not None:
-            return "Left and Right step through the run. Esc returns to editing."
+            return "Left and Right step. Esc returns to editing."
         if experiment.projection.kind == "margin" and tool != "erase":
             if experiment.regression:
-                return "Each point's prediction against its true value. A perfect one lies on the line."
-            return "The boundary, seen edge on: every point is on its true side."
+                return "Each prediction against its true value."
+            return "The boundary, seen edge on, so that it is straight."
         if experiment.settings.task != "classification" and tool == "add":
             return "Click to add a point, and drag to move it."
         return _TOOL_HINTS[tool]

@@ -25,6 +25,7 @@ class ViewSwitch(Switch):
         super().__init__({**_PROJECTIONS, **others}, self.choose)
         self._session, self._other = session, ""
         session.document.changed.connect(self._refresh)
+        session.document.replaced.connect(lambda: self.show_other(""))  # The others do not suit every experiment.
 
     def choose(self, key: str) -> None:
         self.show_other("" if key in _PROJECTIONS else key)

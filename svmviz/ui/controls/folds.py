@@ -13,7 +13,7 @@ _USUAL, _MOST = 5, 1000
 
 class FoldsBox(QSpinBox):
     def __init__(self, act: Callable[[], object] = lambda: None) -> None:
-        super().__init__(minimum=2, maximum=_MOST, value=_USUAL)
+        super().__init__(minimum=2, maximum=_MOST, value=_USUAL, suffix=" folds")
         control(self, "Folds", "Train this many times, each time testing on a different part of the training points.")
         self.setKeyboardTracking(False)
         self._wanted, self._act = _USUAL, act

@@ -38,8 +38,9 @@ def _needs(control: QWidget, event: QKeyEvent) -> bool:
 
 
 def _leaves_field(field: QLineEdit | QAbstractSpinBox, event: QKeyEvent) -> bool:
-    """A shortcut takes what was typed, and the focus, out of the field. So does Enter."""
-    if event.type() == QEvent.Type.KeyRelease and event.key() in (_Key.Key_Return, _Key.Key_Enter):
+    """A shortcut takes what was typed, and the focus, out of the field. So does Enter, unless it was refused."""
+    is_enter = event.type() == QEvent.Type.KeyRelease and event.key() in (_Key.Key_Return, _Key.Key_Enter)
+    if is_enter and not field.property("refused"):
         field.clearFocus()
     if event.type() != QEvent.Type.ShortcutOverride:
         return False

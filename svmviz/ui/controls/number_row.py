@@ -78,7 +78,7 @@ class NumberRow(QWidget):
         return super().event(event)
 
     def _fit_field(self) -> None:
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * max(len(self._text) + 2, 9)))
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * max(len(self._text) + 1, 10)))
 
     def _typed(self, text: str) -> None:
         self.field.setText(self._text)  # It stays if the new value is refused.
@@ -100,5 +100,5 @@ def _text(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
     follows = name in ("sigma", "gamma") and name != settings.width_name
     if settings.is_approximate(name) or (follows and value != significant(value, 4)):
-        return f"≈ {exact(significant(value, 4))}" if follows else f"≈ {settings.shown(name)}"
+        return f"≈ {exact(significant(value, 4))}"
     return settings.shown(name)

@@ -79,6 +79,13 @@ class _ComboBox(QComboBox):
         super().showPopup()
 
 
+class _DecimalSpin(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        """Without trailing zeros."""
+        text, point = super().textFromValue(value), self.locale().decimalPoint()
+        return text.rstrip("0").removesuffix(point) if point in text else text
+
+
 def made(kind: type[Widget], *arguments: Any, **properties: Any) -> Widget:
     """A widget with any of its Qt properties set, which the type stubs do not allow for."""
     return kind(*arguments, **properties)
@@ -176,7 +183,7 @@ def decimal_spin(
     name: str, tip: str, low: float, high: float, value: float, act: Action, decimals: int = 2
 ) -> QDoubleSpinBox:
     widget = control(
-        made(QDoubleSpinBox, decimals=decimals, minimum=low, maximum=high, keyboardTracking=False), name, tip
+        made(_DecimalSpin, decimals=decimals, minimum=low, maximum=high, keyboardTracking=False), name, tip
     )
     widget.setValue(value)
     widget.valueChanged.connect(act)

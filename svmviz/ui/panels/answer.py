@@ -1,7 +1,7 @@
 """What was found: plain words first, new points to try on it, and the numbers behind it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSizePolicy
 
 from svmviz.app.session import Session
 from svmviz.core.answer.answer import Answer
@@ -20,7 +20,10 @@ from svmviz.ui.panels.base import Panel
 from svmviz.ui.panels.trial import FileTrial, PointTrial
 
 _MOST_TERMS, _MOST_NAMED_TERMS = 21, 7  # The working has them all.
-_TIPS = "Drag a support vector, and then another point. Press Space to watch the answer being found."
+_TIPS = (
+    "Drag a ringed point, and then a plain one. Press Space to watch the answer being found. "
+    "New to this? Start with the Lessons menu."
+)
 _TOO_MANY = f"With at most {FEW_POINTS} points, the primal, the kernel matrix and the dual are written out here."
 
 
@@ -32,7 +35,9 @@ class AnswerPanel(Panel):
         self.summary, self.working, self.programme = map(Writing, ("What was found", "The working", "The problem"))
         self.table, self.point, self.file = AnswerTable(session), PointTrial(session), FileTrial(session)
         self.pair = combo("Classes", "The pair of classes whose boundary is told here.", {}, self._choose_pair)
-        self._pair_row = holding(row("Boundary between", self.pair, None))
+        self.pair.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._pair_row = holding(choice := row("Boundary between", self.pair))
+        choice.setStretch(1, 1)
         self.folds = {
             "table": Fold("Each α and its KKT condition", "What each point adds.", self.table, self.refresh),
             "working": Fold("From α to w, b and the margin", "The arithmetic.", self.working, self.refresh),

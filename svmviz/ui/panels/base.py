@@ -153,8 +153,9 @@ class Study(Panel):
 
     def fail(self, text: str) -> None:
         """It is an error only where the user asked for the work. Otherwise it just says what the panel waits for."""
-        self._working = False
-        self.say(text, "error" if self._asked else "muted")
+        self._working, frame = False, self.session.frame
+        is_advised = frame is not None and frame.model is None  # The pane's foot says why there is none.
+        self.say("" if is_advised and not self._asked else text, "error" if self._asked else "muted")
         self.clear()
 
     def clear(self) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QToolButton
 
 from svmviz.app.session import Session
 from svmviz.core.arrays import Floats
@@ -13,7 +12,8 @@ from svmviz.core.study.frame import Frame
 from svmviz.scene.charts import CHARTS
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet
-from svmviz.ui.controls.widgets import column, control, made, row
+from svmviz.ui.controls.switch import Switch
+from svmviz.ui.controls.widgets import column, row
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.render.scene_view import SheetView
 
@@ -21,26 +21,20 @@ from svmviz.ui.render.scene_view import SheetView
 class ChartsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.keys = ["alpha"]
         self.sheet = SheetView("Charts of the run")
         self.sheet.pointed.connect(self._on_mouse)
         self.sheet.left.connect(lambda: session.hover(None))
         session.marked.connect(self.refresh)
-        self.buttons = {}
         options = {key: (chart.name, chart.help) for key, chart in CHARTS.items()}
-        for key, (name, tip) in (options | {"all": ("All", "All four charts at once.")}).items():
-            self.buttons[key] = control(
-                made(QToolButton, text=name, checkable=True, autoExclusive=True), f"{name} chart", tip
-            )
-            self.buttons[key].clicked.connect(partial(self.choose, key))
-        self.buttons["alpha"].setChecked(True)
-        layout = column(row(*self.buttons.values(), None, margin=3), self.sheet)
+        self.switch = Switch({"all": ("All", "All four charts at once.")} | options, self.choose)
+        layout = column(row(None, self.switch, None, margin=4), self.sheet)
         layout.setSpacing(0)
         self.setLayout(layout)
+        self.choose("all")
 
-    def choose(self, key: str, *_: object) -> None:
+    def choose(self, key: str) -> None:
         self.keys = list(CHARTS) if key == "all" else [key]
-        self.buttons[key].setChecked(True)
+        self.switch.mark(key)
         self.sheet.setMinimumHeight(22 * self.fontMetrics().height() if key == "all" else 0)
         self.refresh()
 

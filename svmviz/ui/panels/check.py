@@ -46,7 +46,7 @@ class CheckPanel(Study):
         self.open = button("Open…", "Choose a file with your trace, or your final α and b.", self._choose)
         self.paste = button("Paste", "Check your program's output, from the clipboard.", self._paste)
         self.again = button("Check again", "Read the file again, after you have changed your program.", self._check)
-        self.watch = button("", "Show your run on the canvas, with its numbers in the Step pane.", self._watch)
+        self.watch = button("Watch", "Show your run on the canvas, with its numbers in the Step pane.", self._watch)
         self.language = combo("Language", "Your program's language.", LANGUAGES, lambda _: self._show_code())
         self.copy = button("Copy", "Put these lines on the clipboard.", self._copy)
         lines = holding(column(row(self.language, None, self.copy), self.code))

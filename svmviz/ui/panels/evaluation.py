@@ -31,8 +31,8 @@ class EvaluationPanel(Study):
         self.scores, self.validation = label(wrap=True), label(wrap=True)
         self.sheet = SheetView("Confusion matrix and ROC curve", reflows=True)
         self.sheet.setMinimumHeight(13 * self.fontMetrics().height())
-        folds = row(self.folds, self.validation)
-        folds.setStretch(1, 1)
+        folds = row("Cross-validation in", self.folds, self.validation)
+        folds.setStretch(2, 1)
         holding_out = row("Hold out", self.share, self.file, None, self.export_button())
         self.setLayout(column(holding_out, self.scores, folds, self.message, self.sheet, margin=9))
         self._gesture = object()
@@ -54,10 +54,9 @@ class EvaluationPanel(Study):
 
     def study(self, experiment: Experiment) -> None:
         folds, svm = self.folds.suited_to(experiment), experiment.settings.svm
-        self.validation.setText("-fold score")
         self.work(
             lambda job: validation_of(experiment, folds).score(job.checkpoint),
-            lambda score: self.validation.setText(f"-fold {score_text(svm, score)}"),
+            lambda score: self.validation.setText(score_text(svm, score)),
         )
 
     def say(self, text: str, role: str = "muted") -> None:
@@ -65,10 +64,10 @@ class EvaluationPanel(Study):
         super().say(text, role)
         self.message.hide()
         if text:
-            self.validation.setText("-fold score …")
+            self.validation.setText("…")
 
     def clear(self) -> None:
-        self.validation.setText("-fold score: none yet")
+        self.validation.setText("no score yet")
         self.message.show()
 
     def _hold_out(self, percent: int) -> None:

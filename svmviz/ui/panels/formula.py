@@ -50,6 +50,7 @@ class FormulaBox(QWidget):
             self.note.setText(_HINT)
 
     def _enter(self, text: str) -> None:
+        self.field.setProperty("refused", True)
         try:
             kernel = checked_kernel(text)
         except FormulaError as error:
@@ -57,6 +58,7 @@ class FormulaBox(QWidget):
         except InputError as error:
             self.note.setText(self._warning(str(error)))
         else:
+            self.field.setProperty("refused", False)
             self._session.set(kernel=kernel)
 
     def _point_at(self, text: str, error: FormulaError) -> None:

@@ -1,5 +1,7 @@
 """The strip that takes the user through a lesson, one task at a time."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton
@@ -8,6 +10,7 @@ from svmviz.app.session import Session
 from svmviz.core.notation import shortened
 from svmviz.core.study.conditions import Seen
 from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.pins import Pin
 from svmviz.core.study.points import Points
 from svmviz.io.lessons import Lesson, LessonTask, lessons
 from svmviz.io.opening import Opened
@@ -35,6 +38,8 @@ class LessonStrip(QFrame):
         self._task: LessonTask | None = None
         self._asked_for: set[int] = set()
         """The points that were edited to get a tick."""
+        self._pins: set[Pin] = set()
+        """Those that were made to get a tick."""
         self.title, self.progress = label(role="heading"), _rich()
         self.text, self.result = _rich(wrap=True), _rich(wrap=True)
         policy = self.result.sizePolicy()
@@ -69,8 +74,8 @@ class LessonStrip(QFrame):
         document = self._session.document
         if document.open(Opened(lesson.experiment)):
             document.inputs |= lesson.inputs
-            document.only_tried = self._only_did_the_tasks
-            self.lesson, self.done, self._asked_for = lesson, set(), set()
+            document.only_tried = partial(self._only_did_the_tasks, lesson)
+            self.lesson, self.done, self._asked_for, self._pins = lesson, set(), set(), set()
             self._go_to(0)
             self.show()
 
@@ -117,14 +122,20 @@ class LessonStrip(QFrame):
             start = self.lesson.experiment
             if task.is_done(Seen(frame, start, self._session.readings)):
                 self.done.add(self.place)
-                if 0 < len(edited := _edited(start.points, frame.experiment.points) - self._asked_for) <= _FEW_POINTS:
-                    self._asked_for |= edited
-                    self._session.document.look()  # The title loses its star.
+                edited = _edited(start.points, frame.experiment.points) - self._asked_for
+                self._asked_for |= edited if len(edited) <= _FEW_POINTS else set()
+                self._pins |= set(frame.experiment.pins) if task.is_about("pins") else set()
+                if edited or frame.experiment.pins:
+                    self._session.document.look()  # The title may lose its star.
         self._refresh()
 
-    def _only_did_the_tasks(self, start: Experiment, now: Experiment) -> bool:
-        """Settings, the line and pins are a lesson's playthings. Points that no task asked for are the user's work."""
-        return _edited(start.points, now.points) <= self._asked_for
+    def _only_did_the_tasks(self, lesson: Lesson, start: Experiment, now: Experiment) -> bool:
+        """Settings are a lesson's playthings. Points, pins and a line that no task asked for are the user's work."""
+        return (
+            _edited(start.points, now.points) <= self._asked_for
+            and set(now.pins) <= self._pins.union(start.pins)
+            and (now.line in (None, start.line) or any(task.is_about("line_") for task in lesson.tasks))
+        )
 
     def _refresh(self) -> None:
         lesson, task, palette, frame = self.lesson, self._task, self._session.palette, self._session.frame

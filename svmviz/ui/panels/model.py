@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QLayout,
     QSizePolicy,
     QToolButton,
     QWidget,
@@ -81,16 +82,18 @@ class ModelPanel(Panel):
         self.slice = SliceControls(session)
         self.advanced = control(made(QToolButton, checkable=True), "Advanced", "Show the rarer settings.")
         self.advanced.toggled.connect(self._unfold)
-        usual = [
+        self._rule_place = column()
+        usual: list[QWidget | QLayout] = [
             *map(self._row, ("svm", "kernel")),
             self.formula,
             *map(self._row, ("sigma", "degree", "gamma", "coef0", "C")),
             self.hard,
-            *map(self._row, ("nu", "epsilon", "scale", "rule")),
+            *map(self._row, ("nu", "epsilon", "scale")),
+            self._rule_place,
             self._pair_row,
             self.slice,
         ]
-        rare = map(self._row, ("probability", "tol", "seed", "max_steps", "passes"))
+        rare = map(self._row, ("rule", "probability", "tol", "seed", "max_steps", "passes"))
         self._rare = holding(column(self.weights, *rare, "LIBSVM options", self.options))
         content = column(*usual, self.advanced, self._rare, None, margin=9)
         content.setSpacing(9)
@@ -121,8 +124,16 @@ class ModelPanel(Panel):
         self._unfold()
         self.refresh()
 
+    def bring_out_rule(self) -> None:
+        """The rule changes only the way to the answer, so it stays under Advanced until that way is looked at."""
+        if self._rule_place.indexOf(self._rows["rule"]) < 0:
+            self._rule_place.addWidget(self._rows["rule"])
+            self._rows["rule"].setVisible(not self._brief)
+
     def refresh(self) -> None:
         experiment = self.session.experiment
+        if experiment.step is not None:
+            self.bring_out_rule()
         if self.active:
             self._show_pairs(experiment)
         # Only a default σ depends on the points, and any edit fixes σ.
@@ -181,7 +192,7 @@ class ModelPanel(Panel):
         names = [experiment.class_name(code) for code in experiment.classes_trained]
         if names != self._paired:
             self._paired = names
-            widgets.fill(self.pair, dict(enumerate(f"{names[a]} | {names[b]}" for a, b in pairs(len(names)))))
+            widgets.fill(self.pair, dict(enumerate(f"{names[a]} and {names[b]}" for a, b in pairs(len(names)))))
         self.pair.setCurrentIndex(min(experiment.pair, self.pair.count() - 1))
         self._pair_row.setVisible(len(names) > 2)
 

@@ -50,7 +50,7 @@ class SearchPanel(Study):
         self.found: Search | None = None
         self._running, self._ranged = False, object()
         self._marked: tuple[int, int] | None = None
-        self.penalties, self.sigmas = _Range("Penalty"), _Range("σ")
+        self.penalties, self.gammas = _Range("Penalty"), _Range("γ")
         self.folds = FoldsBox()
         self.start = button("Search", "Cross-validate every cell on all cores, or stop doing so.", self._toggle)
         self.adopt = button("Use the best", "Give the canvas the best cell's settings.", self._adopt_best)
@@ -59,9 +59,9 @@ class SearchPanel(Study):
         self.sheet.setMinimumHeight(16 * self.fontMetrics().height())
         self.sheet.pointed.connect(self._on_mouse)
         ranges = row(
-            column(self.penalties.widget, self.sigmas.widget),
+            column(self.penalties.widget, self.gammas.widget),
             None,
-            column(row("Folds", self.folds), row(None, self.start)),
+            column(self.folds, row(None, self.start)),
         )
         self.setLayout(
             column(ranges, self.sheet, footer(self.message, self.progress, self.adopt, self.export_button()), margin=9)
@@ -85,16 +85,13 @@ class SearchPanel(Study):
         if ranged != self._ranged:
             self._ranged = ranged
             self.penalties.reset(*(("log₂ C", LOG2_C) if settings.uses("C") else ("ν", NUS)))
-            first, last, step = default_log2_gammas(experiment.dataset().X, settings)
-            in_sigma = "log₂ σ", (-(last + 1) / 2, -(first + 1) / 2, step / 2)
-            self.sigmas.reset(*(in_sigma if settings.kernel_type.uses_distance else ("log₂ γ", (first, last, step))))
-            self.sigmas.widget.setVisible(settings.uses("sigma"))
-        penalties, sigmas, folds = self.penalties.values, self.sigmas.values, self.folds.suited_to(experiment)
+            self.gammas.reset("log₂ γ", default_log2_gammas(experiment.dataset().X, settings))
+            self.gammas.widget.setVisible(settings.uses("sigma"))
+        penalties, powers, folds = self.penalties.values, self.gammas.values, self.folds.suited_to(experiment)
 
         def work(job: Job) -> None:
             rows = 2 ** steps(*penalties) if settings.uses("C") else steps(*penalties)
-            powers = -2 * steps(*sigmas)[::-1] - 1 if settings.kernel_type.uses_distance else steps(*sigmas)
-            gammas = 2**powers if settings.uses("gamma") else None
+            gammas = 2 ** steps(*powers) if settings.uses("gamma") else None
             for found in paced(validation_of(experiment, folds).search(rows, gammas, job.checkpoint)):
                 job.report(found)
 

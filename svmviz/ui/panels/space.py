@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
@@ -15,12 +16,19 @@ from svmviz.core.study.frame import Frame
 from svmviz.scene.axes_3d import Camera
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet, notice
-from svmviz.scene.space import lifted_scene, separating_camera, squared_kernel_frame, surface_scene
+from svmviz.scene.space import (
+    lift_separates,
+    lifted_scene,
+    separating_camera,
+    squared_kernel_frame,
+    surface_camera,
+    surface_scene,
+)
 from svmviz.ui.controls.widgets import choose, column, combo, holding, row, slider
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
 
-_MODES = {"lift": "Points lifted by (x·z)²", "surface": "f(x) as a surface"}
+_MODES = {"surface": "f(x) as a surface", "lift": "Points lifted by (x·z)²"}
 
 
 class SpacePanel(Study):
@@ -31,7 +39,10 @@ class SpacePanel(Study):
         self._squared: Frame | None = None
         self._grip, self._aimed = np.zeros(2), Camera()
         self._marked: list[int] = []
-        self.mode = combo("3-D view", "What to show in three dimensions.", _MODES, lambda _: self._aim())
+        self._mode_chosen = False
+        session.document.replaced.connect(self._forget_mode)
+        self.mode = combo("3-D view", "What to show in three dimensions.", _MODES, self._show_mode)
+        self.mode.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.lift = slider("Lift", "From the flat plane to the kernel's feature space.", 100, lambda _: self.redraw())
         self.turn = slider("Turn", "Turn the view. You can also drag the picture.", 180, lambda _: self.redraw())
         self.tilt = slider("Tilt", "Tilt the view. You can also drag the picture.", 90, lambda _: self.redraw())
@@ -48,9 +59,8 @@ class SpacePanel(Study):
         self.setLayout(column(row(self.mode, self._lift_row, self.message), self.sheet, camera, margin=9))
 
     def set_up(self, **options: Any) -> None:
-        choose(self.mode, "lift")
         self.lift.setValue(options["lift"])
-        self.redraw()
+        self._show_mode("lift")
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
@@ -61,14 +71,28 @@ class SpacePanel(Study):
         self.work(lambda job: squared_kernel_frame(experiment, job.checkpoint), self._finish)
 
     def _finish(self, frame: Frame) -> None:
-        self._squared = frame
+        """An experiment starts on the lift only where that shows a separation."""
+        self._squared, own = frame, self.session.frame
+        if own is not None and not self._mode_chosen:
+            self._show_mode("lift" if lift_separates(frame, own) else "surface")
+        else:
+            self._aim()
+
+    def _show_mode(self, mode: str) -> None:
+        self._mode_chosen = True
+        choose(self.mode, mode)
         self._aim()
+
+    def _forget_mode(self) -> None:
+        self._mode_chosen = False
 
     def _aim(self) -> None:
         """Show the separation, unless the user has chosen a camera."""
         if Camera(self.turn.value(), self.tilt.value()) == self._aimed:
-            lifted = self.mode.currentData() == "lift"
-            self._aimed = separating_camera(self._squared) if lifted and self._squared else Camera()
+            if self.mode.currentData() == "lift":
+                self._aimed = separating_camera(self._squared) if self._squared else Camera()
+            elif self.session.frame:
+                self._aimed = surface_camera(self.session.frame)
             self.turn.setValue(round(self._aimed.turn))
             self.tilt.setValue(round(self._aimed.tilt))
         self.redraw()

@@ -2,19 +2,21 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy
 
 from svmviz.app.session import Session
 from svmviz.core.study.frame import Frame
 from svmviz.scene.alpha_box import bare_box
 from svmviz.scene.story import is_last, story_of
 from svmviz.scene.story_html import before_a_step, chapter_html, remark_html
-from svmviz.ui.controls.widgets import column, holding, row
+from svmviz.ui.controls.widgets import column, holding
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.render.scene_view import SceneView
 
-_BOX_PERCENT = 54
+_BOX_PERCENT = 52
 """Of the pane's width."""
+_ROOMY = 70
+"""In digits. In a pane as wide as this, the box stands beside two chapters, so that it adds nothing to their height."""
 
 
 class _Passage(QLabel):
@@ -68,17 +70,31 @@ class StepPanel(Panel):
         self.heading, self.chapters = _Passage(), [_Passage() for _ in range(4)]
         self.box = _Square()
         self.box.setAccessibleName("The α box of the current step")
-        pair, best, boxed, threshold = self.chapters
-        beside = row(boxed, self.box)
-        beside.setStretch(0, 100 - _BOX_PERCENT)
-        beside.setStretch(1, _BOX_PERCENT)
-        for widget in boxed, self.box:
-            beside.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
-        self._story = holding(column(pair, best, beside, threshold))
+        self._grid = QGridLayout()
+        self._roomy = False
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setColumnStretch(0, 100 - _BOX_PERCENT)
+        self._grid.setColumnStretch(1, _BOX_PERCENT)
+        self._grid.setRowStretch(2, 1)
+        self._story = holding(self._grid)
+        self._arrange()
         layout = column(self.heading, self._story, margin=9)
         layout.addStretch(1)
         self.setLayout(layout)
         session.playback.changed.connect(self._catch_up)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (roomy := self.width() >= self.fontMetrics().horizontalAdvance("0" * _ROOMY)) != self._roomy:
+            self._roomy = roomy
+            self._arrange()
+
+    def _arrange(self) -> None:
+        beside = (1, 2) if self._roomy else (2,)
+        for place, passage in enumerate(self.chapters):
+            self._grid.removeWidget(passage)
+            self._grid.addWidget(passage, place, 0, 1, 1 if place in beside else 2, Qt.AlignmentFlag.AlignTop)
+        self._grid.removeWidget(self.box)
+        self._grid.addWidget(self.box, beside[0], 1, len(beside), 1, Qt.AlignmentFlag.AlignTop)
 
     @property
     def words(self) -> str:

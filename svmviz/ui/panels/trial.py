@@ -78,6 +78,7 @@ class PointTrial(QWidget):
         except InputError as error:
             self.message.say(str(error), "error")
             self.message.show()
+        self.field.setProperty("refused", not self.message.isHidden())
 
     def _try(self, point: Floats | None) -> None:
         self._typed = point  # Its text stays as it was typed.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 
 from svmviz.core.notation import number
 from svmviz.scene.palette import Palette
@@ -33,6 +33,7 @@ class AxisItem(pg.AxisItem):
         self._name = axis.label
         self.setLabel(self._fitting_name(), color=palette.ink)
         self.setTicks(None if axis.ticks is None else [list(axis.ticks)])
+        self.resizeEvent()  # Only this centres a new name.
 
     def _fitting_name(self) -> str:
         length = self.height() if self.orientation == "left" else self.width()
@@ -54,11 +55,11 @@ class AxisItem(pg.AxisItem):
         """Where the ticks' texts would touch, every second one is written, or every third."""
         if (specs := super().generateDrawSpecs(painter)) is None:
             return None
-        line, ticks, texts = specs
+        (_, *ends), ticks, texts = specs
         every = 1
         while _touch([box for box, *_ in texts[::every]]):
             every += 1
-        return line, ticks, texts[::every]
+        return (QPen(Qt.PenStyle.NoPen), *ends), ticks, texts[::every]  # The plot's frame is the axis's line.
 
 
 def _touch(boxes: list[QRectF]) -> bool:

@@ -21,6 +21,9 @@ class Lectern(QWidget):
         super().__init__()
         self._session = session
         self.lines = [Caption(1, Qt.AlignmentFlag.AlignLeft, QPalette.ColorRole.WindowText) for _ in range(_LINES)]
+        self.summary = Caption(2, role=QPalette.ColorRole.WindowText)
+        """The same figures, to stand under the canvas while a wide pane has the lectern's room."""
+        self.summary.hide()
         self.name = Caption(1, Qt.AlignmentFlag.AlignLeft)
         self.buttons = {key: action_button(actions[key]) for keys in _BUTTONS for key in keys}
         for each in self.buttons.values():
@@ -44,4 +47,5 @@ class Lectern(QWidget):
             line.setText(text)
             line.setVisible(bool(text))
             line.setToolTip(key and tip_text(figure_tip(key, frame)))
+        self.summary.setText("  ·  ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for _, text in figures))
         self.name.setText(frame.experiment.name)

@@ -118,9 +118,7 @@ def _missing(frame: Frame) -> str:
     if experiment.projection.kind == "margin" and len(experiment.classes_trained) < 2:
         return "The margin view needs a model. Go back to the plane, and add points there."
     if not len(experiment.points):
-        if experiment.settings.task == "classification":
-            return "Click to add points, and right-click for the other class. Or drop a data file on the window."
-        return "Click to add points. Or drop a data file on the window."
+        return "Click to add points, type them in the Points tab, or drop a data file on the window."
     if experiment.settings.task == "classification" and len(np.unique(experiment.points.codes)) == 1:
         return "Add points of a second class: right-click, or choose a class above. Or set the type to One class."
     return frame.problem

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QStackedWidget, QWidget
 
 from svmviz.ui.controls.switch import Switch
 from svmviz.ui.controls.widgets import column, holding, label, row, scrolling
@@ -32,7 +32,7 @@ class Pane(QWidget):
         self._panels_row.setContentsMargins(9, 6, 9, 0)
         heading = QFrame()
         heading.setProperty("role", "tabs")
-        heading.setLayout(row(self.tabs, None))
+        heading.setLayout(row(None, self.tabs))  # The pane widens leftwards, so on the right they stay under the mouse.
         self.foot = column()
         layout = column(heading, self._panels_row, self._stack, self.foot)
         layout.setStretch(2, 1)
@@ -46,6 +46,8 @@ class Pane(QWidget):
     def open(self, key: str) -> None:
         tab = PLACES[key].tab
         assert tab is not None
+        if (focused := QApplication.focusWidget()) and self._stack.isAncestorOf(focused) and key != self.key:
+            focused.clearFocus()  # Qt would hand it to the next panel's first field, which would then take the keys.
         self.key = self._last[tab] = key
         self.tabs.mark(tab)
         self.tabs.buttons[HELP].setVisible(tab == HELP)

@@ -55,7 +55,9 @@ class Slides:
 
     def _drop_demonstration(self) -> None:
         now, origin = self._document.experiment, self._document.origin
-        if origin is not self._own_work and now.points is origin.experiment.points:
+        saved = origin.experiment
+        drew_nothing = set(now.pins) <= set(saved.pins) and now.line in (None, saved.line)
+        if origin is not self._own_work and now.points is saved.points and drew_nothing:
             self._document.let_go()
 
     def _follow(self) -> None:

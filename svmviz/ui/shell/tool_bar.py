@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from svmviz.app.session import Session
 from svmviz.core.data.dataset import MAX_CLASSES
+from svmviz.scene.pins import pin_label
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.theme import icon
-from svmviz.ui.controls.widgets import action_button, combo, control, elided, label, made, slider
+from svmviz.ui.controls.widgets import action_button, combo, control, elided, label, literal, made, slider
 from svmviz.ui.render.painting import sprite
 
 _ORDER = "open samples - add brush select erase - line pin unpin - undo redo - fit export"
@@ -31,6 +32,11 @@ class ToolBar(QToolBar):
         self.samples = control(made(QToolButton, text="Samples"), "Samples", "Open one of the small built-in sets.")
         self.samples.setMenu(samples)
         self.samples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.pins = QMenu(self)
+        self.pins.aboutToShow.connect(self._list_pins)
+        self.buttons["unpin"].setMenu(self.pins)
+        self.buttons["unpin"].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.buttons["unpin"].setToolTip("Choose a pin to remove. Shift+K removes the newest.")
         self.classes = combo(
             "Class", "The class that new points get. The keys 1 to 9 choose it too.", {}, session.choose_class
         )
@@ -76,6 +82,13 @@ class ToolBar(QToolBar):
         self._unpin_slot.setVisible(bool(experiment.pins))
         for slot in self._radius_slots:
             slot.setVisible(self._canvas.tool in ("brush", "erase"))
+
+    def _list_pins(self) -> None:
+        self.pins.clear()
+        if frame := self._session.frame:
+            for place, pin in enumerate(self._session.experiment.pins):
+                action = self.pins.addAction(f"Remove {literal(pin_label(frame, pin, place))}")
+                action.triggered.connect(lambda _=False, place=place: self._canvas.comparing.unpin(place))
 
     def _set_radius(self, radius: int) -> None:
         self._canvas.radius = radius

@@ -53,10 +53,11 @@ class Transport(QWidget):
         digits = self.width() / metrics.horizontalAdvance("0")
         for each in self.buttons.values():
             each.setIconSize(QSize(20, 20) * zoom_of(self))
+            each.setStyleSheet("" if digits > 78 else "padding: 3px 1px;")
         self.state.setFixedWidth(metrics.horizontalAdvance("Stepping") * 5 // 4 + 24)
         pick = self.buttons["pick"]
         pick.setToolButtonStyle(style.ToolButtonTextBesideIcon if digits > 86 else style.ToolButtonIconOnly)
-        for widget, least in (self.counter, 78), (self.speed, 66), (pick, 46):
+        for widget, least in (self.counter, 78), (self.speed, 58), (pick, 46):
             widget.setVisible(digits > least)
         self._fit_counter()
 

@@ -24,8 +24,8 @@ from svmviz.ui.shell.places import PLACES
 from svmviz.ui.shell.stage import Stage
 
 # Widths are counted in digits of the usual font. These are for a laptop's screen, on which text has its usual size.
-_WINDOW, _MODEL, _CANVAS = 176, 30, 54
-_PANE = {False: 56, True: 84}
+_WINDOW, _MODEL, _CANVAS, _ROOMY_CANVAS = 176, 30, 54, 62
+_PANE = {False: 56, True: 80}
 """A usual and a wide one."""
 _NARROWEST_PANE = {False: NARROWEST, True: 70}
 _LARGEST_ZOOM = 1.45
@@ -44,6 +44,7 @@ class Workspace(QWidget):
         self.lectern = Lectern(session, actions)
         self._panels: dict[str, Panel] = {"model": self.model}
         self.stage, self.pane = Stage(session, canvas, actions, self.panel), Pane(self.panel)
+        self.stage.foot.addWidget(self.lectern.summary)
         beside = column(self.model, self.lectern)
         beside.setStretchFactor(self.lectern, 1)
         self.side = scrolling(holding(beside))
@@ -143,15 +144,28 @@ class Workspace(QWidget):
 
     def _on_turn(self) -> None:
         self._followed = False
+        if PLACES[self.pane.key].tab == "Step":
+            self.model.bring_out_rule()
         self._arithmetic.setChecked(not self.pane.isHidden() and self.pane.key == "step")
         home = self.lectern.foot if self.pane.isHidden() else self.pane.foot
         if home.indexOf(self.messages) < 0:
             home.addWidget(self.messages)
         self._share_out()
 
+    @property
+    def _digit(self) -> float:
+        return self.fontMetrics().horizontalAdvance("0" * 100) / 100
+
+    @property
+    def _wide(self) -> bool:
+        """Where the settings keep their place beside it, a tab with one wide panel is wide for all, and holds still."""
+        shown = PLACES[self.pane.key]
+        has_room = not self._lecturing and self.width() / self._digit >= _MODEL + _ROOMY_CANVAS + _PANE[True]
+        return shown.wide or (has_room and any(place.wide for place in PLACES.values() if place.tab == shown.tab))
+
     def _share_out(self) -> None:
         """The pane gets its share, and the canvas the rest. Where that is too little, the side makes way."""
-        digit, wide = self.fontMetrics().horizontalAdvance("0" * 100) / 100, PLACES[self.pane.key].wide
+        digit, wide = self._digit, self._wide
         width, height = self.width() / digit, self.height() / digit
         if self._lecturing:
             screen = min(width / _WINDOW, height / _LECTURE_HEIGHT)
@@ -172,11 +186,12 @@ class Workspace(QWidget):
         self._zoom_pane(pane_zoom)
         self.side.setFixedWidth(round(side_digits * zoom * digit))
         self.side.setVisible(side > 0)
+        self.lectern.summary.setVisible(self._lecturing and not side)
         self._splitter.setSizes([round(digit * each) for each in (side, width - side - pane, pane)])
 
     def _keep_share(self) -> None:
         if not self._lecturing:
-            wide = PLACES[self.pane.key].wide
+            wide = self._wide
             self._shares[wide] = self.pane.width() / self.width()
             self._zoom_pane(_grown(self.pane.width() / self.fontMetrics().horizontalAdvance("0" * _PANE[wide])))
 
