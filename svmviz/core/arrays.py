@@ -1,6 +1,6 @@
-"""Short names for array types."""
+"""Short names for array types, and an even sample of a sequence."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,3 +17,10 @@ Number = Any
 """A float, or an exact `Fraction`. numpy's types have no place for the second."""
 Numbers = NDArray[Any]
 """All floats, or all fractions as objects."""
+
+_Rows = TypeVar("_Rows", NDArray[Any], list[Any])
+
+
+def thinned(rows: _Rows, most: int) -> _Rows:
+    """All of a few rows, or every k-th of many, so that at most this many are left."""
+    return rows[:: 1 + len(rows) // most]

@@ -20,7 +20,7 @@ from svmviz.scene.answer.equation import WEIGHTS, kernel_statement, variable
 from svmviz.scene.answer.programme import programme
 from svmviz.scene.answer.words import conclusion
 from svmviz.scene.blocks import Heading, Paragraph
-from svmviz.scene.derivation import Line
+from svmviz.scene.derivation import Equation, without_dust
 from svmviz.scene.formulas import tex
 from svmviz.scene.story import story
 
@@ -144,7 +144,7 @@ def _step(run: Run, index: int, markup: Markdown) -> Iterator[str]:
     yield markup.prose(f"The objective is now $W = {_number(run[index].objective)}$.")
 
 
-def _kernel_sums(run: Run, index: int, working: Working) -> Iterator[Line]:
+def _kernel_sums(run: Run, index: int, working: Working) -> Iterator[Equation]:
     """Where the two errors come from, while there are few enough support vectors to add up by hand."""
     dual, beta = run.dual, run.beta(index)
     support = np.flatnonzero(beta)
@@ -155,10 +155,10 @@ def _kernel_sums(run: Run, index: int, working: Working) -> Iterator[Line]:
         terms = tuple(np.column_stack([beta[support], values]).ravel())
         template = "".join(("" if not k else " + " if k % 3 else "\n+ ") + "{}×{}" for k in range(len(support)))
         formula = f"Σ_k {WEIGHTS[run.training.settings.task]} K(x_k, x_{name})"
-        yield Line(f"w·φ(x_{name})", formula, template, terms, round(error + target - working.old_b, 12))
+        yield Equation(f"w·φ(x_{name})", without_dust(error + target - working.old_b), formula, template, terms)
 
 
-def _rows(line: Line) -> list[str]:
+def _rows(line: Equation) -> list[str]:
     """Rows of aligned equations. Long numbers go below their formula."""
     numbers = line.numbers(_DIGITS)
     result = "" if math.isnan(line.result) else _number(line.result)

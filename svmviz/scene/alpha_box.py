@@ -25,10 +25,9 @@ def bare_box(step: Working, palette: Palette) -> Scene:
     """The box alone, labelled along its own sides, so that it fills a square."""
     view, sides = _extent(step)
     box, (top, right) = _box(step, view, sides, palette), sides
-    below = Texts(
-        np.array([[0, 0], [right / 2, 0], [right, 0]]), ["0", *_names(step, 1, sides)], palette.muted, (0.5, 1), (0, -3)
-    )
-    beside = Texts(np.array([[0, top / 2], [0, top]]), _names(step, 0, sides), palette.muted, (1, 0.5), (-2, 0))
+    along, up = np.outer([0, 0.5, 1], [right, 0]), np.outer([0.5, 1], [0, top])
+    below = Texts(along, ["0", *_names(step, 1, sides)], palette.muted, (0.5, 1), (0, -3))
+    beside = Texts(up, _names(step, 0, sides), palette.muted, (1, 0.5), (-2, 0))
     return Scene([below, beside, *box.parts], view, framed=False)
 
 
@@ -39,7 +38,8 @@ def _extent(step: Working) -> tuple[View, list[float]]:
     sides = [bound if bound <= 12 * largest else 2 * largest for bound in step.bound]
     # Both axes stretch to take in the unclipped optimum, unless it is so far out that the box would be lost.
     reach = np.nan_to_num(np.array([step.partner(step.unclipped), step.unclipped]) / sides)
-    reach *= np.abs(reach - 0.5).max() < 0.9
+    if np.abs(reach - 0.5).max() >= 0.9:
+        reach = np.zeros(2)
     first, last = min(0, *reach) - 0.12, max(1, *reach) + 0.12
     return (first * sides[1], last * sides[1], first * sides[0], last * sides[0]), sides
 
@@ -63,9 +63,7 @@ def _moves(step: Working, heights: Floats, view: View, palette: Palette) -> list
 def _names(step: Working, which: int, sides: list[float]) -> list[str]:
     """Of an axis, and of its far end."""
     star = "*" if step.svm.endswith("svr") and step.y[which] < 0 else ""
-    is_c = (
-        sides[which] == step.bound[which] and step.svm not in ("nu-svc", "one-class") and step.bound[0] == step.bound[1]
-    )
+    is_c = sides[which] == step.bound[0] == step.bound[1] and step.svm not in ("nu-svc", "one-class")
     return [f"α{star}{'ᵢⱼ'[which]}", "C" if is_c else number(sides[which], 2)]
 
 
@@ -82,7 +80,8 @@ def _box(step: Working, view: View, sides: list[float], palette: Palette) -> Sce
     low, high, _, top = view
     grid = Grid.over(view, 32)
     gains = np.asarray(step.gain(grid.ys[:, None], grid.xs[None]))
-    contours = grid.contours(gains, *np.sort(gains, axis=None)[np.linspace(150, 980, 6).astype(int)])
+    ranks = np.linspace(150, 980, 6).astype(int)  # Among the grid's 1,024 values, so that the bands have equal areas.
+    contours = grid.contours(gains, *np.sort(gains, axis=None)[ranks])
     box = rectangle(0, min(step.bound[1], 2 * high), 0, min(step.bound[0], 2 * top))
     limits = _limits(step, high)
     parts: list[Part] = [

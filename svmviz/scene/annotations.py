@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints, Mask
+from svmviz.core.arrays import Floats, Ints, thinned
 from svmviz.core.models.model import Model
 from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
@@ -48,7 +48,8 @@ def fault_parts(frame: Frame, model: Model, view: View, palette: Palette) -> lis
     experiment, regression = frame.experiment, frame.experiment.regression
     parts: list[Part] = []
     if frame.edge_on is not None and frame.previous is not None:
-        rows, before = _some(model.trained), frame.edge_on.places(frame.previous).points
+        rows = thinned(np.flatnonzero(model.trained), _MOST_SEGMENTS)
+        before = frame.edge_on.places(frame.previous).points
         trails = segments(before[rows], frame.places.points[rows])
         parts.append(Lines(trails, faded(palette.ink, 0.28), label=labels.BEFORE))
     if "support" in experiment.layers:
@@ -68,24 +69,14 @@ def annotation_parts(frame: Frame, model: Model, view: View, palette: Palette) -
     if "errors" in layers and not frame.experiment.regression:
         parts.append(_errors(frame, model, size, palette))
     if "violators" in layers or model.status == "stalled":
-        crowd = crowding(int(model.violates.sum()))
-        edge = faded(palette.warning, 1 - 0.6 * crowd)
-        parts.append(
-            Marks(xy[model.violates], "diamond", size + round(8 - 5 * crowd), edge=edge, label=labels.VIOLATOR)
-        )
+        parts.append(_violators(model, xy, size, palette))
     if "w" in layers and len(model.classes) == 2 and model.margin > 0:
         if frame.edge_on is not None:
             parts += _margin_ruler(model, view, palette)
         elif model.settings.kernel_type.linear and _is_whole(frame):
             parts += _weight_vector(model, view, palette)
     if frame.position is not None:
-        points = list(frame.working.points) if frame.working else []
-        parts.append(Marks(xy[points], size=size + 18, edge=palette.accent, width=2.4, label=labels.ACTIVE_PAIR))
-        names = [f"{name} = {point + 1}" for name, point in zip("ij", points, strict=False)]
-        # The upper point's name goes above it and the lower one's below, so that neither covers the other point.
-        for way, k in zip((-1, 1), np.argsort(xy[points, 1]).tolist(), strict=False):
-            anchor, offset = (0.5, float(way < 0)), (0, way * (size / 2 + 11))
-            parts.append(Texts(xy[[points[k]]], [names[k]], palette.accent, anchor, offset, halo=True))
+        parts += _active_pair(list(frame.working.points) if frame.working else [], xy, size, palette)
     return parts
 
 
@@ -119,19 +110,29 @@ def _errors(frame: Frame, model: Model, size: int, palette: Palette) -> Marks:
     return Marks(wrong if model.support.size else wrong[:0], "stroke", size, fill, label=label)
 
 
+def _violators(model: Model, xy: Floats, size: int, palette: Palette) -> Marks:
+    crowd = crowding(int(model.violates.sum()))
+    edge = faded(palette.warning, 1 - 0.6 * crowd)
+    return Marks(xy[model.violates], "diamond", size + round(8 - 5 * crowd), edge=edge, label=labels.VIOLATOR)
+
+
+def _active_pair(points: list[int], xy: Floats, size: int, palette: Palette) -> list[Part]:
+    """The upper point's name goes above it and the lower one's below, so that neither covers the other point."""
+    parts: list[Part] = [Marks(xy[points], size=size + 18, edge=palette.accent, width=2.4, label=labels.ACTIVE_PAIR)]
+    for way, k in zip((-1, 1), np.argsort(xy[points, 1]).tolist(), strict=False):
+        name, anchor, offset = f"{'ij'[k]} = {points[k] + 1}", (0.5, float(way < 0)), (0, way * (size / 2 + 11))
+        parts.append(Texts(xy[[points[k]]], [name], palette.accent, anchor, offset, halo=True))
+    return parts
+
+
 def _is_whole(frame: Frame) -> bool:
     """Whether the picture is the space of the features itself."""
     return np.array_equal(frame.experiment.plane.directions, np.eye(2))
 
 
-def _some(wanted: Mask) -> Ints:
-    rows = np.flatnonzero(wanted)
-    return rows[:: 1 + len(rows) // _MOST_SEGMENTS]
-
-
 def _slack_segments(frame: Frame, model: Model, view: View) -> list[Floats]:
     """From each point with slack to the margin that it should have reached."""
-    rows = _some(model.slack > 0)
+    rows = thinned(np.flatnonzero(model.slack > 0), _MOST_SEGMENTS)
     starts, f = frame.places.points[rows], model.fitted[0, rows]
     if model.settings.task == "regression":
         edges = f + np.sign(starts[:, 1] - f) * model.tube
@@ -144,11 +145,15 @@ def _slack_segments(frame: Frame, model: Model, view: View) -> list[Floats]:
         return segments(starts, np.column_stack([goals, starts[:, 1]]))
     if not _is_whole(frame):  # The margin in a slice is not the one that a point off the slice has missed.
         return []
-    # Newton's method along the gradient, in the solver's units. With the linear kernel its first step is exact.
+    return _paths_to_levels(model, starts, goals, view)
+
+
+def _paths_to_levels(model: Model, starts: Floats, goals: Floats, view: View) -> list[Floats]:
+    """By Newton's method along the gradient, in the solver's units. With the linear kernel its first step is exact."""
     function, ends = model.functions[0], model.units(starts).copy()
     reach = (view[1] - view[0]) / model.units.unit[0]
     stride, nudge = np.inf if model.settings.kernel_type.linear else reach / 30, reach * 1e-6
-    probes, going = nudge * np.array([[0, 0], [1, 0], [0, 1]]), np.arange(len(rows))
+    probes, going = nudge * np.array([[0, 0], [1, 0], [0, 1]]), np.arange(len(starts))
     for _ in range(15):
         here, *beside = function((ends[going] + probes[:, None]).reshape(-1, 2)).reshape(3, -1)
         slopes, misses = (np.array(beside) - here) / nudge, goals[going] - here
@@ -157,7 +162,7 @@ def _slack_segments(frame: Frame, model: Model, view: View) -> list[Floats]:
         if not len(going := going[np.abs(misses) > 1e-3]):
             break
     arrived = np.abs(function(ends) - goals) < 1e-3  # A curved f may have no such margin nearby.
-    return segments(starts[arrived], ends[arrived] * model.units.unit + model.units.origin)
+    return segments(starts[arrived], model.units.undone(ends[arrived]))
 
 
 def _margin_ruler(model: Model, view: View, palette: Palette) -> list[Part]:
@@ -168,8 +173,7 @@ def _margin_ruler(model: Model, view: View, palette: Palette) -> list[Part]:
 
 
 def _weight_vector(model: Model, view: View, palette: Palette) -> list[Part]:
-    units, function = model.units, model.functions[0]
-    w = model.w
+    units, function, w = model.units, model.functions[0], model.w
     corners = units(np.array([view[::2], view[1::2]]))
     span, middle = float(np.ptp(corners, axis=0).min()), corners.mean(axis=0)
     normal = w / np.hypot(*w)
@@ -178,7 +182,7 @@ def _weight_vector(model: Model, view: View, palette: Palette) -> list[Part]:
 
     def at(*places: tuple[float, float]) -> Floats:
         """Points given by their distances along w and along the boundary."""
-        return (foot + np.array(places) @ [normal, along]) * units.unit + units.origin
+        return units.undone(foot + np.array(places) @ [normal, along])
 
     length, head = float(np.clip(np.hypot(*w), 0.08 * span, 0.3 * span)), 0.025 * span
     half, aside = model.margin / 2, 0.25 * span

@@ -8,11 +8,10 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from svmviz.scene.formulas import SERIF, plain, rich, unsealed
+from svmviz.scene.formulas import HARD_SPACE, SERIF, plain, rich, unsealed
 from svmviz.scene.prose import inline
 
 _JOINT = re.compile(r"(?<=[+−=]) |(?<=[\d)],) | (?=K\()")
-_HARD = "\N{NO-BREAK SPACE}"
 _LONGEST_LARGE = 90
 
 
@@ -66,7 +65,7 @@ def _html(block: Block) -> str:
             return f"<p style='margin:5px 0'>{f'<b>{inline(text)}</b>' if strong else inline(text)}</p>"
         case Display(lines, True):
             formulas = "<br>".join(rich(_glued(line.strip("$"))) for line in lines)
-            formulas = unsealed(formulas, lambda name: html.escape(name).replace(" ", _HARD))
+            formulas = unsealed(formulas, lambda name: html.escape(name).replace(" ", HARD_SPACE))
             size = "x-large" if sum(map(len, map(plain_text, lines))) <= _LONGEST_LARGE else "large"
             return f'<p align=center style="margin:9px 0;{SERIF};font-size:{size}">{formulas}</p>'
         case Display(lines):
@@ -80,7 +79,7 @@ def _html(block: Block) -> str:
 
 def _glued(line: str) -> str:
     """A line breaks before a sign, and never inside a term."""
-    return _JOINT.sub(_HARD, line)
+    return _JOINT.sub(HARD_SPACE, line)
 
 
 def _text(block: Block) -> str:

@@ -23,7 +23,7 @@ from svmviz.scene.pins import pin_parts
 from svmviz.scene.summary import caption
 
 _MOST_NUMBERS = 500
-_CROWDED = 5
+_CROWDED = 5  # Points are drawn this small only when they are so many that they would bury a line.
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,23 +45,23 @@ class Picture:
         field, patches, note = field_parts(drawn, model, view, palette, detail, checkpoint), list[Part](), ""
         if frame.experiment.sliced and frame.edge_on is None:
             patches, note = off_slice(frame, model, palette, checkpoint)
-        below = [*_drawn([*field, *patches]), *pins, *_drawn(fault_parts(drawn, model, view, palette))]
+        below = [*_not_empty([*field, *patches]), *pins, *_not_empty(fault_parts(drawn, model, view, palette))]
         if model.sigmoids is not None and "field" in frame.experiment.layers:
             below.append(Areas([], faded(palette.muted, 0.4), label=labels.LIKELIER))
-        above = _drawn(annotation_parts(drawn, model, view, palette))
-        if point_size(frame.experiment) <= _CROWDED and (line := field[-1]) in below:
-            below.remove(line)  # So many points would bury the boundary.
-            above.append(line)
+        above = _not_empty(annotation_parts(drawn, model, view, palette))
+        if point_size(frame.experiment) <= _CROWDED and (boundary := field[-1]) in below:
+            below.remove(boundary)
+            above.append(boundary)
         return Picture(frame, below, above, note)
 
 
-def _drawn(parts: list[Part]) -> list[Part]:
-    """Without the empty ones, so that the legend lists only what is there."""
-    return [
-        part
-        for part in parts
-        if not (isinstance(part, Marks) and not len(part.xy)) and not (isinstance(part, Lines) and not len(part.paths))
-    ]
+def _not_empty(parts: list[Part]) -> list[Part]:
+    """So that the legend lists only what is there."""
+    return [part for part in parts if not _is_empty(part)]
+
+
+def _is_empty(part: Part) -> bool:
+    return (isinstance(part, Marks) and not len(part.xy)) or (isinstance(part, Lines) and not len(part.paths))
 
 
 def canvas_scene(picture: Picture, palette: Palette, title: str = "", ahead: Frame | None = None) -> Scene:
@@ -119,16 +119,12 @@ def _point_parts(experiment: Experiment, places: Places, frame: Frame, palette: 
     size, trained, test = point_size(experiment), ~experiment.held_out, experiment.test_points
     outline = faded(palette.paper, 0.9) if size > 4 else None
     if experiment.settings.task != "classification":
-        colour = palette.colour(0)
-        parts: list[Part] = [
-            Marks(_where(places.points, trained), size=size, fill=colour, edge=outline, label=labels.POINTS)
-        ]
-        hollow = Marks(
-            visible(places.test), size=size - 1, fill=palette.paper, edge=colour, width=1.3, label=labels.TEST
-        )
-        return _drawn([*parts, hollow])
+        solid = Marks(_where(places.points, trained), "circle", size, palette.colour(0), outline, label=labels.POINTS)
+        hollow = Marks(visible(places.test), "circle", size - 1, palette.paper, solid.fill, 1.3, label=labels.TEST)
+        return _not_empty([solid, hollow])
 
-    model, parts = frame.drawn.model, []
+    # A run, or the margin view, is about one pair of classes. The run fades the others, and the view hides them.
+    model, parts = frame.drawn.model, list[Part]()
     playing = model.classes.tolist() if model and (model.recorded or frame.edge_on) else experiment.classes
     for code, label in enumerate(experiment.classes):
         if frame.edge_on and label not in playing:
@@ -141,7 +137,7 @@ def _point_parts(experiment: Experiment, places: Places, frame: Frame, palette: 
         parts.append(Marks(own, symbol, size, colour, outline, 0.8, label=name))
         if len(test):
             parts.append(Marks(_where(places.test, test.codes == code), symbol, size - 1, palette.paper, colour, 1.3))
-    parts = _drawn(parts)
+    parts = _not_empty(parts)
     if len(test):
         parts.append(Marks(places.test[:0], size=size - 1, edge=palette.muted, width=1.3, label=labels.HOLLOW_TEST))
     return parts

@@ -32,7 +32,7 @@ def alpha_chart(frame: Frame, palette: Palette, marked: Sequence[int] = ()) -> S
     # A bound far above every α would flatten the bars.
     drawn = [bound for bound in bounds if bound <= 20 * alpha.max() or (not alpha.any() and bound < math.inf)]
     top = max([alpha.max(), *drawn]) or 1.0
-    codes = experiment.points.codes * (experiment.settings.task == "classification")
+    codes = experiment.codes
     parts: list[Part] = [_bars(alpha * (codes == code), palette.colour(code)) for code in np.unique(codes).tolist()]
     name = "C" if experiment.settings.uses("C") else "bound"
     parts.append(Lines([np.array([[0, bound], [count + 1, bound]]) for bound in drawn], palette.muted, 1, "dashed"))

@@ -1,7 +1,7 @@
 """The arithmetic of one SMO step in `formulas`, and why its pair was chosen."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 from svmviz.core.notation import numeral
 from svmviz.core.smo.rules import Why
@@ -29,17 +29,21 @@ _SECOND = {
     Why.ANY_OTHER: "{j} is the first point found that can move with it: no free one can.",
 }
 
+_Sides = tuple[str, str, tuple[float, ...]]
+"""An equation's formula, template and values."""
+
 
 @dataclass(frozen=True)
-class Line:
+class Equation:
     """symbol = formula = numbers = result. Any of the last three may be missing."""
 
     symbol: str
-    formula: str
-    template: str
-    """The formula with a {} for each of the `values`."""
-    values: tuple[float, ...]
     result: float
+    formula: str = ""
+    template: str = ""
+    """The formula with a {} for each of the `values`."""
+    values: tuple[float, ...] = ()
+    _: KW_ONLY
     remark: str = ""
     """Plain words, in which maths stands between $ signs."""
     quantity: str = ""
@@ -54,150 +58,167 @@ class Line:
         return text
 
 
-def reason(working: Working) -> str:
+def reason(step: Working) -> str:
     """Why the rule chose this pair."""
-    first, second = (f"Point {point + 1}" for point in working.points)
-    if working.svm in REGRESSORS:
-        first, second = (f"{name}'s {_alpha(working, k)}" for k, name in enumerate((first, second)))
-    if working.why[0] == Why.BY_HAND:
+    first, second = (f"Point {point + 1}" for point in step.points)
+    if step.svm in REGRESSORS:
+        first, second = (f"{name}'s {_alpha(step, k)}" for k, name in enumerate((first, second)))
+    if step.why[0] == Why.BY_HAND:
         return f"{first} and {second.lower()} were picked by hand."
-    beta = "yα" if working.svm in CLASSIFIERS else "α − α*" if working.svm in REGRESSORS else "α"
-    opening = _FIRST[working.why[0]]
-    if working.why[0] == Why.SMALLEST_ERROR:
-        opening = _SMALLEST_IN_ITS_GROUP.get(working.svm, opening)
-    return f"{opening} {_SECOND[working.why[1]]}".format(i=first, j=second, beta=beta)
+    beta = "yα" if step.svm in CLASSIFIERS else "α − α*" if step.svm in REGRESSORS else "α"
+    opening = _FIRST[step.why[0]]
+    if step.why[0] == Why.SMALLEST_ERROR:
+        opening = _SMALLEST_IN_ITS_GROUP.get(step.svm, opening)
+    return f"{opening} {_SECOND[step.why[1]]}".format(i=first, j=second, beta=beta)
 
 
-def derivation(w: Working) -> list[Line]:
+def derivation(step: Working) -> list[Equation]:
     """The step from the two errors to the new threshold."""
-    k_ii, k_ij, k_jj = w.k
+    k_ii, k_ij, k_jj = step.k
     quantities = {
-        "error": [_error(w, 0), _error(w, 1)],
-        "eta": [Line("η", "K_ii + K_jj − 2K_ij", "{} + {} − 2×{}", (k_ii, k_jj, k_ij), w.eta)],
-        "unclipped": [_unclipped(w)] if w.eta > 0 else [_gain(w, "L", w.low), _gain(w, "H", w.high)],
-        "limits": _limits(w),
-        "alpha_j": [_new_j(w)],
-        "alpha_i": [_new_i(w)],
-        "b": [_candidate(w, 0), _candidate(w, 1), _new_b(w)],
+        "error": [_error(step, 0), _error(step, 1)],
+        "eta": [Equation("η", step.eta, "K_ii + K_jj − 2K_ij", "{} + {} − 2×{}", (k_ii, k_jj, k_ij))],
+        "unclipped": [_unclipped(step)] if step.eta > 0 else [_gain(step, "L", step.low), _gain(step, "H", step.high)],
+        "limits": _limits(step),
+        "alpha_j": [_new_j(step)],
+        "alpha_i": [_new_i(step)],
+        "b": [_candidate(step, 0), _candidate(step, 1), _new_b(step)],
     }
     return [replace(line, quantity=quantity) for quantity, lines in quantities.items() for line in lines]
 
 
-def _alpha(w: Working, which: int) -> str:
-    return "α*" if w.svm in REGRESSORS and w.y[which] < 0 else "α"
+def _alpha(step: Working, which: int) -> str:
+    return "α*" if step.svm in REGRESSORS and step.y[which] < 0 else "α"
 
 
-def alpha_names(w: Working) -> tuple[str, str]:
-    return f"{_alpha(w, 0)}_i", f"{_alpha(w, 1)}_j"
+def alpha_names(step: Working) -> tuple[str, str]:
+    return f"{_alpha(step, 0)}_i", f"{_alpha(step, 1)}_j"
 
 
-def threshold_name(w: Working) -> str:
+def threshold_name(step: Working) -> str:
     """The ν types keep a threshold for each sign."""
-    return "b" if not w.svm.startswith("nu-") else "b_+" if w.y[0] > 0 else "b_−"
+    return f"b_{_sign(step.y[0])}" if step.svm.startswith("nu-") else "b"
 
 
 def _sign(value: float) -> str:
     return "+" if value > 0 else "−"
 
 
-def _clean(value: float) -> float:
-    """An error or a threshold without its rounding dust: the last step's free points have errors like 10⁻¹⁷."""
+def without_dust(value: float) -> float:
+    """For an error or a threshold: the last step's free points have errors like 10⁻¹⁷."""
     return round(value, 12)
 
 
-def _error(w: Working, which: int) -> Line:
-    k, error, target = "ij"[which], _clean(w.error[which]), w.target[which]
-    f, u, b = _clean(error + target), _clean(error + target - w.old_b), _clean(w.old_b)
-    forms: dict[str, tuple[str, str, tuple[float, ...]]] = {
+def _error(step: Working, which: int) -> Equation:
+    k, error, target = "ij"[which], without_dust(step.error[which]), step.target[which]
+    f, u, b = without_dust(error + target), without_dust(error + target - step.old_b), without_dust(step.old_b)
+    forms: dict[str, _Sides] = {
         "c-svc": (f"f(x_{k}) − y_{k}", "{} − {}", (f, target)),
         "one-class": (f"f(x_{k})", "", ()),
-        "epsilon-svr": (f"f(x_{k}) − (y_{k} {_sign(-w.y[which])} ε)", "{} − {}", (f, target)),
-        "nu-svc": (f"w·φ(x_{k}) + {threshold_name(w)}", "{} + {}", (u, b)),
-        "nu-svr": (f"w·φ(x_{k}) + {threshold_name(w)} − y_{k}", "{} + {} − {}", (u, b, target)),
+        "epsilon-svr": (f"f(x_{k}) − (y_{k} {_sign(-step.y[which])} ε)", "{} − {}", (f, target)),
+        "nu-svc": (f"w·φ(x_{k}) + {threshold_name(step)}", "{} + {}", (u, b)),
+        "nu-svr": (f"w·φ(x_{k}) + {threshold_name(step)} − y_{k}", "{} + {} − {}", (u, b, target)),
     }
-    return Line(f"E_{k}", *forms[w.svm], error)
+    return Equation(f"E_{k}", error, *forms[step.svm])
 
 
-def _limits(w: Working) -> list[Line]:
-    (a_i, a_j), (old_i, old_j), (bound_i, bound_j) = alpha_names(w), w.old, w.bound
-    c_i, c_j = ("1", "1") if w.svm in ("nu-svc", "one-class") else ("C", "C") if bound_i == bound_j else ("C_i", "C_j")
-    alike, hard = w.y[0] == w.y[1], "hard margin" * math.isinf(bound_j)
-    case = f"$y_i {'=' if alike else '≠'} y_j$" if w.svm in CLASSIFIERS else ""
+def _bound_names(step: Working) -> tuple[str, str]:
+    if step.svm in ("nu-svc", "one-class"):
+        return "1", "1"
+    return ("C", "C") if step.bound[0] == step.bound[1] else ("C_i", "C_j")
+
+
+def _limits(step: Working) -> list[Equation]:
+    (a_i, a_j), (c_i, c_j) = alpha_names(step), _bound_names(step)
+    (old_i, old_j), (bound_i, bound_j) = step.old, step.bound
+    alike, hard = step.y[0] == step.y[1], "hard margin" * math.isinf(bound_j)
+    case = f"$y_i {'=' if alike else '≠'} y_j$" if step.svm in CLASSIFIERS else ""
+    low: _Sides
+    high: _Sides
     if alike:
-        return [
-            Line("L", f"max(0, {a_i} + {a_j} − {c_i})", "max(0, {} + {} − {})", (*w.old, bound_i), w.low, case),
-            Line("H", f"min({c_j}, {a_i} + {a_j})", "min({}, {} + {})", (bound_j, *w.old), w.high, hard),
-        ]
-    room = (bound_j, bound_i, old_j, old_i)
-    return [
-        Line("L", f"max(0, {a_j} − {a_i})", "max(0, {} − {})", (old_j, old_i), w.low, case),
-        Line("H", f"min({c_j}, {c_i} + {a_j} − {a_i})", "min({}, {} + {} − {})", room, w.high, hard),
-    ]
-
-
-def _unclipped(w: Working) -> Line:
-    a_j, rest = alpha_names(w)[1], (*map(_clean, w.error), w.eta)
-    # Only a classifier's signs have a name, y. Elsewhere they are written into the formula.
-    if w.svm in CLASSIFIERS:
-        formula, template, values = f"{a_j} + y_j(E_i − E_j)/η", "{} + {}×({} − {})/{}", (w.old[1], w.y[1], *rest)
+        low = f"max(0, {a_i} + {a_j} − {c_i})", "max(0, {} + {} − {})", (old_i, old_j, bound_i)
+        high = f"min({c_j}, {a_i} + {a_j})", "min({}, {} + {})", (bound_j, old_i, old_j)
     else:
-        sign = _sign(w.y[1])
-        formula, template, values = f"{a_j} {sign} (E_i − E_j)/η", "{} " + sign + " ({} − {})/{}", (w.old[1], *rest)
-    return Line(f"{a_j}^unc", formula, template, values, w.unclipped)
+        low = f"max(0, {a_j} − {a_i})", "max(0, {} − {})", (old_j, old_i)
+        high = f"min({c_j}, {c_i} + {a_j} − {a_i})", "min({}, {} + {} − {})", (bound_j, bound_i, old_j, old_i)
+    return [Equation("L", step.low, *low, remark=case), Equation("H", step.high, *high, remark=hard)]
 
 
-def _gain(w: Working, name: str, end: float) -> Line:
+def _unclipped(step: Working) -> Equation:
+    """Only a classifier's signs have a name, y. Elsewhere they are written into the formula, here and below."""
+    a_j, rest = alpha_names(step)[1], (*map(without_dust, step.error), step.eta)
+    sides: _Sides
+    if step.svm in CLASSIFIERS:
+        sides = f"{a_j} + y_j(E_i − E_j)/η", "{} + {}×({} − {})/{}", (step.old[1], step.y[1], *rest)
+    else:
+        sign = _sign(step.y[1])
+        sides = f"{a_j} {sign} (E_i − E_j)/η", "{} " + sign + " ({} − {})/{}", (step.old[1], *rest)
+    return Equation(f"{a_j}^unc", step.unclipped, *sides)
+
+
+def _gain(step: Working, name: str, end: float) -> Equation:
     """How much the dual objective W rises if αⱼ goes to this end."""
     if math.isinf(end):
-        return Line(f"ΔW_{name}", "", "", (), math.nan, f"${name} = ∞$ is out of reach")
-    move, errors = f"({name} − {alpha_names(w)[1]})", tuple(map(_clean, w.error))
-    sign = "y_j" if w.svm in CLASSIFIERS else "−" * (w.y[1] < 0)
-    formula, values = f"{sign}(E_i − E_j){move} − η{move}^2/2", (w.y[1], *errors, end, w.old[1], w.eta, end, w.old[1])
-    template = "{}×({} − {})×({} − {}) − {}×({} − {})^2/2"
-    return Line(f"ΔW_{name}", formula, template, values, float(w.gain(w.partner(end), end)))
+        return Equation(f"ΔW_{name}", math.nan, remark=f"${name} = ∞$ is out of reach")
+    move = f"({name} − {alpha_names(step)[1]})"
+    sign = "y_j" if step.svm in CLASSIFIERS else "−" * (step.y[1] < 0)
+    return Equation(
+        f"ΔW_{name}",
+        float(step.gain(step.partner(end), end)),
+        f"{sign}(E_i − E_j){move} − η{move}^2/2",
+        "{}×({} − {})×({} − {}) − {}×({} − {})^2/2",
+        (step.y[1], *map(without_dust, step.error), end, step.old[1], step.eta, end, step.old[1]),
+    )
 
 
-def _new_j(w: Working) -> Line:
-    a_j = alpha_names(w)[1]
-    if w.eta > 0:
-        remark = (
-            "clipped to $L$" if w.unclipped < w.low else "clipped to $H$" if w.unclipped > w.high else "no clipping"
-        )
-        return Line(f"{a_j}^new", f"clip({a_j}^unc, L, H)", "", (), w.new[1], remark)
-    if w.new[1] == w.old[1]:
-        return Line(f"{a_j}^new", a_j, "", (), w.new[1], "$η ≤ 0$, and neither end gains")
-    end = "L" if abs(w.new[1] - w.low) < abs(w.new[1] - w.high) else "H"
-    return Line(f"{a_j}^new", end, "", (), w.new[1], "$η ≤ 0$, so the better end")
-
-
-def _new_i(w: Working) -> Line:
-    (a_i, a_j), change = alpha_names(w), (w.new[1], w.old[1])
-    values: tuple[float, ...]
-    if w.svm in CLASSIFIERS:
-        formula, template, values = f"{a_i} − y_iy_jΔ{a_j}", "{} − {}×({} − {})", (w.old[0], w.y[0] * w.y[1], *change)
+def _new_j(step: Working) -> Equation:
+    a_j, new = alpha_names(step)[1], step.new[1]
+    if step.eta > 0:
+        formula, remark = f"clip({a_j}^unc, L, H)", "no clipping"
+        if step.unclipped < step.low:
+            remark = "clipped to $L$"
+        elif step.unclipped > step.high:
+            remark = "clipped to $H$"
+    elif new == step.old[1]:
+        formula, remark = a_j, "$η ≤ 0$, and neither end gains"
     else:
-        sign = _sign(-w.y[0] * w.y[1])
-        formula, template, values = f"{a_i} {sign} Δ{a_j}", "{} " + sign + " ({} − {})", (w.old[0], *change)
-    total = "Σαy" if w.svm in CLASSIFIERS else "Σ(α − α*)" if w.svm in REGRESSORS else "Σα"
-    return Line(f"{a_i}^new", formula, template, values, w.new[0], f"keeps ${total}$ fixed")
+        formula, remark = "L" if abs(new - step.low) < abs(new - step.high) else "H", "$η ≤ 0$, so the better end"
+    return Equation(f"{a_j}^new", new, formula, remark=remark)
 
 
-def _candidate(w: Working, which: int) -> Line:
+def _new_i(step: Working) -> Equation:
+    (a_i, a_j), change, s = alpha_names(step), (step.new[1], step.old[1]), step.y[0] * step.y[1]
+    sides: _Sides
+    if step.svm in CLASSIFIERS:
+        sides = f"{a_i} − y_iy_jΔ{a_j}", "{} − {}×({} − {})", (step.old[0], s, *change)
+        total = "Σαy"
+    else:
+        sides = f"{a_i} {_sign(-s)} Δ{a_j}", "{} " + _sign(-s) + " ({} − {})", (step.old[0], *change)
+        total = "Σ(α − α*)" if step.svm in REGRESSORS else "Σα"
+    return Equation(f"{a_i}^new", step.new[0], *sides, remark=f"keeps ${total}$ fixed")
+
+
+def _candidate(step: Working, which: int) -> Equation:
     """b₁ or b₂: the threshold that makes this point's new error 0."""
-    formula, template = f"{threshold_name(w)} − E_{'ij'[which]}", "{} − {}"
-    values = [_clean(w.old_b), _clean(w.error[which])]
-    for k, name in enumerate(alpha_names(w)):
-        sign, label, factor = ("−", f"y_{'ij'[k]}", w.y[k]) if w.svm in CLASSIFIERS else (_sign(-w.y[k]), "", 1.0)
+    formula, template = f"{threshold_name(step)} − E_{'ij'[which]}", "{} − {}"
+    values = [without_dust(step.old_b), without_dust(step.error[which])]
+    for k, name in enumerate(alpha_names(step)):
+        if step.svm in CLASSIFIERS:
+            sign, label, factor = "−", f"y_{'ij'[k]}", step.y[k]
+        else:
+            sign, label, factor = _sign(-step.y[k]), "", 1.0
         formula += f" {sign} {label}Δ{name}K_{('ii', 'ij', 'jj')[which + k]}"
         template += f" {sign} {{}}×{{}}"
-        values += [factor * (w.new[k] - w.old[k]), w.k[which + k]]
-    return Line(f"b_{which + 1}", formula, template, tuple(values), _clean((w.b1, w.b2)[which]))
+        values += [factor * (step.new[k] - step.old[k]), step.k[which + k]]
+    return Equation(f"b_{which + 1}", without_dust((step.b1, step.b2)[which]), formula, template, tuple(values))
 
 
-def _new_b(w: Working) -> Line:
-    (a_i, a_j), symbol = alpha_names(w), f"{threshold_name(w)}^new"
-    if w.is_free(0):
-        return Line(symbol, "b_1", "", (), _clean(w.b), f"${a_i}$ is free")
-    if w.is_free(1):
-        return Line(symbol, "b_2", "", (), _clean(w.b), f"${a_i}$ is at a bound, ${a_j}$ is free")
-    return Line(symbol, "(b_1 + b_2)/2", "", (), _clean(w.b), "both are at a bound")
+def _new_b(step: Working) -> Equation:
+    a_i, a_j = alpha_names(step)
+    if step.is_free(0):
+        formula, remark = "b_1", f"${a_i}$ is free"
+    elif step.is_free(1):
+        formula, remark = "b_2", f"${a_i}$ is at a bound, ${a_j}$ is free"
+    else:
+        formula, remark = "(b_1 + b_2)/2", "both are at a bound"
+    return Equation(f"{threshold_name(step)}^new", without_dust(step.b), formula, remark=remark)

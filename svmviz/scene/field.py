@@ -23,6 +23,7 @@ BOUNDARY_WIDTH, MARGIN_WIDTH = 2.0, 1.1
 def field_parts(
     frame: Frame, model: Model, view: View, palette: Palette, detail: int, checkpoint: Checkpoint
 ) -> list[Part]:
+    """The boundary, or a regression's curve, comes last."""
     experiment = frame.experiment
     if experiment.regression:
         return _regression(frame, model, np.linspace(view[0], view[1], 2 * detail), palette)
@@ -71,6 +72,7 @@ def _colours(model: Model, experiment: Experiment, palette: Palette) -> list[str
 def _two_sides(
     model: Model, experiment: Experiment, grid: Grid, values: Floats, palette: Palette
 ) -> tuple[Image, list[Floats], list[Floats]]:
+    """The shading, boundary and margins. `signed` is each place's level, and `depth` is each level's shade."""
     f, levels = values[0], np.linspace(-1, 1, 256)
     if model.sigmoids is not None:
         signed, depth = 2 * model.probabilities(values)[..., 1] - 1, 1.3 * np.abs(levels)
@@ -83,11 +85,8 @@ def _two_sides(
     colours = np.vstack([palette.mix(negative, depth[:128]), palette.mix(positive, depth[128:])])
     indices = np.clip(128 * np.nan_to_num(signed) + 128, 0, 255).astype(np.uint8)
     below, boundary, above = grid.level_sets(_without_noise(f, model), -1, model.threshold, 1)
-    return (
-        Image(indices, colours.astype(np.uint8), grid.extent),
-        boundary,
-        below + above if model.solution.has_margin and not model.flat[0] else [],
-    )
+    margins = below + above if model.solution.has_margin and not model.flat[0] else []
+    return Image(indices, colours.astype(np.uint8), grid.extent), boundary, margins
 
 
 def _without_noise(f: Floats, model: Model) -> Floats:
@@ -134,12 +133,8 @@ def _regression(frame: Frame, model: Model, xs: Floats, palette: Palette) -> lis
     above, below = [piece + tube for piece in pieces], [piece - tube for piece in pieces]
     parts: list[Part] = []
     if "field" in layers:
-        parts.append(
-            Areas(
-                [np.vstack([a, b[::-1]]) for a, b in zip(above, below, strict=True)],
-                faded(palette.colour(0), 0.7 * palette.tint),
-            )
-        )
+        outlines = [np.vstack([top, bottom[::-1]]) for top, bottom in zip(above, below, strict=True)]
+        parts.append(Areas(outlines, faded(palette.colour(0), 0.7 * palette.tint)))
     if frame.previous is not None and frame.edge_on is None:
         parts.append(_ghost(_defined(np.column_stack([xs, frame.previous.values(X)[0]])), palette))
     if "margins" in layers:

@@ -22,6 +22,7 @@ _LOWERED, _RAISED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈�
 _SEAL = 0xE000  # The first of Unicode's private characters.
 SEALED = re.compile(f"([{chr(_SEAL)}-{chr(_SEAL + 255)}]+)")
 
+HARD_SPACE = "\N{NO-BREAK SPACE}"
 SERIF = "font-family:'Times New Roman','Liberation Serif','Nimbus Roman',serif"
 """Times is narrow, and every system has it or a stand-in of the same widths."""
 

@@ -72,9 +72,8 @@ def race_sheet(
         model = run.model_at(min(position, len(run)), checkpoint)
         title = f"{RULES[model.settings.rule]}\n{verdict(model)}"
         scenes.append(_small(Frame(shown, model, edge_on=frame.edge_on), title, palette, checkpoint))
-    return Sheet(
-        [*scenes, _gaps(runs, position, by_evaluations, palette)], 2 if len(runs) in (1, 3) else 3, reflows=True
-    )
+    scenes.append(_gaps(runs, position, by_evaluations, palette))
+    return Sheet(scenes, 2 if len(scenes) in (2, 4) else 3, reflows=True)
 
 
 def _gaps(runs: Sequence[Run], position: int, by_evaluations: bool, palette: Palette) -> Scene:
@@ -84,10 +83,10 @@ def _gaps(runs: Sequence[Run], position: int, by_evaluations: bool, palette: Pal
         history, rule = run.history(), run.training.settings.rule
         steps, (colour, dash) = history.positions(), _RULE_PENS[list(RULES).index(rule)]
         steps = steps[steps > 0]
-        # The primal jumps about with b. Its lowest value so far is just as true a bound.
-        gaps = (
-            np.minimum.accumulate(history.primal(steps)) - history.dual(steps) if convex else history.violation(steps)
-        )
+        if convex:  # The primal jumps about with b. Its lowest value so far is just as true a bound.
+            gaps = np.minimum.accumulate(history.primal(steps)) - history.dual(steps)
+        else:
+            gaps = history.violation(steps)
         costs = history.evaluations(steps) if by_evaluations else steps
         line = np.log10(np.column_stack([costs, np.maximum(gaps, 1e-6)])[np.isfinite(gaps)])
         lines.append(Lines([line], palette.colour(colour), 1.8, dash, RULES[rule]))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmviz.core.arrays import thinned
 from svmviz.core.errors import Checkpoint
 from svmviz.core.models.model import Model
 from svmviz.core.notation import percent
@@ -11,17 +12,16 @@ from svmviz.scene.annotations import crowding, point_size
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Marks, Part
 
-_MOST = 5000  # Past this many points the share is that of an even sample, so that the picture keeps up.
+_MOST_POINTS = 5000  # Past this many points the share is that of an even sample, so that the picture keeps up.
 
 
 def off_slice(frame: Frame, model: Model, palette: Palette, checkpoint: Checkpoint) -> tuple[list[Part], str]:
     """Marks for the points' true predictions, and a sentence on how often the slice differs from them."""
     experiment = frame.experiment
-    rows = np.flatnonzero(model.trained)
-    rows = rows[:: 1 + len(rows) // _MOST]
+    rows = thinned(np.flatnonzero(model.trained), _MOST_POINTS)
     xy, size = frame.places.points[rows], point_size(experiment)
-    shadows = experiment.in_slice(xy)[:, : model.training.X.shape[1]]
-    true, shown = model.outcome(model.fitted[:, rows]), model.outcome(model.values(shadows, checkpoint))
+    in_slice = experiment.in_slice(xy)[:, : model.training.X.shape[1]]
+    true, shown = model.outcome(model.fitted[:, rows]), model.outcome(model.values(in_slice, checkpoint))
 
     if experiment.regression:
         wrong = (xy[:, 1] > true) != (xy[:, 1] > shown)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from contourpy import contour_generator
 
+from svmviz.core.arrays import thinned
 from svmviz.core.notation import counted, number
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.own_line import Attempt, Line
@@ -44,11 +45,11 @@ def handle_marks(line: Line, palette: Palette) -> list[Part]:
 
 def _slack(mine: Attempt, palette: Palette) -> Lines:
     """From each point with slack straight to its own margin."""
-    dual, units, short = mine.training.duals[0], mine.training.units, np.flatnonzero(mine.slacks)
-    short = short[:: 1 + len(short) // _MOST_SEGMENTS]
+    dual, units = mine.training.duals[0], mine.training.units
+    short = thinned(np.flatnonzero(mine.slacks), _MOST_SEGMENTS)
     starts = dual.points[short]
     ends = starts + np.outer(dual.sign[short] * mine.slacks[short], mine.w / (mine.w @ mine.w))
-    paths = segments(starts * units.unit + units.origin, ends * units.unit + units.origin)
+    paths = segments(units.undone(starts), units.undone(ends))
     return Lines(paths, faded(palette.warning, 0.85 if len(short) < 60 else 0.4), 1.3, label="your slack")
 
 

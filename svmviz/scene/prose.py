@@ -7,11 +7,10 @@ formula on each line, after one word at most, is centred and keeps its lines.
 import html
 import re
 
-from svmviz.scene.formulas import SERIF, rich
+from svmviz.scene.formulas import HARD_SPACE, SERIF, rich
 
 _FORMULA = re.compile(r"\$(?=\S)([^$]+)(?<=\S)\$(?!\d)")  # Prices, as in "$5 or $10", are no formula.
 _LONGEST_UNBROKEN = 22
-_HARD = "\N{NO-BREAK SPACE}"
 
 
 def paragraphs(text: str) -> str:
@@ -32,5 +31,8 @@ def inline(text: str) -> str:
 
 def maths(formula: str) -> str:
     """A short formula is never broken across lines."""
-    spaced = formula.replace(" ", _HARD) if len(formula) <= _LONGEST_UNBROKEN else formula.replace("  ", f" {_HARD}")
+    if len(formula) <= _LONGEST_UNBROKEN:
+        spaced = formula.replace(" ", HARD_SPACE)
+    else:
+        spaced = formula.replace("  ", f" {HARD_SPACE}")  # Rich text would show two spaces as one.
     return f'<span style="{SERIF};font-size:large">{rich(spaced)}</span>'

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, thinned
 from svmviz.core.models.model import Model
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.projection import View
@@ -59,14 +59,18 @@ def _field(model: Model, experiment: Experiment, row: int, view: View, palette: 
         return values, []
     parts: list[Part] = [heat(values, grid.extent, palette, 0.42, smooth=True)]
     if kernel.type.gaussian:
-        ring = grid.contours(values, math.exp(-0.5))
-        parts.append(Lines(ring, palette.accent, 1.5))
-        if ring:
-            edge = max(np.vstack(ring).tolist())
-            parts.append(Lines([np.array([at, [edge[0], at[1]]])], palette.accent, 1.5))
-            middle = np.array([[(at[0] + edge[0]) / 2, at[1]]])
-            parts.append(Texts(middle, ["σ"], palette.accent, (0.5, 0), (0, 2), 1.2))
+        parts += _sigma_ring(grid.contours(values, math.exp(-0.5)), at, palette)
     return values, parts
+
+
+def _sigma_ring(ring: list[Floats], centre: Floats, palette: Palette) -> list[Part]:
+    """With its radius, as far as the ring is in view."""
+    parts: list[Part] = [Lines(ring, palette.accent, 1.5)]
+    if ring:
+        radius = np.array([centre, [np.vstack(ring)[:, 0].max(), centre[1]]])
+        parts.append(Lines([radius], palette.accent, 1.5))
+        parts.append(Texts(radius.mean(axis=0)[None], ["σ"], palette.accent, (0.5, 0), (0, 2), 1.2))
+    return parts
 
 
 def _halos(
@@ -75,15 +79,10 @@ def _halos(
     """Where a place stands for no single point, only the training points have a value. A halo's area is |K|."""
     dual = model.training.duals[0]
     rows = np.flatnonzero(model.trained & np.isfinite(places[: len(model.trained), 0]))
-    rows, X = rows[:: 1 + len(rows) // _MOST_HALOS], model.training.X
+    rows, X = thinned(rows, _MOST_HALOS), model.training.X
     centres = rows[:, None].astype(float) if model.settings.precomputed else model.units(X[rows])
     values = dual.kernel.matrix(model.units(X[[row]]), centres)[0]
     shares = np.nan_to_num(np.abs(values), posinf=0.0)
     sizes = np.round((2 * point_size(experiment) + 12) * np.sqrt(shares / (shares.max(initial=0) or 1.0))).astype(int)
-    return values, [
-        Marks(places[rows[side]], size=sizes[side], fill=faded(colour, 0.22))
-        for side, colour in (
-            ((values > 0) & (sizes > 0), palette.accent),
-            ((values < 0) & (sizes > 0), palette.muted),
-        )
-    ]
+    sides = ((values > 0) & (sizes > 0), palette.accent), ((values < 0) & (sizes > 0), palette.muted)
+    return values, [Marks(places[rows[side]], size=sizes[side], fill=faded(colour, 0.22)) for side, colour in sides]

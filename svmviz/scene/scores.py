@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
-from svmviz.core.data.dataset import label_text
+from svmviz.core.arrays import Floats, thinned
+from svmviz.core.data.dataset import class_text
 from svmviz.core.models.evaluation import Score, score_text
 from svmviz.core.notation import number, power, shortened
 from svmviz.core.study.frame import Frame
@@ -35,12 +35,11 @@ def _cells(strength: Floats, texts: list[str], palette: Palette) -> list[Part]:
 
 
 def _named_ticks(names: list[str]) -> tuple[tuple[float, str], ...]:
-    return tuple(enumerate(names))[:: 1 + len(names) // 13]
+    return tuple(thinned(list(enumerate(names)), 13))
 
 
 def confusion_scene(score: Score, palette: Palette, title: str) -> Scene:
-    counts, names = score.confusion[::-1], [label_text(label) for label in score.labels]
-    names = ["−1", "+1"] if names == ["-1", "1"] else names
+    counts, names = score.confusion[::-1], [class_text(label, score.labels) for label in score.labels]
     if score.model.svm == "one-class":
         names = ["out", "in"]
     names = [shortened(name, 10, tail=5) for name in names]
@@ -52,10 +51,8 @@ def confusion_scene(score: Score, palette: Palette, title: str) -> Scene:
 
 def roc_scene(rates: Floats, area: float, palette: Palette) -> Scene:
     chance = Lines([np.array([[0.0, 0], [1, 1]])], palette.faint, 1, "dashed")
-    parts = [
-        chance,
-        Lines([rates[np.linspace(0, len(rates) - 1, min(len(rates), 2000)).astype(int)]], palette.colour(0), 2),
-    ]
+    curve = rates[np.linspace(0, len(rates) - 1, min(len(rates), 2000)).astype(int)]
+    parts = [chance, Lines([curve], palette.colour(0), 2)]
     ticks = ((0, "0"), (0.5, "0.5"), (1, "1"))
     axes = Axis("false positive rate", ticks), Axis("true positive rate", ticks)
     return Scene(parts, (-0.04, 1.04, -0.04, 1.04), *axes, f"ROC, area {area:.3f}", equal=True)
@@ -69,9 +66,8 @@ def best_text(found: Search) -> str:
     values = [value_caption(name, getattr(settings, name)) for name in names]
     if settings.uses("gamma") and settings.uses("sigma"):  # The other name of the same width is only rounded.
         gamma = settings.gamma or 0.0
-        values[-1] += (
-            f" (σ ≈ {number(sigma_of(gamma))})" if settings.width_name == "gamma" else f" (γ ≈ {number(gamma)})"
-        )
+        symbol, value = ("σ", sigma_of(gamma)) if settings.width_name == "gamma" else ("γ", gamma)
+        values[-1] += f" ({symbol} ≈ {number(value)})"
     return f"Best: {', '.join(values)}, {found.folds}-fold {score_text(settings.svm, found.best_score)}"
 
 
@@ -93,7 +89,8 @@ def heat_map(found: Search, palette: Palette, chosen: tuple[int, int] | None = N
     """Cell (row, column) of the search is drawn at x = row, y = column, so a search without γ is one strip."""
     regression, scores = found.settings.task == "regression", found.scores.T
     known = scores[~np.isnan(scores)]
-    worst, best = np.sort(known)[[-1, 0] if regression else [0, -1]] if known.size else (0.0, 0.0)
+    least, most = (known.min(), known.max()) if known.size else (0.0, 0.0)
+    worst, best = (most, least) if regression else (least, most)
 
     def merit(score: Floats) -> Floats:
         return -np.log(score + 1e-300) if regression else score
@@ -115,7 +112,7 @@ def heat_map(found: Search, palette: Palette, chosen: tuple[int, int] | None = N
     bar = (1.03 * columns - 0.5, 1.13 * columns - 0.5, -0.5, rows - 0.5)
     if known.size:
         middle = math.sqrt(worst * best) if regression else (worst + best) / 2
-        parts += _colour_bar(bar, [text(score) for score in (worst, middle, best)][: 3 if high > low else 1], palette)
+        parts += _colour_bar(bar, list(map(text, (worst, middle, best) if high > low else (worst,))), palette)
     x, y = _grid_axes(found)
     x = Axis(x.label, (*(x.ticks or ()), ((bar[0] + bar[1]) / 2, "MSE" if regression else "%")))
     warning = edge_warning(found) if found.done == scores.size else ""
@@ -165,8 +162,8 @@ def _predicted_against_true(score: Score, palette: Palette, title: str) -> Scene
     pairs = np.column_stack([score.truth, score.predicted])
     room = 0.06 * np.ptp(pairs) or 1.0
     low, high = pairs.min() - room, pairs.max() + room
-    parts = [
+    parts: list[Part] = [
         Lines([np.array([[low, low], [high, high]])], palette.muted, 1, "dashed"),
         Marks(pairs, size=5, fill=palette.colour(0)),
     ]
-    return Scene(parts, (low, high, low, high), Axis("true"), Axis("predicted"), title, equal=True)  # type: ignore[arg-type]
+    return Scene(parts, (low, high, low, high), Axis("true"), Axis("predicted"), title, equal=True)

@@ -8,13 +8,12 @@ from svmviz.core.models.model import Model
 from svmviz.core.notation import number, numeral
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
-from svmviz.scene.derivation import Line
-from svmviz.scene.formulas import SERIF, rich, scripted
+from svmviz.scene.derivation import Equation
+from svmviz.scene.formulas import HARD_SPACE, SERIF, rich, scripted
 from svmviz.scene.palette import Palette
 from svmviz.scene.story import Chapter
 from svmviz.scene.summary import NOT_CONVEX
 
-_HARD = "\N{NO-BREAK SPACE}"
 _LONGEST_ROW = 66
 _PLAN = (
     "<p>Each point has a weight, α, for how hard it pushes on the model. Each step improves two of them:</p>"
@@ -45,16 +44,16 @@ def remark_html(remark: Remark, palette: Palette) -> str:
 
 def _words(text: str) -> str:
     return "".join(
-        f'<span style="{SERIF}">{rich(piece.replace(" ", _HARD))}</span>' if k % 2 else scripted(piece)
+        f'<span style="{SERIF}">{rich(piece.replace(" ", HARD_SPACE))}</span>' if k % 2 else scripted(piece)
         for k, piece in enumerate(text.split("$"))
     )
 
 
-def _row(line: Line, palette: Palette, *, narrow: bool) -> str:
+def _row(line: Equation, palette: Palette, *, narrow: bool) -> str:
     """Numbers go below their formula where the two would not fit side by side."""
     numbers, result = line.numbers(4), "" if math.isnan(line.result) else numeral(line.result, 4)
     sides = rich(line.formula), scripted(numbers), result and f"<b>{scripted(result)}</b>"
-    formula, filled, outcome = (side and f"={_HARD}{side}" for side in sides)
+    formula, filled, outcome = (side and f"={HARD_SPACE}{side}" for side in sides)
     remark = line.remark and f" &nbsp;<font color='{palette.muted}'>{_words(line.remark)}</font>"
     if numbers and (narrow or len(line.formula + numbers) > _LONGEST_ROW):
         equation = f"{formula}{remark}<br>{filled} {outcome}"

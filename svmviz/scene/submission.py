@@ -23,9 +23,8 @@ def submission_sheet(optimum: Frame, report: Report, palette: Palette) -> Sheet:
         scene = canvas_figure(optimum, palette, detail=SCREEN_DETAIL)
         grid = Grid.over(scene.view, SCREEN_DETAIL)
         boundary = grid.contours(grid.values(theirs, optimum.experiment)[0], 0)
-        return Sheet(
-            [replace(scene, parts=[*scene.parts, Lines(boundary, palette.accent, 2.5, "dashed", "your boundary")])]
-        )
+        line = Lines(boundary, palette.accent, 2.5, "dashed", "your boundary")
+        return Sheet([replace(scene, parts=[*scene.parts, line])])
     own = "Your model" if report.first_wrong_step is None else f"Your model after step {report.first_wrong_step}"
     frames = {own: replace(optimum, model=theirs), "The trained model": optimum}
     both = optimum.experiment.but(view=view_of_both(*(frame.view for frame in frames.values())))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from svmviz import fit
-from svmviz.core.notation import exact, listed, number, power, read_number, shortened
+from svmviz.core.notation import exact, listed, number, numeral, power, read_number, shortened
 from svmviz.core.svm.kernel_types import KERNELS
 from svmviz.core.svm.settings import SETTINGS, Settings
 from tests.core.reference import clouds
@@ -80,3 +80,10 @@ def test_results_and_lists():
         "abcd…",
         "ab…ef",
     )
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(-0.0, "0"), (-1.23456, "−1.235"), (123456, "123500"), (-2e-7, "−2×10^−7"), (math.inf, "∞")]
+)
+def test_numerals(value, text):
+    assert numeral(value, 4) == text

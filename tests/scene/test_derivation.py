@@ -6,7 +6,7 @@ import pytest
 
 from svmviz.core.models.run import trace
 from svmviz.core.svm.settings import RULES
-from svmviz.scene.derivation import derivation, numeral, reason
+from svmviz.scene.derivation import derivation, reason
 from svmviz.scene.palette import LIGHT
 from svmviz.scene.story import story
 from svmviz.scene.story_html import chapter_html
@@ -120,10 +120,3 @@ def test_the_final_b_is_said_to_replace_the_running_one():
     run = trace([[1, 1], [1, 1], [1, 1]], [1, -1, -1], kernel="linear")
     assert (run[-1].b, run.model.b) == (0, -1)
     assert re.search(r"final \$b = −1\$.* replaces this running \$0\$", story(run[-1].working, run.model)[3].note)
-
-
-@pytest.mark.parametrize(
-    ("value", "text"), [(-0.0, "0"), (-1.23456, "−1.235"), (123456, "123500"), (-2e-7, "−2×10^−7"), (math.inf, "∞")]
-)
-def test_numerals(value, text):
-    assert numeral(value, 4) == text

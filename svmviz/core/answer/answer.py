@@ -10,7 +10,7 @@ import numpy as np
 
 from svmviz.core.answer.exact import Exact, exact_matrix, exact_optimum, rational
 from svmviz.core.answer.polynomial import Monomial, dot_series, expanded
-from svmviz.core.arrays import Floats, Ints, Mask, Number, Numbers
+from svmviz.core.arrays import Floats, Ints, Mask, Number, Numbers, thinned
 from svmviz.core.data.dataset import indexed_names
 from svmviz.core.lazy import lazy
 from svmviz.core.models.model import Model
@@ -257,12 +257,9 @@ class Answer:
     def digits(self) -> int:
         """Four, or as many more as f's coefficients need because its terms cancel, as they do far from the origin."""
         if self.polynomial is None:
-            lengths = self.model.solution.dual.lengths
-            largest = np.argsort(-self.alpha[self.support])[:20]
-            terms = [
-                (self.b, 1.0),
-                *zip(self.weights[largest], lengths[self.support[largest]] * lengths.max(), strict=True),
-            ]
+            lengths, largest = self.model.solution.dual.lengths, np.argsort(-self.alpha[self.support])[:20]
+            sizes = lengths[self.support[largest]] * lengths.max()  # |K(xₖ, x)| ≤ ‖φ(xₖ)‖ ‖φ(x)‖.
+            terms = [(self.b, 1.0), *zip(self.weights[largest], sizes, strict=True)]
         else:
             terms = [(each, self._size(key)) for key, each in self.polynomial.items()]
         for digits in range(4, 15):
@@ -272,8 +269,7 @@ class Answer:
 
     @lazy
     def _reach(self) -> Floats:
-        X = self.model.training.X
-        return np.abs(X[:: 1 + len(X) // 256]).max(axis=0)
+        return np.abs(thinned(self.model.training.X, 256)).max(axis=0)
 
     def _size(self, monomial: Monomial) -> float:
         """About how large it gets among the points."""

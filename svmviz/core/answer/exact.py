@@ -72,8 +72,8 @@ class Exact:
 def exact_optimum(model: Model) -> Exact | None:
     """The optimum that a single problem has converged to."""
     solution, dual = model.solution, model.solution.dual
-    too_large = dual.points.size * np.count_nonzero(solution.beta) > _MOST_PRODUCTS or solution.free_count > _MOST_FREE
-    if model.status != "converged" or model.settings.scale or too_large or dual.points.size > _MOST_PRODUCTS:
+    work = dual.points.size * (np.count_nonzero(solution.beta) or 1)
+    if model.status != "converged" or model.settings.scale or work > _MOST_PRODUCTS or solution.free_count > _MOST_FREE:
         return None
     if not (dual.kernel.type.polynomial or dual.kernel.type.own):
         return None
@@ -100,8 +100,9 @@ def exact_optimum(model: Model) -> Exact | None:
         violates = (rises & (errors < 0)) | (falls & (errors > 0))
         if not violates.any() and [beta[k].sum() for k in dual.groups] == list(totals):
             return Exact(points, target, bound, beta, products, thresholds)
-        if not (violates & ~free).any() or (free := free | violates).sum() > _MOST_FREE:
+        if not (violates & ~free).any() or (free | violates).sum() > _MOST_FREE:
             break
+        free = free | violates
     return None
 
 

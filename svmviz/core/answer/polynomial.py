@@ -48,8 +48,10 @@ def _parameters(kernel: Kernel) -> dict[str, float]:
 
 def _series(node: Node, convert: Callable[[Any], Numbers | None]) -> Numbers | None:
     """Of a formula whose parameters are settled."""
+    if node.is_number:
+        return convert([node.value])
     if not node.arguments:
-        return convert([node.value]) if node.is_number else convert([0.0, 1.0]) if node.name == "dot" else None
+        return convert([0.0, 1.0]) if node.name == "dot" else None
     parts = [series for each in node.arguments if (series := _series(each, convert)) is not None]
     if len(parts) < len(node.arguments) or max(map(len, parts)) > _MOST_TERMS:
         return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -59,3 +59,10 @@ def first_index(names: Sequence[str]) -> int:
 def label_text(label: Label) -> str:
     """A label as a person would write it: 1, not 1.0."""
     return str(label) if isinstance(label, str) else repr(float(label) + 0.0).removesuffix(".0")
+
+
+def class_text(label: Label, classes: Collection[Label]) -> str:
+    """As a picture names one of these classes. The usual two show their signs."""
+    if set(classes) == {-1.0, 1.0}:
+        return "+1" if label == 1 else "−1"
+    return label_text(label)

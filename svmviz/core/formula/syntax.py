@@ -21,9 +21,8 @@ MAX_LENGTH = 300
 MAX_NESTING = 30
 
 # Each sign becomes one other, so that places stay as they were typed. A Chinese keyboard gives the full-width ones.
-_PLAIN = str.maketrans("−–×·⋅∙÷₀₁₂₃₄₅₆₇₈₉", "--****/0123456789") | {
-    code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)
-}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN = str.maketrans("−–×·⋅∙÷₀₁₂₃₄₅₆₇₈₉", "--****/0123456789") | _FULL_WIDTH
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _TOKEN = re.compile(
     r"""(?P<dot>x\s*(?:'\s*\*?|[*.])\s*z(?![0-9a-z_]))

@@ -110,6 +110,7 @@ def _is_distance(node: Node) -> bool:
 
 def _is_difference(node: Node) -> bool:
     """Whether it is xₖ − zₖ, either way round."""
-    return (
-        node.name == "-" and node.arguments[0].name in ("x", "z") and _mirrored(node.arguments[0]) == node.arguments[1]
-    )
+    if node.name != "-":
+        return False
+    first, second = node.arguments
+    return first.name in ("x", "z") and _mirrored(first) == second

@@ -38,13 +38,16 @@ def _bare_maths(node: Node) -> tuple[str, int]:
         case "/", (first, second):
             left = _maths(first, _SIGNED)
             return f"{left}/{_maths(second, _POWER)}", _SIGNED if left.startswith("−") else _PRODUCT
-        case "pow", (base, exponent) if exponent.name == "degree" or (
-            exponent.is_number and exponent.value in range(99)
-        ):
+        case "pow", (base, exponent) if _can_be_raised(exponent):
             return f"{_maths(base, _ATOM)}^{_maths(exponent, _ATOM)}", _POWER
         case "abs", (inner,):
             return f"|{_maths(inner, _SUM)}|", _ATOM
     return f"{node.name}({', '.join([_maths(each, _SUM) for each in node.arguments])})", _ATOM
+
+
+def _can_be_raised(exponent: Node) -> bool:
+    """The notation has no superscript for other exponents, so those are written pow(a, b)."""
+    return exponent.name == "degree" or (exponent.is_number and exponent.value in range(99))
 
 
 def as_numpy(tree: Node) -> str:

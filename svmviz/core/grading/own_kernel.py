@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, thinned
 from svmviz.core.errors import InputError
 from svmviz.core.notation import significant
 from svmviz.core.svm.gram import check_own_size
@@ -30,7 +30,7 @@ def adopted(kernel: Any, X: Floats, kind: Kind) -> tuple[Floats, dict[str, Any]]
         known = _built_in(X, matrix)
         return (X, known) if known else (matrix, {"kernel": "precomputed"})
     whole = _of_matrices(kernel, X, kind)
-    function, sample = whole or _of_points(kernel, X, kind), X[:: 1 + len(X) // _SAMPLE]
+    function, sample = whole or _of_points(kernel, X, kind), thinned(X, _SAMPLE)
     if known := _built_in(sample, function(sample, sample)):
         return X, known
     check_own_size(len(X))

@@ -57,7 +57,7 @@ class Exercise:
     @property
     def shape(self) -> tuple[int, ...]:
         """The same for points that are only reordered, moved, turned or mirrored."""
-        return tuple(sorted(_dot(_less(p, q), _less(p, q)) for p, q in combinations(self.points, 2)))
+        return tuple(sorted(_dot(_minus(p, q), _minus(p, q)) for p, q in combinations(self.points, 2)))
 
     def solved(self) -> Trial:
         """The new point, put to the answer."""
@@ -76,25 +76,26 @@ def deal_exercises(students: int, seed: int) -> list[Exercise]:
 def _different(random: Random) -> Iterator[Exercise]:
     seen: set[object] = set()
     while True:
-        if (exercise := _attempt(random)) and seen.isdisjoint(marks := (exercise.boundary, exercise.shape)):
+        if (exercise := _drawn(random)) and seen.isdisjoint(marks := (exercise.boundary, exercise.shape)):
             seen.update(marks)
             yield exercise
 
 
-def _attempt(random: Random) -> Exercise | None:
+def _drawn(random: Random) -> Exercise | None:
+    """A random one, unless it turns out unfair."""
     p, q, apex = (_choice(random, _GRID) for _ in range(3))
-    d = _less(q, p)
-    along, across = _dot(d, _less(apex, p)), _cross(d, _less(apex, p))
+    d = _minus(q, p)
+    along, across = _dot(d, _minus(apex, p)), _cross(d, _minus(apex, p))
     # A boundary that is level, upright or through the origin would make the problem easier than the others.
     offset = 2 * _cross(d, p) + across
     if not (d[0] and d[1] and offset and _is_fair(_dot(d, d), along, across)):
         return None
 
-    heights = {x: _cross(d, _less(x, p)) * across for x in _GRID}  # 0 on the pair's margin, across² on the apex's.
+    heights = {x: _cross(d, _minus(x, p)) * across for x in _GRID}  # 0 on the pair's margin, across² on the apex's.
     # The other points have y f(x) ≥ 3/2, so that a plot by hand tells them from support vectors.
     behind_pair = [x for x in _GRID if 4 * heights[x] <= -(across**2)]
     behind_apex = [x for x in _GRID if 4 * heights[x] >= 5 * across**2]
-    inside = [x for x in _GRID if 0 < heights[x] < across**2 != 2 * heights[x]]
+    inside = [x for x in _GRID if 0 < heights[x] < across**2 and 2 * heights[x] != across**2]  # Not on the boundary.
     if not (behind_pair and len(behind_apex) > 1 and inside):
         return None
     sign = _choice(random, (-1, 1))
@@ -107,11 +108,10 @@ def _attempt(random: Random) -> Exercise | None:
 
 def _is_fair(base: int, along: int, across: int) -> bool:
     """Whether the margin is easy to see, and the α are positive, simple and all different. `base` is d·d."""
-    if not (0 < along < base != 2 * along and _NARROWEST * base < across**2 <= _WIDEST * base):
+    if not 0 < along < base or 2 * along == base or not _NARROWEST * base < across**2 <= _WIDEST * base:
         return False
-    return all(
-        Fraction(2 * part, across**2).denominator <= _LARGEST_DENOMINATOR for part in (along, base - along, base)
-    )
+    alphas = (Fraction(2 * part, across**2) for part in (along, base - along, base))
+    return all(alpha.denominator <= _LARGEST_DENOMINATOR for alpha in alphas)
 
 
 def _choice(random: Random, items: Sequence[Item]) -> Item:
@@ -123,7 +123,7 @@ def _shuffled(random: Random, points: list[Point]) -> list[Point]:
     return sorted(points, key=lambda _: random.random())
 
 
-def _less(p: Point, q: Point) -> Point:
+def _minus(p: Point, q: Point) -> Point:
     return p[0] - q[0], p[1] - q[1]
 
 

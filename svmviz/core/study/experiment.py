@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Labels, Mask
-from svmviz.core.data.dataset import MAX_CLASSES, Dataset, Label, label_text
+from svmviz.core.data.dataset import MAX_CLASSES, Dataset, Label, class_text
 from svmviz.core.data.folds import held_out
 from svmviz.core.errors import InputError
 from svmviz.core.lazy import lazy
@@ -71,9 +71,7 @@ class Experiment:
     def of(data: Dataset, settings: Settings, name: str = "Untitled") -> Experiment:
         sets = [data] if data.test is None or not len(data.test) else [data, data.test]
         if settings.task == "regression":
-            if any(each.y is None or each.y.dtype.kind != "f" for each in sets):
-                raise InputError("Regression needs a number as each point's target. Choose another label or type.")
-            points = [Points(np.column_stack([each.X, each.y]), np.ones(len(each), np.int64)) for each in sets]  # type: ignore[list-item]
+            points = list(map(_with_targets, sets))
             classes, names, label_name = Experiment.classes, (*data.feature_names, data.label_name), "class"
         else:
             if settings.task == "unlabelled" and data.y is not None and len(np.unique(data.y)) > MAX_CLASSES:
@@ -118,12 +116,16 @@ class Experiment:
         labels = np.array(self.classes)[points.codes] if labelled else None
         return Dataset(points.coordinates, labels, task, self.names, self.label_name)
 
+    @property
+    def codes(self) -> Ints:
+        """Each point's class number, or 0 for all under a type that ignores the classes."""
+        return self.points.codes if self.settings.task == "classification" else np.zeros_like(self.points.codes)
+
     @lazy
     def held_out(self) -> Mask:
         if self.test is not None or not self.holdout:
             return np.zeros(len(self.points), bool)
-        stratified = self.settings.task == "classification"
-        return held_out(self.points.codes * stratified, self.holdout, self.settings.seed)
+        return held_out(self.codes, self.holdout, self.settings.seed)
 
     @lazy
     def test_points(self) -> Points:
@@ -176,7 +178,9 @@ class Experiment:
         if projection.kind == "pca" and projection.principal is not None:
             return projection.principal
         across, up = projection.features
-        return Plane.of_columns(self.names, (across if across < last else 0, last) if self.regression else (across, up))
+        if self.regression:
+            across, up = across if across < last else 0, last
+        return Plane.of_columns(self.names, (across, up))
 
     @property
     def held(self) -> Floats:
@@ -206,9 +210,7 @@ class Experiment:
         return view_around(xy, 0.2 if self.regression or len(xy) < 12 else 0.08)
 
     def class_name(self, code: int) -> str:
-        label = self.classes[code]
-        signed = set(self.classes) == {-1.0, 1.0}
-        return ("+1" if label == 1 else "−1") if signed else label_text(label)
+        return class_text(self.classes[code], self.classes)
 
     def with_test(self, data: Dataset) -> Experiment:
         """With `data`, which has the same features, as the test set."""
@@ -219,8 +221,9 @@ class Experiment:
         assert both.test is not None
         if self.regression:
             return self.but(test=both.test)
-        if isinstance(both.classes[0], str) != isinstance(self.classes[0], str):
+        if isinstance(both.classes[0], str) != isinstance(self.classes[0], str):  # Words for unlabelled points.
             return self.but(points=both.points, classes=both.classes, test=both.test)
+        # The classes keep their numbers, and those that only the test points have come after them.
         used = [both.classes[code] for code in np.unique(both.test.codes)]
         classes = (*self.classes, *(label for label in used if label not in self.classes))
         codes = np.array([classes.index(label) if label in classes else 0 for label in both.classes])
@@ -229,6 +232,12 @@ class Experiment:
     def with_classes(self, count: int) -> Experiment:
         """With new, empty classes added until there are `count`."""
         return self.but(classes=_padded(self.classes, count))
+
+
+def _with_targets(data: Dataset) -> Points:
+    if data.y is None or data.y.dtype.kind != "f":
+        raise InputError("Regression needs a number as each point's target. Choose another label or type.")
+    return Points(np.column_stack([data.X, data.y]), np.ones(len(data), np.int64))
 
 
 def _padded(classes: tuple[Label, ...], count: int) -> tuple[Label, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints
+from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.models.model import Model
 from svmviz.core.svm.svm_types import pairs
 
@@ -25,12 +25,17 @@ class PointFacts:
             fit = {"y f(x)": _margins(model, y)}
         else:
             fit = {"f(x)": model.fitted[0]} if y is None else {"y − f(x)": y - model.fitted[0]}
-        cases = [~model.trained | model.empty, model.violates, model.at_bound, model.alpha > 0]
-        states = np.select(cases, [STATES.index(name) for name in ("unused", "violator", "bound", "free")], 1)
+        cases = {
+            "unused": ~model.trained | model.empty,
+            "violator": model.violates,
+            "bound": model.at_bound,
+            "free": model.alpha > 0,
+        }
+        states = np.select(list(cases.values()), list(map(STATES.index, cases)), STATES.index("safe"))
         return PointFacts({"α": model.alpha, **fit, "slack": model.slack}, states)
 
 
-def _margins(model: Model, y: np.ndarray) -> Floats:
+def _margins(model: Model, y: Labels) -> Floats:
     """y f(x). With many classes, the smallest over the point's own pairs."""
     margins = np.full(len(y), np.nan)
     for (negative, positive), values in zip(pairs(len(model.classes)), model.fitted, strict=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.core.arrays import Ints
+from svmviz.core.arrays import Ints, Mask
 from svmviz.core.errors import Checkpoint, InputError, Remedy, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.models.evaluation import Score
@@ -72,7 +72,7 @@ class Frame:
         return PointFacts.of(self.model) if self.model else None
 
     @lazy
-    def tested(self) -> np.ndarray:
+    def tested(self) -> Mask:
         """Which test points count. While one pair of many classes is shown, only its own do."""
         experiment, model = self.experiment, self.model
         labels = np.array(experiment.classes)[experiment.test_points.codes]
@@ -131,12 +131,8 @@ def training_of(experiment: Experiment) -> Training:
 def run_of(experiment: Experiment, checkpoint: Checkpoint = carry_on) -> Run:
     """The experiment's run, with nothing recorded yet."""
     training = training_of(experiment)
-    return Run(
-        training.only(min(experiment.pair, len(training.duals) - 1)),
-        experiment.picks,
-        checkpoint,
-        taken=experiment.taken,
-    )
+    problem = training.only(min(experiment.pair, len(training.duals) - 1))
+    return Run(problem, experiment.picks, checkpoint, taken=experiment.taken)
 
 
 def validation_of(experiment: Experiment, folds: int) -> Validation:
@@ -156,19 +152,21 @@ class Trainer:
     """Makes frames. It keeps the last optimum and run, so that a new view or step does not train again."""
 
     def __init__(self) -> None:
-        self._last = Experiment()
+        self._experiment = Experiment()
+        # These belong to that experiment's problem, and are forgotten with it.
         self._optimum: Model | None = None
-        self._latest: Model | None = None
         self._provisional = False
         self._edge_on: EdgeOn | None = None
-        self._earlier: EdgeOn | None = None
         self.run: Run | None = None
+        # These outlast it: to start the next optimum from, and to keep the next margin view the same way up.
+        self._last_optimum: Model | None = None
+        self._last_edge_on: EdgeOn | None = None
 
     @staticmethod
     def holding(experiment: Experiment, trained: Model | Run) -> Trainer:
         """One that shows this model or run as the experiment's, rather than train its own."""
         trainer = Trainer()
-        trainer._last = experiment
+        trainer._experiment = experiment
         trainer._optimum, trainer.run = (None, trained) if isinstance(trained, Run) else (trained, None)
         return trainer
 
@@ -194,19 +192,20 @@ class Trainer:
             else:
                 frame = self._stepped(experiment, experiment.step, checkpoint, patience)
             if frame.model and experiment.settings.kernel_type.own and len(experiment.test_points):
+                # The user's own kernel may have no value at a test point, which the frame must say.
                 frame.model.checked_values(experiment.dataset(experiment.test_points).X)
             if experiment.projection.kind != "margin":
                 return frame
             if self._edge_on is None:
                 optimum = self._solved(experiment, checkpoint, warm)
-                self._edge_on = self._earlier = EdgeOn.of(experiment, optimum, self._earlier)
+                self._edge_on = self._last_edge_on = EdgeOn.of(experiment, optimum, self._last_edge_on)
         except InputError as error:
             return Frame(experiment.but(step=None), problem=str(error), remedy=error.remedy)
         shown = frame.experiment.projected(mirrored=self._edge_on.mirrored)
         return replace(frame, experiment=shown, edge_on=self._edge_on)
 
     def _forget_what_differs(self, experiment: Experiment) -> None:
-        last, self._last = self._last, experiment
+        last, self._experiment = self._experiment, experiment
         if not same_problem(experiment, last):
             self._optimum = self._edge_on = self.run = None
         if experiment.pair != last.pair or experiment.test is not last.test:
@@ -219,15 +218,16 @@ class Trainer:
     def _solved(self, experiment: Experiment, checkpoint: Checkpoint, warm: bool) -> Model:
         if self._optimum is None:
             training = training_of(experiment)
-            quick = solved_after(self._latest, training, checkpoint) if warm and self._latest else None
-            self._optimum = self._latest = quick or solved(training, checkpoint)
+            quick = solved_after(self._last_optimum, training, checkpoint) if warm and self._last_optimum else None
+            self._optimum = self._last_optimum = quick or solved(training, checkpoint)
             self._provisional = quick is not None
         return self._optimum
 
     def _stepped(self, experiment: Experiment, step: int, checkpoint: Checkpoint, patience: float) -> Frame:
-        if self.run is None and experiment.given:
-            self.run = GivenRun(training_of(experiment), experiment.given, checkpoint)
-        run = self.run = run_of(experiment, checkpoint) if self.run is None else self.run
+        if self.run is None:
+            given = experiment.given
+            self.run = GivenRun(training_of(experiment), given, checkpoint) if given else run_of(experiment, checkpoint)
+        run = self.run
         run.limit = experiment.settings.max_steps
         run.record(step + 1, checkpoint, patience)
         position = min(step, len(run))

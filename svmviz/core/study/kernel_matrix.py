@@ -93,7 +93,8 @@ class Spectrum:
             return Spectrum(matrix, _eigenvalues(matrix.values).clip(0), None, count)
         places = np.arange(count) if count <= MAX_OWN_POINTS else matrix.shown
         found = _lowest_pair(kernel, matrix.points[places], checkpoint)
-        pair = None if found is None else (int(matrix.rows[places[found[0]]]), int(matrix.rows[places[found[1]]]))
+        rows = matrix.rows[places].tolist()
+        pair = found and (rows[found[0]], rows[found[1]])
         matrix = matrix.including(pair or ())
         eigenvalues = _eigenvalues(matrix.values)
         if eigenvalues[-1] >= 0 and matrix.sampled and count <= MOST_PROVED:
@@ -103,7 +104,9 @@ class Spectrum:
 
     @property
     def validity(self) -> Validity:
-        return "valid" if self.matrix.kernel.definite else "invalid" if self.eigenvalues[-1] < 0 else "unproved"
+        if self.matrix.kernel.definite:
+            return "valid"
+        return "invalid" if self.eigenvalues[-1] < 0 else "unproved"
 
 
 def _eigenvalues(values: Floats) -> Floats:

@@ -96,4 +96,4 @@ class Attempt:
         middle -= self.w * (middle @ self.w + self.b) / (self.w @ self.w)
         reach = np.array([self.w[1], -self.w[0]]) * self.width / 4 * np.hypot(*(end - start))
         handles = middle + np.outer([-1, 1], reach if reach @ (end - start) >= 0 else -reach)
-        return replace(line, handles=handles * units.unit + units.origin, width=self.width)
+        return replace(line, handles=units.undone(handles), width=self.width)

@@ -45,7 +45,7 @@ class Search(Displayed):
 
     @property
     def penalty(self) -> str:
-        return "C" if self.settings.uses("C") else "nu"
+        return _penalty(self.settings)
 
     def cell(self, row: int, column: int) -> dict[str, float]:
         cell = {self.penalty: float(self.penalties[row])}
@@ -145,21 +145,27 @@ class Validation:
         cores = os.cpu_count() or 1
         if not self.settings.kernel_type.own:
             return cores
-        return min(cores, max(1, int((MAX_OWN_POINTS / len(self.X) / (1 - 1 / self.count)) ** 2)))
+        trained_on = len(self.X) * (1 - 1 / self.count)
+        return min(cores, max(1, int((MAX_OWN_POINTS / trained_on) ** 2)))
 
     def _empty_grid(self, penalties: Any, gammas: Any) -> Search:
-        settings, name = self.settings, "C" if self.settings.uses("C") else "nu"
+        settings, name = self.settings, _penalty(self.settings)
         if penalties is None:
             penalties = 2 ** steps(*LOG2_C) if name == "C" else steps(*NUS)
         if gammas is None:
             gammas = 2 ** steps(*default_log2_gammas(self.X, settings)) if settings.uses("gamma") else [1.0]
-        rows, columns = (
-            np.array([getattr(settings.but(**{key: value}), key) for value in np.ravel(values).tolist()])
-            for key, values in ((name, penalties), ("gamma", gammas))
-        )
+
+        def checked(setting: str, values: Any) -> Floats:
+            return np.array([getattr(settings.but(**{setting: each}), setting) for each in np.ravel(values).tolist()])
+
+        rows, columns = checked(name, penalties), checked("gamma", gammas)
         if not 0 < len(rows) * len(columns) <= MAX_CELLS:
             raise InputError(f"A grid needs from 1 to {MAX_CELLS:,} cells, not {len(rows)} × {len(columns)}.")
         return Search(settings, rows, columns, self.count, np.full((len(rows), len(columns)), math.nan))
+
+
+def _penalty(settings: Settings) -> str:
+    return "C" if settings.uses("C") else "nu"
 
 
 def default_log2_gammas(X: Floats, settings: Settings) -> tuple[float, float, float]:
@@ -194,7 +200,7 @@ def search(
 
     `folds` is a count, or a fold number for each point. A list that is left out gets a wide default.
     """
-    if (sigmas := settings.pop("sigma", None)) is not None:
+    if (sigmas := settings.pop("sigma", None)) is not None:  # `but` converts each, and refuses both at once.
         gamma = [Settings().but(sigma=sigma, gamma=gamma).gamma or 0.0 for sigma in np.ravel(sigmas).tolist()]
     has_c = Settings().but(svm=settings.get("svm", "c-svc")).uses("C")
     penalties = C if has_c else settings.pop("nu", None)

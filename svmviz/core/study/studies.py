@@ -72,7 +72,9 @@ def compare(
     if not any(frame.model for frame in frames):
         raise InputError(frames[0].problem)
     across = len(next(iter(varied.values())))
-    return Comparison(changes, frames, across if len(varied) == 2 or across <= 3 else 2 if across == 4 else 3)
+    if len(varied) == 1 and across > 3:  # One long row is wrapped.
+        across = 2 if across == 4 else 3
+    return Comparison(changes, frames, across)
 
 
 def race(experiment: Experiment, rules: Sequence[str], checkpoint: Checkpoint = carry_on) -> Iterator[Run]:

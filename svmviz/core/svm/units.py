@@ -46,3 +46,7 @@ class Units:
             return X
         # Transposed, the long axis is innermost, which numpy runs through much faster.
         return (np.subtract(X.T, self.origin[:, None], order="C") / self.unit[:, None]).T
+
+    def undone(self, seen: Floats) -> Floats:
+        """Back in the user's units."""
+        return seen * self.unit + self.origin

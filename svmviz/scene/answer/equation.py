@@ -7,8 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-import numpy as np
-
 from svmviz.core.answer.answer import Answer
 from svmviz.core.answer.exact import rational
 from svmviz.core.answer.polynomial import Monomial
@@ -27,14 +25,15 @@ Term = tuple[Number, str]
 def signed_sum(terms: Iterable[Term], digits: int = 4, *, fractions: bool = False, most: int | None = None) -> str:
     """Such as "0.5x_1 − x_2 + 2". Past `most` terms, those before the last give way to "…"."""
     kept = [(coefficient, symbol) for coefficient, symbol in terms if coefficient]
-    is_cut = most is not None and len(kept) > most
-    kept = [*kept[: (most or 0) - 1], kept[-1]] if is_cut else kept
+    count = len(kept)
+    if most is not None:
+        del kept[most - 1 : -1]
     sizes = [abs(coefficient) for coefficient, _ in kept]
     texts = quantities(sizes, digits, fractions=fractions)
     pieces = [
         f"{'−' if c < 0 else '+'} {_product(text, symbol)}" for (c, symbol), text in zip(kept, texts, strict=True)
     ]
-    if is_cut:
+    if len(kept) < count:
         pieces.insert(-1, "+ …")
     return re.sub("^− ", "−", " ".join(pieces).removeprefix("+ ")) or "0"
 
@@ -42,11 +41,8 @@ def signed_sum(terms: Iterable[Term], digits: int = 4, *, fractions: bool = Fals
 def _product(factor: str, symbol: str) -> str:
     if factor == "1" and symbol:
         return symbol.lstrip("· ")
-    return (
-        f"({factor}){symbol}"
-        if symbol and symbol[0] != "·" and not factor.replace(".", "").isdecimal()
-        else factor + symbol
-    )
+    could_be_misread = symbol and symbol[0] != "·" and not factor.replace(".", "").isdecimal()  # As 2/3x is.
+    return f"({factor}){symbol}" if could_be_misread else factor + symbol
 
 
 def vector(values: Iterable[Number], digits: int = 6) -> str:
@@ -55,14 +51,8 @@ def vector(values: Iterable[Number], digits: int = 6) -> str:
 
 def point(answer: Answer, k: int) -> str:
     """A point by its coordinates while they are short, since x₁ is often a feature's name too."""
-    points = answer.points[answer.support[:LISTED_TERMS]]
-    settings = answer.model.settings
-    if (
-        settings.scale
-        or settings.precomputed
-        or points.shape[1] > 3
-        or rational(np.vstack([points, answer.points[k]])) is None
-    ):
+    settings, points = answer.model.settings, answer.points[[*answer.support[:LISTED_TERMS], k]]
+    if settings.scale or settings.precomputed or points.shape[1] > 3 or rational(points) is None:
         return f"x_{answer.rows[k] + 1}"
     return vector(answer.points[k])
 

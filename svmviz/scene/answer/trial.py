@@ -26,6 +26,7 @@ _TERMS = {"classification": "αyK", "unlabelled": "αK", "regression": "(α − 
 _SPOKES, _WIDTHS = 60, 5  # More lines than this would hide the points.
 _ROOM = np.array([0.12, 0.05])  # Of the view's width and height: about the size of a number.
 _FAINTEST = 0.02  # Of the largest term.
+_FILE_SIZES = ((300, 9), (3000, 6), (MOST_DRAWN, 4))
 _FILE_TIP = "A point of the file that is predicted. It has the colour and shape of its prediction, and trains nothing."
 
 
@@ -50,7 +51,8 @@ def _verdict(trial: Trial) -> str:
     if model.settings.task == "regression":
         return f"It predicts ${variable(answer.target_name)} = {quantity(trial.f, answer.digits)}$."
     if model.svm == "one-class":
-        return f"It is {'on' if not trial.f else 'inside' if trial.prediction == 1 else 'outside'} the outline."
+        side = "inside" if trial.prediction == 1 else "outside"
+        return f"It is {side if trial.f else 'on'} the outline."
     name = verbatim(class_name(model, trial.prediction))
     if trial.probability is not None:
         return f"It is class {name}, with a probability of {percent(trial.probability)}."
@@ -136,7 +138,7 @@ def predicted_parts(predicted: Predicted, palette: Palette) -> Iterator[Part]:
     """Each has its predicted class's colour and shape, and an outline that no training point has."""
     frame, step = predicted.frame, -(-len(predicted.outcomes) // MOST_DRAWN)
     experiment, outcomes, places = frame.experiment, predicted.outcomes[::step], predicted.places[::step]
-    size = 9 if len(places) <= 300 else 6 if len(places) <= 3000 else 4
+    size = next(size for most, size in _FILE_SIZES if len(places) <= most)
     shown = outcomes[:1] if experiment.regression else np.unique(outcomes)
     if frame.edge_on is not None and experiment.settings.task == "classification":
         shown = np.intersect1d(shown, frame.edge_on.optimum.classes)
