@@ -1,8 +1,11 @@
 """With many features, matrix products compute a batch of rows several times as fast as they come one by one.
 
-The products are most of the work, so none is done twice. A row's values against earlier rows are read from those, and
-every tile is kept in double precision, for the check of the true gradient.
+The products are most of the work, so none is done twice. K(x, z) is K(z, x), so one tile fills two parts of the rows.
+Every tile is also kept in double precision, for the check of the true gradient.
 """
+
+from itertools import accumulate, combinations_with_replacement, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,43 +18,66 @@ from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.tiles import Rows, tile
 
 ROWS = 128  # In a batch, at least. More would compute more that are never used, and fewer would be a slower product.
-_TILE = 1 << 16  # Values. A larger tile would make a better product, but would not stay in the processor's cache.
+# If this share of the variables without rows still violate after a batch, most will need rows, and all get them at
+# once. A lower share would waste rows on easy problems, and a higher one would take more batches over hard ones.
+_NEARLY_ALL = 0.92
+_SIDE = 280  # A larger tile would make a better product, but would not stay in the processor's cache.
+_WORTH_THREADS = 100_000  # Kernel values. Fewer take less time than starting a thread would save.
+
+
+class _Run(NamedTuple):
+    """The variables along one side of a tile."""
+
+    places: Ints
+    points: Rows
 
 
 class Batches:
     def __init__(self, blocks: Blocks, points: Floats) -> None:
         self._blocks, self._length, self._points = blocks, len(blocks.columns) + 1, Rows.of(points)
         self._tiles: list[tuple[Ints, Ints, Floats]] | None = []
-        """The variables of each one's rows and columns, and its values. None once some rows had to be given up."""
-        self._batch = max(ROWS, len(points) // 16)
-        # One large array gets its memory from the system much faster than many small ones.
-        self._memory, self._used = np.empty(min(self._room, len(points) // 2 + self._batch) * len(points)), 0
+        """The places of each one's rows and columns, and its values. None once some rows had to be given up."""
 
     def add(self, now: Solution) -> int:
         """Keep the rows of the worst violators that have none, and return how many."""
-        blocks, pull = self._blocks, now.pull
+        blocks = self._blocks
         if self._room < 8:
             forget(blocks)
-            self._tiles, self._used = None, 0
+            self._tiles = None
         lacking = self._lacking
-        pull, rising = pull[blocks.variables[lacking]], now.errors[blocks.variables[lacking]] < 0
-        sides = (pull > 0) & rising, (pull > 0) & ~rising  # Without both there might be no pair that can move.
-        share = min(self._batch, self._room) // 2
-        places = np.concatenate([lowest(lacking[side], -pull[side], share) for side in sides])
+        pull, rising = now.pull[blocks.variables[lacking]], now.errors[blocks.variables[lacking]] < 0
+        violators = np.count_nonzero(pull > 0)
+        all_at_once = self._tiles and _NEARLY_ALL * len(lacking) < violators <= self._room
+        if all_at_once:
+            places = lacking[pull > 0]
+        else:
+            share = min(max(ROWS, violators // (4 if self._tiles else 16)), self._room) // 2
+            sides = (pull > 0) & rising, (pull > 0) & ~rising  # Without both there might be no pair that can move.
+            places = np.sort(np.concatenate([lowest(lacking[side], -pull[side], share) for side in sides]))
         if len(places):
-            self._keep(np.sort(places))
+            self._keep(places)
         return len(places)
 
     def products(self, weights: Floats) -> Floats | None:
         """K · weights in double precision, where only variables with rows have weights."""
         if self._tiles is None:
             return None
-        sums = np.zeros(len(weights))
-        for rows, columns, values in self._tiles:
-            sums[columns] += weights[rows] @ values
-            if columns is not rows:
-                sums[rows] += values @ weights[columns]
-        return sums
+        variables = self._blocks.variables
+        by_place = weights[variables]
+
+        def share(tiles: list[tuple[Ints, Ints, Floats]]) -> Floats:
+            sums = np.zeros(len(variables))
+            for rows, columns, values in tiles:
+                down, across = np.zeros(len(rows)), np.zeros(len(columns))
+                _multiply_both_ways(values, by_place[columns], down, by_place[rows], across)
+                sums[rows] += down
+                if columns is not rows:
+                    sums[columns] += across
+            return sums
+
+        size = sum(values.size for *_, values in self._tiles)
+        halves = in_parallel(share, [self._tiles[::2], self._tiles[1::2]], worth_it=size > 10 * _WORTH_THREADS)
+        return np.bincount(variables + 1, sum(halves))[1:]  # Spare places, which are −1, fall away.
 
     @property
     def _lacking(self) -> Ints:
@@ -63,46 +89,69 @@ class Batches:
         return int(len(self._blocks.slots) - self._blocks.starts[-1]) // self._length - 2
 
     def _keep(self, places: Ints) -> None:
-        blocks, length, variables = self._blocks, self._length, self._blocks.variables[places]
+        blocks, length, slots = self._blocks, self._length, self._blocks.slots.reshape(-1)
         first, last = blocks.starts[-1], blocks.starts[-1] + length * len(places)
-        rows, own = blocks.slots[first:last].reshape(len(places), -1), self._points.only(variables)
-        earlier = blocks.starts[:-1].nonzero()[0]
+        earlier, spare = blocks.starts[:-1].nonzero()[0], (blocks.variables < 0).nonzero()[0]
         blocks.starts[places], blocks.starts[-1] = np.arange(first, last, length), last
         blocks.slot_blocks[first:last].reshape(-1, length)[:] = np.append(np.arange(length - 1), END)
-        rows[:, (blocks.variables < 0).nonzero()[0]] = 0.0
 
-        lacking, side = self._lacking, min(_TILE // len(places), 512)
-        parts = [*(lacking[start : start + side] for start in range(0, len(lacking), side)), places]
-        tiles = [(variables, variables if part is places else blocks.variables[part]) for part in parts]
-        memories = [self._allocated(len(places), len(part)) for part in parts]
+        new, others = self._runs(places), self._runs(self._lacking)
+        pairs = [*combinations_with_replacement(new, 2), *product(new, others)]
+        # One large array gets its memory from the system much faster than many small ones.
+        ends = [*accumulate((len(rows.places) * len(columns.places) for rows, columns in pairs), initial=0)]
+        memory = np.empty(ends[-1])
 
-        def fill(number: int) -> None:
-            if number < 0:
-                _mirror(blocks.slots.reshape(-1), blocks.starts, earlier, places, rows)
-            else:
-                tile(blocks.kernel, own, self._points.only(tiles[number][1]), memories[number])
-                _scatter(memories[number], parts[number], rows)
+        def fill(number: int) -> tuple[Ints, Ints, Floats]:
+            rows, columns = pairs[number]
+            values = memory[ends[number] : ends[number + 1]].reshape(len(rows.places), -1)
+            tile(blocks.kernel, rows.points, columns.points, values)
+            _store(values, slots, blocks.starts, rows.places, columns.places, rows is not columns)
+            if rows is columns:  # Each run has one such tile, which sees to the rest of its rows.
+                _complete(slots, blocks.starts, rows.places, earlier, spare)
+            return rows.places, columns.places, values
 
-        in_parallel(fill, range(-1, len(parts)), worth_it=len(places) > ROWS // 4)
+        tiles = in_parallel(fill, range(len(pairs)), worth_it=len(memory) > _WORTH_THREADS)
         if self._tiles is not None:
-            self._tiles += [(*sides, values) for sides, values in zip(tiles, memories, strict=True)]
+            self._tiles += tiles
 
-    def _allocated(self, rows: int, columns: int) -> Floats:
-        self._used += rows * columns
-        return self._memory[self._used - rows * columns : self._used].reshape(rows, columns)
+    def _runs(self, places: Ints) -> list[_Run]:
+        count, points = -(-len(places) // _SIDE), self._points.only(self._blocks.variables[places])
+        parts = [slice(len(places) * k // count, len(places) * (k + 1) // count) for k in range(count)]
+        return [_Run(places[part], points.only(part)) for part in parts]
 
 
 @compiled
-def _scatter(values: Floats, columns: Ints, rows: Singles) -> None:
-    for a in range(len(values)):
+def _store(values: Floats, slots: Singles, starts: Ints, rows: Ints, columns: Ints, mirrored: bool) -> None:
+    """Put a tile in its rows, and its mirror image in the rows of its columns, if those have rows."""
+    for a in range(len(rows)):
+        row = slots[WIDTH * starts[rows[a]] :]
         for b in range(len(columns)):
-            rows[a, np.uint64(columns[b])] = values[a, b]
+            row[np.uint64(columns[b])] = values[a, b]
+    for b in range(len(columns) if mirrored and starts[columns[0]] != ZEROS else 0):
+        row = slots[WIDTH * starts[columns[b]] :]
+        for a in range(len(rows)):
+            row[np.uint64(rows[a])] = values[a, b]
 
 
 @compiled
-def _mirror(slots: Singles, starts: Ints, earlier: Ints, places: Ints, rows: Singles) -> None:
+def _complete(slots: Singles, starts: Ints, places: Ints, earlier: Ints, spare: Ints) -> None:
     """K(new, old) is K(old, new). A few old rows at a time, so that what is read and written stays in the cache."""
-    for first in range(0, len(earlier), 8):
-        for a in range(len(places)):
-            for old in earlier[first : first + 8]:
-                rows[a, np.uint64(old)] = slots[np.uint64(WIDTH * starts[old] + places[a])]
+    for first in range(0, len(earlier), 32):
+        for new in places:
+            row = slots[WIDTH * starts[new] :]
+            for old in earlier[first : first + 32]:
+                row[np.uint64(old)] = slots[np.uint64(WIDTH * starts[old] + new)]
+    for new in places:
+        for place in spare:
+            slots[WIDTH * starts[new] + place] = 0.0
+
+
+@compiled
+def _multiply_both_ways(values: Floats, right: Floats, down: Floats, left: Floats, across: Floats) -> None:
+    """down = values · right and across = left · values, in one pass, since reading them is what takes the time."""
+    for a in range(len(values)):
+        row, weight, total = values[a], left[a], 0.0
+        for b in range(len(row)):
+            total += row[b] * right[b]
+            across[b] += weight * row[b]
+        down[a] = total
