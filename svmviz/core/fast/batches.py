@@ -46,11 +46,11 @@ class Batches:
             self._tiles = None
         lacking = self._lacking
         pull, rising = now.pull[blocks.variables[lacking]], now.errors[blocks.variables[lacking]] < 0
-        violators = np.count_nonzero(pull > 0)
-        all_at_once = self._tiles and _NEARLY_ALL * len(lacking) < violators <= self._room
-        if all_at_once:
+        violators = int(np.count_nonzero(pull > 0))
+        if self._tiles and _NEARLY_ALL * len(lacking) < violators <= self._room:
             places = lacking[pull > 0]
         else:
+            # The first batch is only a probe. Later ones can be larger, since their errors tell who will matter.
             share = min(max(ROWS, violators // (4 if self._tiles else 16)), self._room) // 2
             sides = (pull > 0) & rising, (pull > 0) & ~rising  # Without both there might be no pair that can move.
             places = np.sort(np.concatenate([lowest(lacking[side], -pull[side], share) for side in sides]))
@@ -77,7 +77,7 @@ class Batches:
 
         size = sum(values.size for *_, values in self._tiles)
         halves = in_parallel(share, [self._tiles[::2], self._tiles[1::2]], worth_it=size > 10 * _WORTH_THREADS)
-        return np.bincount(variables + 1, sum(halves))[1:]  # Spare places, which are −1, fall away.
+        return np.bincount(variables + 1, sum(halves))[1:].astype(float)  # Spare places, which are −1, fall away.
 
     @property
     def _lacking(self) -> Ints:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.compiled import compiled, compiled_helper
+from svmviz.core.compiled import compiled, compiled_helper, compiled_inline
 from svmviz.core.svm.kernels import add_multiple
 from svmviz.core.svm.state import State, load_row, violating_pair
 
@@ -103,7 +103,7 @@ def _best_anchor(s: State, group: int, far: float) -> tuple[int, bool]:
     return best, best_merit == 3
 
 
-@compiled_helper
+@compiled_inline
 def _has_needless_far_anchor(s: State, basis: Basis, far: float) -> bool:
     """Measured from a far point, all the others look alike, and their differences are lost to rounding."""
     for group in range(len(s.b)):
@@ -112,7 +112,7 @@ def _has_needless_far_anchor(s: State, basis: Basis, far: float) -> bool:
     return False
 
 
-@compiled_helper
+@compiled_inline
 def _enter(s: State, basis: Basis, entering: int, ceiling: float, far: float) -> bool:
     """Move one variable until its error is 0 or it meets its bound, dropping the members that get in the way."""
     members, direction, last = basis.members, basis.direction, basis.size[0]
@@ -157,7 +157,7 @@ def _enter(s: State, basis: Basis, entering: int, ceiling: float, far: float) ->
     return True
 
 
-@compiled_helper
+@compiled_inline
 def _aim(s: State, basis: Basis, last: int, sign: float) -> float:
     """Fill in how each member moves as the entering variable moves by `sign`, and return the curvature that way."""
     members, factor, direction, groups = basis.members, basis.factor, basis.direction, len(s.b)
@@ -185,7 +185,7 @@ def _aim(s: State, basis: Basis, last: int, sign: float) -> float:
     return eta if abs(eta) > _FLAT * size else 0.0
 
 
-@compiled_helper
+@compiled_inline
 def _flush(s: State, basis: Basis, start: int, stop: int) -> None:
     """Bring the gradient up to date with these positions' moves."""
     gradient, rows, slots, moved = s.gradient, basis.rows, basis.slots, basis.moved
@@ -201,7 +201,7 @@ def _flush(s: State, basis: Basis, start: int, stop: int) -> None:
         moved[a] = 0.0
 
 
-@compiled_helper
+@compiled_inline
 def _swap(basis: Basis, a: int, c: int) -> None:
     basis.members[a], basis.members[c] = basis.members[c], basis.members[a]
     basis.slots[a], basis.slots[c] = basis.slots[c], basis.slots[a]

@@ -31,6 +31,7 @@ _LEFT_BY_BATCH = 0.3  # The share of the violation that waits for the next batch
 _WORTH_SHRINKING, _UNSHRINKABLE = 0.4, 256
 _LEFT_BY_MOVERS = 0.1  # Their share of the violation is removed down to this. Less would polish a set that is wrong.
 _WORK_PER_CHECK = 1 << 24  # Array elements, a few milliseconds' worth. More would be slower to cancel.
+_SCATTERED = np.arange(64) * (math.sqrt(5) - 1) / 2 % 1  # In [0, 1). An even stride could see one class of several.
 
 
 def suits_single(dual: Dual) -> bool:
@@ -41,12 +42,13 @@ def suits_single(dual: Dual) -> bool:
         return False
     if features > FEW_FEATURES or not kernel.type.gaussian:
         return True
-    return math.prod((1 + _extents(dual) * math.sqrt(2 * kernel.gamma)).tolist()) > _CROWDED
+    sigma = 1 / math.sqrt(2 * kernel.gamma)
+    return math.prod(1 + extent / sigma for extent in _extents(dual).tolist()) > _CROWDED
 
 
 def _extents(dual: Dual) -> Floats:
     """The sides of a box around most of the points."""
-    sample = np.sort(dual.points[:: 1 + len(dual) // 64], axis=0)
+    sample = np.sort(dual.points.take((_SCATTERED * len(dual)).astype(np.int64), axis=0), axis=0)
     return sample[-2] - sample[1]
 
 

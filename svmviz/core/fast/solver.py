@@ -24,16 +24,17 @@ from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.state import State
 from svmviz.core.svm.verification import verified
 
-# Up to this many variables a problem is solved whole. A subsample saves steps, but each of its stages has a fixed cost,
-# and with many features it tells less about the whole.
-_WHOLE, _WHOLE_WITH_MANY_FEATURES = 1200, 2000
+# Up to this many variables a problem is solved whole. A subsample saves steps, but each of its stages has a fixed cost.
+# That is higher where a check of the whole is dear: under the Gaussian kernel, and still more with many features.
+_WHOLE, _WHOLE_GAUSSIAN, _WHOLE_WITH_MANY_FEATURES = 1200, 1600, 2000
 _WHOLE_IN_SINGLE = 15_000  # With many free variables a subsample tells little, so it takes far more to repay one.
 # The first subsample's largest size, and the growth from one to the next. Smaller steps guess better, in more stages.
 _FIRST_SAMPLE, _GROWTH = 800, 4
 _ROUGH = 100  # A subsample's tolerance, in `tol`. Its optimum is only a guess, so more digits would be wasted.
-# Up to this many variables, this many pivots are tried on the whole. More would waste more on overlapping classes.
-_QUICK_TRY, _QUICK_PIVOTS = 6000, 26
-_FIRST_PIVOTS = 9  # That try ends early if some point is still on the wrong side after each so many.
+# Up to this many variables, a few turns of so many pivots are tried on the whole. More would waste more on classes
+# that overlap.
+_QUICK_TRY, _QUICK_TURNS, _QUICK_PIVOTS = 6000, 6, 9
+_FIRST_ERRORS = 0.1  # The share of points that its first turn may misclassify. Each further turn halves it.
 _ROOM = 64  # The basis grows by this many members at a time. More would delay the turn to SMO, and fewer hurry it.
 _FAR = 1e4  # In typical kernel values. A nearer anchor costs under four digits, and a lower limit restarts more bases.
 _WORK_PER_CHECK = 1 << 22  # Array elements, a few milliseconds' worth. More would be slower to cancel.
@@ -73,13 +74,13 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
     if dual.kernel.code == OWN:
         return replace(_solve(dual.tabulated(checkpoint), tol, checkpoint), dual=dual)
     single, few = suits_single(dual), dual.points.shape[1] <= FEW_FEATURES
-    if dual.svm == "c-svc" and _WHOLE < len(dual) <= _QUICK_TRY and few and not single:
-        # Well-separated classes need so few pivots that even one subsample would cost more.
-        quick = _refine(Whole(dual), None, tol, checkpoint, hasty=True)
-        if quick.status == "converged":
-            return quick
+    whole = _WHOLE_GAUSSIAN if dual.kernel.type.gaussian and dual.svm == "c-svc" else _WHOLE
+    whole = _WHOLE_IN_SINGLE if single else whole if few else _WHOLE_WITH_MANY_FEATURES
+    worth_a_try = dual.svm == "c-svc" and whole < len(dual) <= _QUICK_TRY and few
+    if worth_a_try and (quick := _quick_try(dual, tol, checkpoint)) and quick.status == "converged":
+        return quick
     stride, rough = 1, None
-    if len(dual) > (_WHOLE_IN_SINGLE if single else _WHOLE if few else _WHOLE_WITH_MANY_FEATURES):
+    if len(dual) > whole:
         while len(dual) > stride * _FIRST_SAMPLE:
             stride *= _GROWTH
     while stride > 1:
@@ -87,6 +88,23 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
         # With one support vector in twenty or fewer, larger samples would have little to add.
         stride = 1 if 20 * np.count_nonzero(rough.beta) <= len(rough.dual) else stride // _GROWTH
     return _stage(dual, rough, tol, checkpoint, single=single)
+
+
+def _quick_try(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution | None:
+    """Well-separated classes need so few pivots that even one subsample would cost more."""
+    whole, room, steps = Whole(dual), _QUICK_TURNS * _QUICK_PIVOTS + 2, 0
+    start = whole.part(None, checkpoint)
+    state, basis = _state_at(start), Basis.empty(room, len(dual))
+    for turn in range(_QUICK_TURNS):
+        taken, outcome = pivot(state, basis, tol / 10, *_limits(dual), _QUICK_PIVOTS, room)
+        steps += taken
+        if outcome == DONE:
+            now = _moved(start, state.beta, whole, state, tol, checkpoint)
+            return verified(now.ended("running", steps), tol, checkpoint)
+        errors = np.count_nonzero(dual.sign * (state.gradient + state.b[0]) < -1)
+        if outcome != UNFINISHED or errors > _FIRST_ERRORS * len(dual) / 2**turn:
+            break
+    return None
 
 
 def _stage(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
@@ -108,7 +126,7 @@ def _finished(working: Whole, now: Solution | None, tol: float, checkpoint: Chec
 
 def _approach(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint) -> Solution:
     """Rounds in single precision, each checked in double, for as long as they get somewhere."""
-    dual, steps, wanted, smo = working.dual, 0, tol, None
+    dual, steps, wanted, smo = working.dual, now.steps if now else 0, tol, None
     while True:
         before = working.part(now, checkpoint)
         now = before if before.dual is dual else now
@@ -127,23 +145,21 @@ def _approach(working: Whole, now: Solution | None, tol: float, checkpoint: Chec
         working.update(now, wanted)
 
 
-def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint, hasty: bool = False) -> Solution:
+def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint) -> Solution:
     """Rounds of optimising and checking in double precision, from `now` if there is one."""
     dual, steps = working.dual, now.steps if now else 0
     wanted, best, idle, smo_steps = tol, math.inf, 0, 0
     for _ in range(_MAX_ROUNDS):
         before = working.part(now, checkpoint)
         now = before if before.dual is dual else now
-        state = before.dual.state(before.beta.copy(), before.gradient.copy(), np.zeros(len(dual.totals)))
+        state = _state_at(before)
         # Pivots go first. Once they have given way to SMO, they get another turn only when it has spent as much as
         # they would on the f free variables, which is about f²/3 steps.
         outcome = FULL
         if smo_steps == 0 or smo_steps > before.free_count**2 / 3:
             free = before.free_count if before.beta.any() else 0
-            taken, outcome = _pivots(dual, state, wanted, (2 * free if smo_steps else free) + _ROOM, hasty, checkpoint)
+            taken, outcome = _pivots(dual, state, wanted, (2 * free if smo_steps else free) + _ROOM, checkpoint)
             steps += taken
-        if hasty and outcome != DONE:
-            return before
         finished = outcome == DONE
         if outcome == FULL:
             taken, finished = _smo_steps(state, wanted, smo_steps, checkpoint)
@@ -176,28 +192,36 @@ def _is_noise(now: Solution) -> bool:
     return near < now.dual.rounding(now.total) and near < now.noise[now.worst_pairs].max()
 
 
-def _pivots(dual: Dual, s: State, tol: float, room: int, hasty: bool, checkpoint: Checkpoint) -> tuple[int, int]:
+def _state_at(now: Solution) -> State:
+    return now.dual.state(now.beta.copy(), now.gradient.copy(), np.zeros(len(now.dual.totals)))
+
+
+def _limits(dual: Dual) -> tuple[float, float]:
+    """The `ceiling` and the `far` of pivots."""
     # Past this size of α, rounding spoils a typical f in its third digit, and no tolerance worth having can be met.
     ceiling = 1e-3 / sys.float_info.epsilon / dual.typical_value if dual.hard else math.inf
-    far = _FAR * dual.typical_value
+    return ceiling, _FAR * dual.typical_value
+
+
+def _pivots(dual: Dual, s: State, tol: float, room: int, checkpoint: Checkpoint) -> tuple[int, int]:
     # A pivot costs in proportion to the basis. Smooth kernels in few dimensions are the ill-conditioned ones, where
     # even a large basis is cheaper than SMO.
     count, most = len(s.beta), _ROOM * (2 if len(s.gram) or s.kernel.type.pointed else 5)
     basis, steps = Basis.empty(min(max(room, most), count + 1), count), 0
     # A variable seldom needs more than a few pivots, so at the usual limit they are going round in circles.
-    limit = _QUICK_PIVOTS if hasty else 50 * count + 1000
+    limit = 50 * count + 1000
     while steps < limit:
         checkpoint()
         room = min(room, len(basis.members))
-        chunk = min(_FIRST_PIVOTS if hasty else 1 + 4 * _WORK_PER_CHECK // (count * room), limit - steps)
+        chunk = min(1 + 4 * _WORK_PER_CHECK // (count * room), limit - steps)
         # Near the end a pivot costs little and removes a violator for good, so they go well past `tol`.
-        taken, outcome = pivot(s, basis, tol / 10, ceiling, far, chunk, room)
+        taken, outcome = pivot(s, basis, tol / 10, *_limits(dual), chunk, room)
         steps += taken
         # A basis that grows with nearly every pivot is the sign of a well-conditioned problem, which suits SMO.
         # Asking for more than 1.3 pivots a member would leave SMO problems on which it zigzags.
         if outcome == FULL and room < len(basis.members) and steps > 1.3 * room:
             room += _ROOM
-        elif outcome != UNFINISHED or (hasty and (s.target * (s.gradient + s.b[0])).min() < -1):
+        elif outcome != UNFINISHED:
             return steps, outcome
     return steps, UNFINISHED
 

@@ -16,6 +16,7 @@ from svmviz.core.arrays import Floats, Ints, Mask
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.parallel import in_parallel
+from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.chebyshev import MOST_NODES, Axis, sum_series
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, kernel_row
 from svmviz.core.svm.lattice import Lattice
@@ -248,6 +249,7 @@ class Expansion:
                 add(start)
         return values
 
+    @one_blas_thread  # Its products are small, and on a busy machine a second thread can be milliseconds late.
     def _series(self, axes: list[Axis]) -> Floats:
         """f as Σ c[q, p] Tq(y) Tp(x), from its values at the Chebyshev nodes."""
         if len(axes) == 1:

@@ -31,6 +31,8 @@ class Names(NamedTuple):
 
 def _column_names(table: Any) -> tuple[str, ...]:
     """Columns that are only counted 0, 1, 2 were never named."""
+    if isinstance(table, np.ndarray):
+        return ()
     columns = list(table.columns) if hasattr(table, "columns") else [getattr(table, "name", None) or 0]
     if all(name == k for k, name in enumerate(columns)):
         return ()

@@ -80,26 +80,20 @@ class Kernel(_Numbers):
         """K(left[a], right[b]) for every a and b."""
         if self.type.own:
             return self.type.own.filled(self, left, right)
-        return self.of_factors(*self.factors(left, right))
-
-    def factors(self, left: Reals, right: Reals) -> tuple[Reals, Reals]:
-        """Rows whose products are the x·z, or the ‖x − z‖², that a built-in kernel is a function of."""
-        return _distance_factors(left, right) if self.uses_distance else (left, right)
-
-    def of_factors(self, left: Floats, right: Floats) -> Floats:
-        """`matrix`, from some rows of each of the `factors`."""
-        values = self._distances(left, right) if self.uses_distance else left @ right.T
+        values = self.squared_distances(left, right) if self.uses_distance else left @ right.T
         apply_kernel(self, values.reshape(-1))
         return values
 
     def squared_distances(self, left: Floats, right: Floats) -> Floats:
-        return self._distances(*_distance_factors(left, right))
-
-    def _distances(self, left: Floats, right: Floats) -> Floats:
+        left, right = _distance_factors(left, right)
         values = left @ right.T
-        if not self.type.gaussian or self.gamma * left[:, -2].max(initial=0) > 1e5:
+        if self.magnifies_rounding(left[:, -2]):
             _mend_short_distances(left, right, values)
         return values
+
+    def magnifies_rounding(self, squared_norms: Floats) -> bool:
+        """Whether it would show the rounding of distances from such points that come from a matrix product."""
+        return not self.type.gaussian or bool(self.gamma * squared_norms.max(initial=0) > 1e5)
 
     def reach(self, negligible: float) -> float:
         """A distance past which K is below `negligible`."""

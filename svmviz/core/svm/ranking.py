@@ -20,9 +20,23 @@ NOBODY = -(1 << 63) + _INDEX + 1
 @compiled_helper
 def ranked(value: float, index: int, eligible: bool) -> int:
     """A whole number that sorts like `value` and holds `index` in its last bits, the lower index winning ties."""
-    bits = np.float64(value + 0.0).view(np.int64)
-    bits ^= (bits >> 63) & 0x7FFF_FFFF_FFFF_FFFF  # The bits of negative floats sort backwards.
-    return (int(bits) | _INDEX) - index if eligible else NOBODY
+    return (ordinal(value) | _INDEX) - index if eligible else NOBODY
+
+
+@compiled_helper
+def ordinal(value: float) -> int:
+    """A whole number that sorts like `value`, and keeps all of its digits."""
+    return _turned(int(np.float64(value + 0.0).view(np.int64)))
+
+
+@compiled_helper
+def from_ordinal(number: int) -> float:
+    return float(np.int64(_turned(number)).view(np.float64))
+
+
+@compiled_helper
+def _turned(bits: int) -> int:
+    return bits ^ (bits >> 63) & 0x7FFF_FFFF_FFFF_FFFF  # The bits of negative floats sort backwards.
 
 
 @compiled

@@ -15,6 +15,7 @@ from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.ranking import from_ordinal, ordinal
 from svmviz.core.svm.state import extremes, objectives
 
 Status = Literal["converged", "stalled", "capped", "not separable", "running"]
@@ -213,15 +214,13 @@ def _survey(
     beta: Floats, gradient: Floats, lower: Floats, upper: Floats, groups: Ints, group: int
 ) -> tuple[float, float, float, int, float]:
     """The fields of a `_Survey`. numba returns a plain tuple much faster than a named one."""
-    faller, riser, free_sum, free_count, total = -math.inf, math.inf, 0.0, 0, 0.0
-    for k in range(len(beta)):
-        if groups[k] == group:
-            falls, rises = beta[k] > lower[k], beta[k] < upper[k]
-            if falls and gradient[k] > faller:
-                faller = gradient[k]
-            if rises and gradient[k] < riser:
-                riser = gradient[k]
-            if falls and rises:
-                free_sum, free_count = free_sum + gradient[k], free_count + 1
-            total += abs(beta[k])
-    return faller, riser, free_sum, free_count, total
+    lowest, highest = ordinal(-math.inf), ordinal(math.inf)
+    faller, riser, free_sum, free_count, total = lowest, highest, 0.0, 0, 0.0
+    for k in range(len(beta)):  # Without a branch, so that it vectorises.
+        value = gradient[k]
+        member = (groups[k] == group) & (value == value)  # A NaN would outrank every violator, and so hide it.
+        falls, rises, rank = member & (beta[k] > lower[k]), member & (beta[k] < upper[k]), ordinal(value)
+        faller, riser = max(faller, rank if falls else lowest), min(riser, rank if rises else highest)
+        free_sum, free_count = free_sum + (value if falls & rises else 0.0), free_count + (falls & rises)
+        total += abs(beta[k]) if groups[k] == group else 0.0
+    return from_ordinal(faller), from_ordinal(riser), free_sum, free_count, total

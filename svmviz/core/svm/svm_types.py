@@ -63,16 +63,16 @@ def classification(
     bounds = settings.C * class_weights(settings, classes, sizes)
     duals = []
     for negative, positive in pairs(len(classes)):
-        rows, own_points, own_codes = np.arange(len(codes)), points, codes
+        rows, own_points, own_codes, own_counts = np.arange(len(codes)), points, codes, counts
         if len(classes) > 2:
             rows = rows[(codes == negative) | (codes == positive)]
-            own_points, own_codes = points.take(rows, axis=0), codes[rows]
+            own_points, own_codes, own_counts = points.take(rows, axis=0), codes[rows], counts[rows]
         sign = 2.0 * (own_codes == positive) - 1.0
         if settings.svm == "c-svc":
-            target, bound, totals = sign, bounds.take(own_codes) * counts[rows], [0.0]
+            target, bound, totals = sign, bounds.take(own_codes) * own_counts, [0.0]
         else:
             half = settings.nu * float(sizes[negative] + sizes[positive]) / 2
-            target, bound, totals = np.zeros(len(rows)), counts[rows], [half, -half]
+            target, bound, totals = np.zeros(len(rows)), own_counts, [half, -half]
         duals.append(Dual(settings.svm, kernel, rows, own_points, target, sign, bound, tuple(totals)))
     return duals
 

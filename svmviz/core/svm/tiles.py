@@ -37,7 +37,7 @@ class Rows(NamedTuple):
 def tile(kernel: Kernel, left: Rows, right: Rows, out: Floats | None = None) -> Floats:
     """`kernel.matrix`, without its copies of the points."""
     values = np.empty((len(left.points), len(right.points))) if out is None else out
-    if kernel.uses_distance and (not kernel.type.gaussian or kernel.gamma * left.norms.max(initial=0) > 1e5):
+    if kernel.uses_distance and kernel.magnifies_rounding(left.norms):
         values[:] = kernel.matrix(left.points, right.points)
     else:
         _from_products(kernel, np.matmul(left.points, right.points.T, out=values), left.norms, right.norms)
