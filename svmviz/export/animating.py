@@ -11,7 +11,10 @@ from svmviz.export.animation import MAX_FRAMES, USUAL_FRAMES, Animation
 from svmviz.export.page import page
 from svmviz.export.style import Style
 from svmviz.io.atomic import write_atomically
+from svmviz.scene.field import SCREEN_DETAIL
 from svmviz.scene.parts import Sheet
+
+_GIF_DETAIL = 150
 
 Progress = Callable[[int, int], object]
 
@@ -51,6 +54,8 @@ def _drawn(animation: Animation, file_format: str, progress: Progress) -> list[b
     style, count = Style.of(animation.design, animated=True), len(animation.stages)
     animation = animation.within(layout_of(animation.sheet(animation.frame(-1)), style).panels[0].view)
 
+    detail = _GIF_DETAIL if file_format == "gif" else SCREEN_DETAIL
+
     def counted(start: int) -> Iterator[int]:
         """Making the scenes is the first half of the work, and drawing them the second."""
         for number in range(count):
@@ -58,7 +63,7 @@ def _drawn(animation: Animation, file_format: str, progress: Progress) -> list[b
             progress((start + number) // 2, count)
             yield number
 
-    sheets = [animation.sheet(animation.frame(number)) for number in counted(0)]
+    sheets = [animation.sheet(animation.frame(number), detail) for number in counted(0)]
     # They share one legend, of all that any of them draws, so that the plot keeps its size.
     legend = Sheet([], legend=[part for sheet in sheets for part in sheet.entries]).entries
     sheets = [replace(sheet, legend=legend) for sheet in sheets]

@@ -118,7 +118,7 @@ class Pen:
                 self._draw(axes, Areas(boxes, part.colour), zorder)
             case Marks():
                 for size, xy in part.by_size():
-                    axes.add_line(Line2D(xy[:, 0], xy[:, 1], zorder=zorder, **_marker(part, size, scale)))
+                    axes.add_artist(Line2D(xy[:, 0], xy[:, 1], zorder=zorder, **_marker(part, size, scale)))
             case Texts():
                 shift = offset_copy(
                     axes.transData,

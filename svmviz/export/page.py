@@ -24,7 +24,7 @@ from svmviz.scene.story import is_last, story_of
 from svmviz.scene.story_html import chapter_html, the_start
 from svmviz.scene.summary import facts, verdict
 
-_DETAIL = 120
+_DETAIL = 100
 _SPAN = 2048
 """Places are whole numbers, from 0 at a scene's bottom left to this at its top right."""
 _MOST_SHADES = 64
@@ -87,7 +87,7 @@ def _film(animation: Animation, progress: Callable[[int, int], object]) -> bytes
         "parts": store.known,
     }
     text = json.dumps(film, separators=(",", ":")).encode()
-    return zlib.compress(struct.pack("<I", len(text)) + text + store.arrays, 5)
+    return zlib.compress(struct.pack("<I", len(text)) + text + store.arrays, 3)
 
 
 def _axis(label: str, low: float, high: float) -> dict[str, Any]:
@@ -158,7 +158,7 @@ class _Store:
                 places = self._places(np.vstack([np.empty((0, 2)), *paths]), view)
                 return _look(part) | {"places": places, "lengths": list(map(len, paths))}
             case Marks():
-                sizes = np.broadcast_to(part.size, len(part.xy)).astype(np.uint8)
+                sizes = np.full(len(part.xy), part.size, np.uint8)
                 return _look(part) | {"places": self._places(part.xy, view), "sizes": self._kept(sizes.tobytes())}
             case Texts():
                 look = {name: getattr(part, name) for name in ("colour", "anchor", "scale", "halo")}
@@ -169,8 +169,9 @@ class _Store:
     def _places(self, xy: Floats, view: View) -> tuple[int, int]:
         """Each as the move from the one before, which compresses well."""
         shares = (xy - view[::2]) / (view[1] - view[0], view[3] - view[2])
-        places = np.nan_to_num(shares, nan=-7).clip(-7, 8) * _SPAN
-        return self._kept(np.diff(places.round(), axis=0, prepend=0).astype("<i2").tobytes())
+        places = np.rint(np.fmin(np.fmax(shares, -7), 8) * _SPAN).astype("<i2")
+        places[1:] -= places[:-1].copy()
+        return self._kept(places.tobytes())
 
     def _kept(self, content: bytes) -> tuple[int, int]:
         start = self._starts.setdefault(content, len(self.arrays))
