@@ -129,6 +129,13 @@ customElements.get("svmviz-player") || (() => {
     }
   }
 
+  // A text may be squeezed a little. Beyond that it loses its middle.
+  function shortened(pen, text, room) {
+    const letters = [...text], kept = Math.floor((1.15 * letters.length * room) / pen.measureText(text).width);
+    if (!text || kept >= letters.length) return text;
+    return [...letters.slice(0, (2 * kept) / 3), "…", ...letters.slice(letters.length - Math.floor(kept / 3) + 1)].join("");
+  }
+
   function paintPlot(canvas, film, frame, room, tallest) {
     const [across, up] = film.axes, gauge = canvas.getContext("2d");
     gauge.font = `12px ${FONT}`;
@@ -159,9 +166,9 @@ customElements.get("svmviz-player") || (() => {
       pen.fillText(text, left - 7, y);
     }
     Object.assign(pen, { fillStyle: film.colours.ink, font: `14px ${FONT}`, textAlign: "center" });
-    pen.fillText(across.label, left + width / 2, edge + height + 31, width);
+    pen.fillText(shortened(pen, across.label, width), left + width / 2, edge + height + 31, width);
     pen.rotate(-Math.PI / 2);
-    pen.fillText(up.label, -edge - height / 2, 9, height);
+    pen.fillText(shortened(pen, up.label, height), -edge - height / 2, 9, height);
   }
 
   function legendEntries(film, looks) {
@@ -175,7 +182,7 @@ customElements.get("svmviz-player") || (() => {
   }
 
   function alphaBox(film, box) {
-    const canvas = element("canvas"), side = 160, margin = 16, pen = cleared(canvas, side + 2 * margin, side + margin);
+    const canvas = element("canvas"), side = 130, margin = 14, pen = cleared(canvas, side + 2 * margin, side + margin);
     pen.save();
     pen.rect(0, 0, side + 2 * margin, side + margin);
     pen.clip();
@@ -234,7 +241,11 @@ customElements.get("svmviz-player") || (() => {
       addEventListener("resize", () => this.show(this.position));
       let width = 0;
       new ResizeObserver(() => {
-        if (width !== (width = this.clientWidth)) requestAnimationFrame(() => this.show(this.position));
+        if (width === (width = this.clientWidth)) return;
+        requestAnimationFrame(() => {
+          this.find("figcaption").style.minHeight = "";
+          this.show(this.position);
+        });
       }).observe(this);
     }
 
@@ -259,14 +270,19 @@ customElements.get("svmviz-player") || (() => {
     show(wanted) {
       const { film, find } = this, position = (this.position = Math.min(Math.max(wanted, 0), this.last));
       const frame = film.frames[position];
-      find("figcaption").replaceChildren(...frame.title.map((line) => element("div", {}, line)));
-      const around = find("figcaption").offsetHeight + find(".legend").offsetHeight + 100;
+      const caption = find("figcaption"), unbroken = (line) => line.replace(/ ([=≈]) /g, "\u00a0$1\u00a0");
+      caption.replaceChildren(...frame.title.map((line) => element("div", {}, unbroken(line))));
+      caption.style.minHeight = `${caption.offsetHeight}px`; // It never shrinks, so the buttons stay under the finger.
+      const around = caption.offsetHeight + find(".legend").offsetHeight + 100;
       const tallest = this.hasAttribute("alone") ? Math.max(innerHeight - around, 220) : 420;
       paintPlot(find(".plot"), film, frame, find("figure").clientWidth, tallest);
       find(".plot").ariaLabel = frame.title.join(". ");
 
       const passages = frame.story.map((innerHTML) => element("div", { innerHTML }));
-      if (frame.box) passages[BOX_CHAPTER].append(alphaBox(film, frame.box));
+      if (frame.box) {
+        const table = passages[BOX_CHAPTER].querySelector("table");
+        passages[BOX_CHAPTER].append(element("div", { className: "beside" }, table, alphaBox(film, frame.box)));
+      }
       find(".story").replaceChildren(...passages);
 
       find("input").value = position;

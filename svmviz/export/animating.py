@@ -48,12 +48,13 @@ def save_animation(animation: Animation, path: str | Path, progress: Progress = 
 
 
 def _drawn(animation: Animation, file_format: str, progress: Progress) -> list[bytes]:
-    from svmviz.export.figure import bitmaps, layout_of, render, steady_layout
+    from svmviz.export.figure import layout_of, render
     from svmviz.export.gif import gif
+    from svmviz.export.reel import Reel, steady_layout
 
     style, count = Style.of(animation.design, animated=True), len(animation.stages)
-    animation = animation.within(layout_of(animation.sheet(animation.frame(-1)), style).panels[0].view)
-
+    last = animation.edited(animation.plain_sheet(animation.frame(-1)))
+    animation = animation.within(layout_of(last, style).panels[0].view)
     detail = _GIF_DETAIL if file_format == "gif" else SCREEN_DETAIL
 
     def counted(start: int) -> Iterator[int]:
@@ -63,16 +64,17 @@ def _drawn(animation: Animation, file_format: str, progress: Progress) -> list[b
             progress((start + number) // 2, count)
             yield number
 
-    sheets = [animation.sheet(animation.frame(number), detail) for number in counted(0)]
+    sheets = [animation.plain_sheet(animation.frame(number), detail) for number in counted(0)]
     # They share one legend, of all that any of them draws, so that the plot keeps its size.
-    legend = Sheet([], legend=[part for sheet in sheets for part in sheet.entries]).entries
-    sheets = [replace(sheet, legend=legend) for sheet in sheets]
+    legend = Sheet([sheet.scenes[0] for sheet in sheets]).entries
+    sheets = [animation.edited(replace(sheet, legend=legend)) for sheet in sheets]
     if file_format in ("svg", "pdf"):
         layout = steady_layout(sheets, style)
         return [render(sheets[number], style, file_format, layout) for number in counted(count)]
-    frames = (bitmap for _, bitmap in zip(counted(count), bitmaps(sheets, style), strict=True))
+    reel = Reel(sheets, style)
+    frames = map(reel.frame, counted(count))
     if file_format == "gif":
-        samples = list(bitmaps([sheets[k] for k in (0, count // 3, 2 * count // 3, -1)], style))
+        samples = [reel.frame(number) for number in (0, count // 3, 2 * count // 3, count - 1)]
         return [gif(frames, samples, style.palette, animation.design.rate)]
     contents = []
     for bitmap in frames:

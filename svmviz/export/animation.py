@@ -90,8 +90,8 @@ class Animation:
         title += f"\n{self.moment(frame)}: {short_result(frame)}"
         return Sheet([canvas_figure(frame, PALETTES[self.design.colours], title, detail, self.checkpoint)])
 
-    def sheet(self, frame: Frame, detail: int = SCREEN_DETAIL) -> Sheet:
-        return edited(self.plain_sheet(frame, detail), self.design, CANVAS)
+    def edited(self, sheet: Sheet) -> Sheet:
+        return edited(sheet, self.design, CANVAS)
 
 
 def _steps(experiment: Experiment, count: int, trainer: Trainer, checkpoint: Checkpoint) -> list[Experiment]:

@@ -47,10 +47,9 @@ class Pen:
         return {"fontproperties": self.font(size), "color": colour or self.palette.ink, **as_typed}
 
     @property
-    def halo(self) -> dict[str, Any]:
-        """The patch behind a text that stands over other parts."""
-        patch = {"facecolor": faded(self.palette.paper, 0.8), "linewidth": 0, "antialiased": True}
-        return {"boxstyle": "round,pad=0.15", **patch}
+    def patch(self) -> dict[str, Any]:
+        """What lies behind a text that stands over other parts."""
+        return {"facecolor": faded(self.palette.paper, 0.8), "edgecolor": "none", "linewidth": 0, "antialiased": True}
 
     def frame(self, axes: Axes, scene: Scene) -> None:
         """The limits, the box, the ticks and the axes' labels."""
@@ -118,7 +117,7 @@ class Pen:
                 self._draw(axes, Areas(boxes, part.colour), zorder)
             case Marks():
                 for size, xy in part.by_size():
-                    axes.add_artist(Line2D(xy[:, 0], xy[:, 1], zorder=zorder, **_marker(part, size, scale)))
+                    axes.add_artist(Line2D(xy[:, 0], xy[:, 1], zorder=zorder, **marker(part, size, scale)))
             case Texts():
                 shift = offset_copy(
                     axes.transData,
@@ -135,7 +134,7 @@ class Pen:
                         ha=("left", "center", "right")[round(2 * part.anchor[0])],
                         va=("bottom", "center_baseline", "top")[round(2 * part.anchor[1])],
                         transform=shift,
-                        bbox=self.halo if part.halo else None,
+                        bbox={"boxstyle": "round,pad=0.15", **self.patch} if part.halo else None,
                         clip_on=axes.axison,
                         in_layout=False,
                         zorder=zorder,
@@ -169,7 +168,7 @@ class Pen:
                 marker="none",
                 solid_capstyle="butt",
             )
-        return Line2D([], [], **_marker(replace(part, edge=part.edge and part.edge[:7]), part.legend_size, scale))
+        return Line2D([], [], **marker(replace(part, edge=part.edge and part.edge[:7]), part.legend_size, scale))
 
 
 def mark_scale(width: float, height: float) -> float:
@@ -193,7 +192,7 @@ def _dashes(dash: Dash, width: float) -> Any:
     return (0, [length * unit for length in DASHES[dash]]) if DASHES[dash] else "solid"
 
 
-def _marker(marks: Marks, size: int, scale: float) -> dict[str, Any]:
+def marker(marks: Marks, size: int, scale: float) -> dict[str, Any]:
     """A line's markers are stored once and stamped, which a scatter plot's are not."""
     outline, span = SYMBOLS[marks.symbol], 1.0
     if outline is not None:

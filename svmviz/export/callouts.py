@@ -7,8 +7,6 @@ from svmviz.scene.parts import Scene, Texts
 
 _SMALLEST = 3.5
 """Points. A table whose numbers would be smaller is left to its shading."""
-_DODGES = ((0, 0), (0, 1), (0, -1), (-1, 0), (-1, 1), (1, 0))
-"""Where else a text may go, in its own widths and heights."""
 
 
 def callouts(scene: Scene, plot: Box, face: Face, size: float, scale: float) -> list[Label]:
@@ -20,12 +18,10 @@ def callouts(scene: Scene, plot: Box, face: Face, size: float, scale: float) -> 
         for text, x, y in _anchored(part, scene, plot):
             block = face.block(text, size * part.scale, plot.width - size, 3)
             width, height, edge = block.width, block.height, size / 4
-            left, top = x + scale * part.offset[0] - part.anchor[0] * width, y - scale * part.offset[1]
-            top -= (1 - part.anchor[1]) * height
-            for across, down in _DODGES if height + 2 * edge <= plot.height else ():
+            for left, top in _places(part, width, height, scale) if height + 2 * edge <= plot.height else ():
                 box = Box(
-                    min(max(left + 1.05 * across * width, plot.left + edge), plot.right - edge - width),
-                    min(max(top + 1.05 * down * height, plot.top + edge), plot.bottom - edge - height),
+                    min(max(x + left, plot.left + edge), plot.right - edge - width),
+                    min(max(y + top, plot.top + edge), plot.bottom - edge - height),
                     width,
                     height,
                 )
@@ -34,6 +30,18 @@ def callouts(scene: Scene, plot: Box, face: Face, size: float, scale: float) -> 
                     placed += [line._replace(halo=part.halo) for line in lines]
                     break
     return placed
+
+
+def _places(part: Texts, width: float, height: float, scale: float) -> list[tuple[float, float]]:
+    """Where a text's top left may be, seen from what it names: as asked, or mirrored about that, so never on it.
+
+    One that matters enough to have a halo may also stand a line further off.
+    """
+    left = scale * part.offset[0] - part.anchor[0] * width
+    top = -scale * part.offset[1] - (1 - part.anchor[1]) * height
+    tops = [top, -top - height]
+    further = [min(tops) - 1.05 * height, max(tops) + 1.05 * height] if part.halo else []
+    return [(x, y) for ys in (tops, further) for x in (left, -left - width) for y in ys]
 
 
 def _in_cells(parts: list[Texts], scene: Scene, plot: Box, face: Face, size: float) -> list[Label]:

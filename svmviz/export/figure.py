@@ -1,7 +1,5 @@
 """The renderer for files: a sheet of scenes, laid out on a page and drawn by matplotlib as PNG, SVG or PDF."""
 
-import math
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
-from PIL import Image as Bitmap
 
+from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
-from svmviz.core.study.projection import View
 from svmviz.export import writers
 from svmviz.export.artists import HAIRLINE, Pen, parts_of
 from svmviz.export.callouts import callouts
@@ -25,7 +23,7 @@ from svmviz.export.layout import Layout, Panel, lay_out
 from svmviz.export.legend import Key
 from svmviz.export.lettering import BASELINE, Box, Face, Label
 from svmviz.export.style import POINTS_PER_INCH, Style
-from svmviz.scene.parts import Image, Marks, Scene, Sheet, Texts, rectangle
+from svmviz.scene.parts import Marks, Part, Scene, Sheet, Texts, rectangle
 
 MAX_PIXELS = 60_000_000
 
@@ -33,7 +31,7 @@ MAX_PIXELS = 60_000_000
 def render(sheet: Sheet, style: Style, file_format: str, layout: Layout | None = None) -> bytes:
     fonts, missing = families(sheet)
     if file_format != "svg":
-        _require(missing)
+        require(missing)
     figure = Plate(sheet, style, fonts, layout).filled(sheet)
     if file_format == "svg":
         return writers.svg(figure, missing)
@@ -44,23 +42,7 @@ def layout_of(sheet: Sheet, style: Style) -> Layout:
     return lay_out(sheet, style, Face(tuple(families(sheet)[0])))
 
 
-def steady_layout(sheets: Sequence[Sheet], style: Style) -> Layout:
-    """One for all the frames of an animation, with room for the longest of each line of their titles."""
-    face, scene = Face(tuple(families(*sheets)[0])), sheets[0].scenes[0]
-    titles = [sheet.scenes[0].title.split("\n") for sheet in sheets]
-    lines = [[title[k] for title in titles if title[k:]] for k in range(max(map(len, titles)))]
-    longest = "\n".join(max(each, key=lambda line: face.width(line, 1)) for each in lines)
-    return lay_out(replace(sheets[0], scenes=[replace(scene, title=longest, redraw=None)]), style, face)
-
-
-def bitmaps(sheets: Sequence[Sheet], style: Style) -> Iterator[Bitmap.Image]:
-    """The frames of an animation. All that they share is drawn once."""
-    fonts, missing = families(*sheets)
-    _require(missing)
-    return Plate(sheets[0], style, fonts, steady_layout(sheets, style)).bitmaps(sheets)
-
-
-def _require(missing: str) -> None:
+def require(missing: str) -> None:
     if missing:
         raise InputError(f"No installed font has “{missing[:10]}”. Install one, such as Noto Sans CJK, or export SVG.")
 
@@ -85,37 +67,17 @@ class Plate:
         )
         for artist in self._rules, *map(self._sample, layout.keys), *map(self._text, layout.labels):
             self.figure.add_artist(artist)
-        _plain(self.figure.patch, *self.figure.artists)
+        plain(self.figure.patch, *self.figure.artists)
 
     def filled(self, sheet: Sheet) -> Figure:
         for axes, panel, scene in zip(self._axes, self.layout.panels, sheet.scenes, strict=True):
             seen = scene.within(panel.view)
-            self._fill(axes, panel, seen)
+            self._draw(axes, panel, [part for part in seen.parts if not isinstance(part, Texts)])
             for label in self._heading(panel, seen) + self._callouts(panel, seen):
                 self.figure.add_artist(self._text(label))
+                if label.halo:
+                    plain(self.figure.add_artist(Polygon(halo_of(label), transform=self._page, **self._pen.patch)))
         return self.figure
-
-    def bitmaps(self, sheets: Sequence[Sheet]) -> Iterator[Bitmap.Image]:
-        canvas, (axes,), (panel,) = writers.canvas(self.figure), self._axes, self.layout.panels
-        headings = [self._heading(panel, sheet.scenes[0]) for sheet in sheets]
-        constant = [label for label in headings[0] if all(label in each for each in headings)]
-        for label in constant:
-            self.figure.add_artist(self._text(label))
-        canvas.draw()
-        backdrop, pixels = canvas.copy_from_bbox(self.figure.bbox), np.asarray(canvas.buffer_rgba())
-        for sheet, heading in zip(sheets, headings, strict=True):
-            scene = sheet.scenes[0]
-            canvas.restore_region(backdrop)
-            if scene.parts and isinstance(field := scene.parts[0], Image):
-                _paint(field, scene.view, pixels, axes)
-                scene = replace(scene, parts=scene.parts[1:])
-            self._fill(axes, panel, scene)
-            labels = [label for label in heading if label not in constant] + self._callouts(panel, scene)
-            for artist in *sorted(parts_of(axes), key=Artist.get_zorder), self._rules, *map(self._text, labels):
-                artist.draw(canvas.renderer)
-            for artist in parts_of(axes):
-                artist.remove()
-            yield Bitmap.fromarray(pixels).convert("RGB")
 
     def _add_axes(self, panel: Panel) -> Axes:
         plot, width, height = panel.plot, self.layout.width, self.layout.height
@@ -126,9 +88,9 @@ class Plate:
         axes.set_axis_off()
         return axes
 
-    def _fill(self, axes: Axes, panel: Panel, scene: Scene) -> None:
-        replace(self._pen, scale=panel.scale).draw(axes, [part for part in scene.parts if not isinstance(part, Texts)])
-        _plain(*parts_of(axes))
+    def _draw(self, axes: Axes, panel: Panel, parts: list[Part]) -> None:
+        replace(self._pen, scale=panel.scale).draw(axes, parts)
+        plain(*parts_of(axes))
 
     def _heading(self, panel: Panel, scene: Scene) -> list[Label]:
         return panel.heading.labels(scene.title, self._face, self._pen.palette)
@@ -168,28 +130,20 @@ class Plate:
             rotation_mode="anchor",
             transform=self._page,
             figure=self.figure,
-            bbox=self._pen.halo if label.halo else None,
             **self._pen.lettering(label.size / self._pen.font_size, label.colour),
         )
-        _plain(text, *filter(None, [text.get_bbox_patch()]))
+        plain(text)
         return text
 
 
-def _plain(*artists: Artist) -> None:
+def halo_of(label: Label) -> Floats:
+    box, pad = label.box, 0.1 * label.size
+    return rectangle(box.left - pad, box.right + pad, box.top + pad, box.bottom - pad / 2)
+
+
+def plain(*artists: Artist) -> None:
     """Undo what every new artist takes from the user's settings."""
     for artist in artists:
         artist.set_snap(False)
         artist.set_sketch_params(None)
         artist.set_path_effects([])
-
-
-def _paint(field: Image, view: View, pixels: Any, axes: Axes) -> None:
-    """Straight into the canvas's pixels, which is several times as fast as matplotlib's resampling."""
-    (rows, columns), (left, right, bottom, top) = field.indices.shape, field.extent
-    across, up = columns / (right - left), rows / (top - bottom)
-    seen = (view[0] - left) * across, (top - view[3]) * up, (view[1] - left) * across, (top - view[2]) * up
-    x0, y0, x1, y1 = map(math.floor, axes.bbox.extents)
-    colours = Bitmap.fromarray(field.indices[::-1])
-    colours.putpalette(field.colours.tobytes())
-    scaled = colours.convert("RGBX").resize((x1 - x0, y1 - y0), Bitmap.Resampling.BILINEAR, seen)
-    pixels[len(pixels) - y1 : len(pixels) - y0, x0:x1] = np.asarray(scaled)

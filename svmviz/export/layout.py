@@ -1,7 +1,7 @@
 """Where everything on a page goes. Text is measured first, and the plots get all that it leaves.
 
 The legend is tried below the plots and beside them, and panels in several numbers of columns. The arrangement with the
-largest plots wins. Only where even that is mostly text does the font shrink.
+largest plots wins. Where even that is mostly text, the lesser texts shrink first, and then the font.
 """
 
 import math
@@ -20,15 +20,19 @@ from svmviz.export.ticks import Ticks, ticks_of
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Scene, Sheet
 
-_TITLE, _CAPTION, _SMALL = 1.1, 0.95, 0.85
-"""Multiples of the font size: a title, a panel's caption, and all that comes second to those."""
+_TITLE, _CAPTION, _SMALL, _SMALLEST = 1.1, 0.95, 0.85, 0.65
+"""Multiples of the font size: a title, a panel's caption, and all that comes second to those, usually and at least."""
 _EDGE, _GAP, _CLOSE = 0.5, 0.7, 0.3
 """Likewise: the page's margin, the gap between things, and that between a thing and its text."""
 _MOST_LINES = 6
 _WIDEST = 2.5
 """How many times as much of the plane a plot may show, to fill its place."""
-_READABLE = 5
-"""Points. Below this size, text shrinks only if it has to."""
+_COMFORTABLE, _READABLE = 8, 5
+"""Points. The lesser texts shrink alone down to the first. Below the second, text shrinks only if it has to."""
+_ENOUGH_ALONE, _ENOUGH = 0.47, 0.3
+"""Of the area that one plot, or several, would have on a page without text."""
+_NARROWEST = 11
+"""In font sizes: the width under which a few panels take another row, if the page can grow."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ class Layout:
     width: float
     height: float
     font_size: float
+    small: float
+    """The size of the lesser texts."""
     panels: list[Panel]
     rules: list[Box]
     """Frames, and ticks, which are boxes with no width or no height."""
@@ -70,20 +76,18 @@ class Layout:
     labels: list[Label]
     """All but the headings and the texts inside the plots, which may change from frame to frame."""
 
-    @property
-    def small(self) -> float:
-        return _SMALL * self.font_size
-
 
 def lay_out(sheet: Sheet, style: Style, face: Face) -> Layout:
     width, height = POINTS_PER_INCH * style.width, style.height and POINTS_PER_INCH * style.height
-    size = style.font_size
+    size, small = style.font_size, _SMALL * style.font_size
     while True:
-        page = _Page(sheet, face, style.palette, size, width, height)
+        page = _Page(sheet, face, style.palette, size, small, width, height)
         best = max(page.arrangements(), key=lambda grid: grid.merit, default=None)
         if best is not None and best.roominess >= (1 if size > _READABLE else 0.5):
             return best.layout()
-        size *= 0.93
+        if 0.93 * small < max(_SMALLEST * size, _COMFORTABLE):
+            size *= 0.93
+        small *= 0.93
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,7 @@ class _Page:
     face: Face
     palette: Palette
     size: float
+    small: float
     width: float
     height: float | None
 
@@ -101,23 +106,37 @@ class _Page:
             return
         title_size = self.face.fitting(self.sheet.title.split("\n"), _TITLE * size, room)
         title = [self.face.block(line, title_size, room, _MOST_LINES) for line in self.sheet.title.splitlines()]
-        legends = [(Legend.below(entries, self.face, _SMALL * size, room), False)]
+        legends = [(Legend.below(entries, self.face, self.small, room), False)]
         if self.height is not None and room > 20 * size:
             tallest = self.height - sum(block.height for block in title) - 4 * size
-            options = (Legend.beside(entries, self.face, _SMALL * size, share * room, tallest) for share in (0.2, 0.3))
+            options = (Legend.beside(entries, self.face, self.small, share * room, tallest) for share in (0.2, 0.3))
             legends += [(legend, True) for legend in options if legend]
         for legend, beside in legends:
-            for columns in self._columns():
-                if (grid := _Grid(self, title, legend, beside, columns)).settle():
+            for order, columns in self._orders():
+                if (grid := _Grid(self, title, legend, beside, order, columns)).settle():
                     yield grid
 
-    def _columns(self) -> list[int]:
-        count = len(self.sheet.scenes)
-        if not self.sheet.reflows or self.height is None:
-            return [self.sheet.columns]
-        ideal = math.sqrt(count * self.width / self.height)
-        counts = {-(-count // rows) for rows in range(1, count + 1)}
-        return sorted(counts, key=lambda columns: abs(math.log(columns / ideal)))[:3]
+    def _orders(self) -> list[tuple[list[int], int]]:
+        """Ways to set out the scenes: their numbers row by row, and how many make a row."""
+        sheet, order = self.sheet, np.arange(count := len(self.sheet.scenes))
+        as_given = order.tolist(), sheet.columns
+        if self.height is None:
+            is_cramped = sheet.reflows and 2 < count <= 6 and self.width < _NARROWEST * self.size * sheet.columns
+            return [(order.tolist(), 2) if is_cramped else as_given]
+        if not sheet.reflows:  # A table of panels can still swap its rows for its columns.
+            is_table = count > 1 and count % sheet.columns == 0
+            return (
+                [as_given, (order.reshape(sheet.rows, -1).T.ravel().tolist(), sheet.rows)] if is_table else [as_given]
+            )
+        ideal = math.sqrt(count * self.width / self.height * _natural_shape(sheet.scenes))
+        counts = sorted({-(-count // rows) for rows in range(1, count + 1)}, key=lambda n: abs(math.log(n / ideal)))
+        return [(order.tolist(), columns) for columns in counts[:3]]
+
+    def bare_area(self, height: float) -> float:
+        """That of the plots, if they had the page to themselves."""
+        scenes = self.sheet.scenes
+        places = ((self.width / columns, height / -(-len(scenes) // columns)) for _, columns in self._orders())
+        return max(sum(_area(scene, *shaped(scene, *place)) for scene in scenes) for place in places)
 
 
 class _Trim(NamedTuple):
@@ -139,9 +158,12 @@ class _Trim(NamedTuple):
 class _Grid:
     """One arrangement. Text depends on the plots' size and that on the text, so margins grow until they hold it."""
 
-    def __init__(self, page: _Page, title: list[Block], legend: Legend, beside: bool, columns: int) -> None:
+    def __init__(
+        self, page: _Page, title: list[Block], legend: Legend, beside: bool, order: list[int], columns: int
+    ) -> None:
         self.page, self.title, self.legend, self.beside, self.columns = page, title, legend, beside, columns
-        self.scenes, self.gap, self.edge = page.sheet.scenes, _GAP * page.size, _EDGE * page.size
+        self.order, self.scenes = order, [page.sheet.scenes[k] for k in order]
+        self.gap, self.edge = _GAP * page.small / _SMALL, _EDGE * page.size
         self.rows = -(-len(self.scenes) // columns)
         self.lefts, self.tops, self.bottoms = np.zeros(columns), np.zeros(self.rows), np.zeros(self.rows)
         self.outer = np.zeros(2)
@@ -198,7 +220,7 @@ class _Grid:
         titles, lead = [scene.title.split("\n") for scene in self.scenes], _CAPTION if self.scenes[1:] else _TITLE
         sizes: list[float] = []
         for k in range(max(map(len, titles))):
-            size = min(_SMALL * self.page.size, sizes[0]) if k else lead * self.page.size
+            size = min(self.page.small, sizes[0]) if k else lead * self.page.size
             least = min(max(0.6, 1.3 * _READABLE / size), 0.8) if k else 0.75
             sizes.append(
                 self.page.face.fitting([each[k] for each in titles if each[k:]], size, self._heading_room, least)
@@ -222,7 +244,7 @@ class _Grid:
         for axis, (length, deepest) in enumerate(((width, 0.5 * self.height), (height, 0.5 * self.width))):
             own = (scene.x, scene.y)[axis] if scene.framed else replace(scene.x, label="", ticks=())
             alike = [other for other in others[axis] if other.framed and (other.x, other.y)[axis] == own]
-            ends, small = view[2 * axis : 2 * axis + 2], _SMALL * page.size
+            ends, small = view[2 * axis : 2 * axis + 2], page.small
             ticks.append(ticks_of(own, ends, length, page.face, small, max(deepest, 3 * small), vertical=axis == 1))
             written.append(not any((other.view, other.equal) == (scene.view, scene.equal) for other in alike))
             names.append(self._name("" if alike or self._shared_name(axis) else own.label, length))
@@ -233,21 +255,18 @@ class _Grid:
     @property
     def roominess(self) -> float:
         """1 where the plots have just enough of the page."""
-        across = self.columns * self.width / self.page.width
         if self.page.height is None:
-            return across / 0.66
-        area = across * self.rows * self.height / self.page.height
-        if self.scenes[1:]:
-            return area / 0.33
-        # A plot that keeps its shape may leave its place half empty, so it must also span most of the page one way.
-        span = max(self.trims[0].width / self.page.width, self.trims[0].height / self.page.height)
-        return min(area / 0.42, span / 0.69)
+            return self.columns * self.width / self.page.width / 0.66
+        return self._area / self.page.bare_area(self.page.height) / (_ENOUGH if self.scenes[1:] else _ENOUGH_ALONE)
+
+    @property
+    def _area(self) -> float:
+        return sum(_area(scene, trim.width, trim.height, trim.view) for scene, trim in self._panels())
 
     @property
     def merit(self) -> float:
-        """The plots' area, in which what was added only to fill a place counts for less."""
-        areas = (trim.width * trim.height * _kept(scene, trim.view) ** 0.9 for scene, trim in self._panels())
-        return sum(areas) * (1 if self.beside else 1.05)
+        """The usual arrangement gives way only to one that is clearly larger."""
+        return self._area * (1 if self.beside else 1.05) * (1.1 if self.order == sorted(self.order) else 1)
 
     def _panels(self) -> Iterator[tuple[Scene, _Trim]]:
         return zip(self.scenes, self.trims, strict=True)
@@ -282,7 +301,8 @@ class _Grid:
             x = min(max((left + right - self.legend.width) / 2, self.edge), page.width - self.edge - self.legend.width)
             y = bottom + self.bottoms[-1] + self.outer[0] + close
         keys, texts = self.legend.at(x, y, ink)
-        return Layout(page.width, page.height or used, page.size, panels, rules, keys, labels + texts)
+        panels = [panels[k] for k in np.argsort(self.order)]
+        return Layout(page.width, page.height or used, page.size, page.small, panels, rules, keys, labels + texts)
 
     def _panel(self, scene: Scene, trim: _Trim, plot: Box) -> Panel:
         middle, room, height = plot.left + plot.width / 2, self._heading_room, sum(each.height for each in trim.heading)
@@ -309,6 +329,14 @@ def _natural_shape(scenes: Sequence[Scene]) -> float:
     if scenes[0].equal:
         return min(max(_shape(scenes[0].view), 0.3), 1.1)
     return 0.8 if scenes[1:] else 0.62
+
+
+def _area(scene: Scene, width: float, height: float, view: View) -> float:
+    """A plot's. What was added only to fill its place counts for little, and a squeezed plot for less."""
+    if scene.equal:
+        return width * height * _kept(scene, view) ** 0.9
+    squeeze = height / width / _natural_shape([scene])
+    return width * height * min(squeeze, 1 / squeeze) ** 0.4
 
 
 def _kept(scene: Scene, view: View) -> float:

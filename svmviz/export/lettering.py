@@ -20,6 +20,8 @@ BASELINE = 0.96
 # A line may break after a space, though not inside "C = 1" or "5 %", and between Chinese characters, though not
 # before their punctuation.
 _BREAKS = re.compile(r"(?<=[^=≈] )(?![=≈%] |%$|%,)|(?<=[\u3001-\u9fff，；：！？）])(?![、。，；：！？）” ])")
+_CLAUSES = re.compile(r"(?<=[,;] )|(?<=[，；。])")
+"""The best places to break it."""
 
 
 class Box(NamedTuple):
@@ -126,6 +128,9 @@ def _lines(text: str, fonts: tuple[str, ...], room: float, most: int) -> list[st
     lines = _filled(words, fonts, room)
     if len(lines) > most:
         return [*(line.rstrip() for line in lines[: most - 1]), _cut("".join(lines[most - 1 :]), fonts, room)]
+    clauses = _filled(_CLAUSES.split(text), fonts, room)
+    if len(clauses) == len(lines) and all(_ems(line.rstrip(), fonts) <= room for line in clauses):
+        return [line.rstrip() for line in clauses]
     even = _ems(text, fonts) / len(lines)
     tighter = (_filled(words, fonts, even + (room - even) * share) for share in (0.1, 0.25, 0.5))
     return [

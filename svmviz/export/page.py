@@ -6,6 +6,7 @@ import json
 import struct
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from svmviz.core.notation import counted, round_numbers
 from svmviz.core.study.design import CANVAS
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
+from svmviz.core.svm.settings import SETTINGS
 from svmviz.export.animation import Animation
 from svmviz.io.bundled import bundled
 from svmviz.scene.alpha_box import bare_box
@@ -27,6 +29,8 @@ from svmviz.scene.summary import facts, verdict
 _DETAIL = 100
 _SPAN = 2048
 """Places are whole numbers, from 0 at a scene's bottom left to this at its top right."""
+_SLIGHT = 1.0
+"""In those units: how far a corner may be from the line between its neighbours, and be left out."""
 _MOST_SHADES = 64
 """Along each side of the field. The boundary is a line of its own, so it stays sharp."""
 
@@ -57,13 +61,13 @@ def player(
 def _film(animation: Animation, progress: Callable[[int, int], object]) -> bytes:
     """The length of a JSON text, that text, and the arrays that it points into, all compressed."""
     palette, count, store = PALETTES[animation.design.colours], len(animation.stages), _Store()
-    frames, entries = [], list[Lines | Areas | Marks]()
+    frames, entries = [], dict[str, Lines | Areas | Marks]()
     for number in range(count):
         progress(number, count)
         frame = animation.frame(number)
-        sheet = animation.sheet(frame, _DETAIL)
-        scene, box = sheet.scenes[0], frame.working and bare_box(frame.working, palette)
-        entries += [part for part in sheet.entries if all(part.label != known.label for known in entries)]
+        sheet = animation.plain_sheet(frame, _DETAIL)
+        scene, box = animation.edited(sheet).scenes[0], frame.working and bare_box(frame.working, palette)
+        entries |= {part.label: part for part in sheet.entries}
         frames.append(
             {
                 "title": scene.title.split("\n"),
@@ -74,6 +78,7 @@ def _film(animation: Animation, progress: Callable[[int, int], object]) -> bytes
             }
         )
     left, right, bottom, top = scene.view
+    legend = animation.edited(Sheet([replace(scene, parts=list(entries.values()))])).entries
     film = {
         "style": (bundled("resources") / "player" / "player.css").read_text(encoding="utf-8"),
         "colours": {name: getattr(palette, name) for name in ("paper", "ink", "muted", "faint", "accent")},
@@ -82,12 +87,12 @@ def _film(animation: Animation, progress: Callable[[int, int], object]) -> bytes
         "rate": animation.design.rate,
         "shape": (top - bottom) / (right - left) if scene.equal else 0.7,
         "axes": [_axis(scene.x.label, left, right), _axis(scene.y.label, bottom, top)],
-        "legend": [_look(part) for part in Sheet([], legend=entries).entries],
+        "legend": [_look(part) for part in legend],
         "frames": frames,
         "parts": store.known,
     }
     text = json.dumps(film, separators=(",", ":")).encode()
-    return zlib.compress(struct.pack("<I", len(text)) + text + store.arrays, 3)
+    return zlib.compress(struct.pack("<I", len(text)) + text + store.arrays, 5)
 
 
 def _axis(label: str, low: float, high: float) -> dict[str, Any]:
@@ -109,7 +114,8 @@ def _story(animation: Animation, frame: Frame, number: int, palette: Palette) ->
         return [the_start(model)]
     lines = [verdict(model), *facts(model, frame.training_score, frame.test_score)] if model else [frame.problem]
     items, advice = "".join(f"<li>{html.escape(line)}</li>" for line in lines), model.advice if model else ""
-    return [f"<b>{moment}</b><ul>{items}</ul>", html.escape(advice or "")]
+    meaning = SETTINGS[animation.sweep.name].help if animation.sweep else ""
+    return [f"<b>{moment}</b><ul>{items}</ul>", html.escape(advice or ""), f"<small>{html.escape(meaning)}</small>"]
 
 
 def _look(part: Lines | Areas | Marks) -> dict[str, Any]:
@@ -155,26 +161,47 @@ class _Store:
                 return {"kind": "field", "columns": len(columns), **arrays}
             case Lines() | Areas():
                 paths = part.paths if isinstance(part, Lines) else part.outlines
-                places = self._places(np.vstack([np.empty((0, 2)), *paths]), view)
-                return _look(part) | {"places": places, "lengths": list(map(len, paths))}
+                places, lengths = _thinned(_spanned(np.vstack([np.empty((0, 2)), *paths]), view), list(map(len, paths)))
+                return _look(part) | {"places": self._moves(places), "lengths": lengths}
             case Marks():
                 sizes = np.full(len(part.xy), part.size, np.uint8)
-                return _look(part) | {"places": self._places(part.xy, view), "sizes": self._kept(sizes.tobytes())}
+                return _look(part) | {
+                    "places": self._moves(_spanned(part.xy, view)),
+                    "sizes": self._kept(sizes.tobytes()),
+                }
             case Texts():
                 look = {name: getattr(part, name) for name in ("colour", "anchor", "scale", "halo")}
-                offset, places = list(map(float, part.offset)), self._places(part.xy, view)
+                offset, places = list(map(float, part.offset)), self._moves(_spanned(part.xy, view))
                 return look | {"kind": "texts", "texts": list(part.texts), "offset": offset, "places": places}
         raise TypeError(f"A page has no way to draw {type(part).__name__}.")
 
-    def _places(self, xy: Floats, view: View) -> tuple[int, int]:
-        """Each as the move from the one before, which compresses well."""
-        shares = (xy - view[::2]) / (view[1] - view[0], view[3] - view[2])
-        places = np.rint(np.fmin(np.fmax(shares, -7), 8) * _SPAN).astype("<i2")
-        places[1:] -= places[:-1].copy()
-        return self._kept(places.tobytes())
+    def _moves(self, places: Floats) -> tuple[int, int]:
+        """Each place as the move from the one before, which compresses well."""
+        moves = np.rint(places).astype("<i2")
+        moves[1:] -= moves[:-1].copy()
+        return self._kept(moves.tobytes())
 
     def _kept(self, content: bytes) -> tuple[int, int]:
         start = self._starts.setdefault(content, len(self.arrays))
         if start == len(self.arrays):
             self.arrays += content
         return start, start + len(content)
+
+
+def _spanned(xy: Floats, view: View) -> Floats:
+    """Places far out of view are drawn in, so that a move fits in two bytes."""
+    shares = (xy - view[::2]) / (view[1] - view[0], view[3] - view[2])
+    return np.fmin(np.fmax(shares, -7), 8) * _SPAN
+
+
+def _thinned(places: Floats, lengths: list[int]) -> tuple[Floats, list[int]]:
+    """Paths, one after another, without the corners that are too slight to see. Those would be most of a page."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    for _ in range(2 if len(places) > 50 else 0):
+        z = places[:, 0] + 1j * places[:, 1]
+        before, after = z[1:-1:2] - z[:-2:2], z[2::2] - z[1:-1:2]
+        turn, keep = after * before.conj(), np.ones(len(z), bool)
+        keep[1:-1:2] = (abs(turn.imag) > _SLIGHT * abs(before + after)) | (turn.real < 0)
+        keep[1:-1:2] |= owners[:-2:2] != owners[2::2]
+        places, owners = places[keep], owners[keep]
+    return places, np.bincount(owners, minlength=len(lengths)).tolist()

@@ -188,8 +188,10 @@ class Sheet:
     @property
     def entries(self) -> list[Lines | Areas | Marks]:
         """The scenes share one legend."""
-        parts = [part for scene in self.scenes for part in scene.entries] if self.legend is None else self.legend
-        return sorted({part.label: part for part in parts}.values(), key=_place_in_legend)
+        if self.legend is not None:
+            return list(self.legend)
+        parts = {part.label: part for scene in self.scenes for part in scene.entries}
+        return sorted(parts.values(), key=_place_in_legend)
 
     @property
     def rows(self) -> int:

@@ -26,6 +26,13 @@ def film(path):
     return page, json.loads(content[4:end]), content[end:]
 
 
+def last_places(found, arrays, label, view):
+    part = next(part for k in found["frames"][-1]["parts"] if (part := found["parts"][k]).get("label") == label)
+    shares = np.frombuffer(arrays[slice(*part["places"])], "<i2").reshape(-1, 2).cumsum(axis=0) / found["span"]
+    view = np.reshape(view, (2, 2))
+    return view[:, 0] + shares * np.ptp(view, axis=1), part
+
+
 def test_a_comparison_has_ticks_a_legend_and_the_users_words(cli):
     words = r"--title '$0 \le \alpha$' --xlabel '$x' --ylabel '' --reword '# SV, accuracy # %' '# 个，# %'"
     assert cli(f"compare ring --vary sigma=0.3,1 {words} --reword 'σ = 1' 宽 --xlim 10,14 --figure a.svg").status == 0
@@ -33,6 +40,15 @@ def test_a_comparison_has_ticks_a_legend_and_the_users_words(cli):
     assert {r"$0 \le \alpha$", "$x", "宽", "σ = 0.3", labels.BOUNDARY, "12"} <= set(found)
     assert "x₂" not in found
     assert sum(bool(re.fullmatch(r"\d+ 个，[\d.]+ %", text)) for text in found) == 2
+
+
+def test_a_reworded_legend_keeps_its_order(cli):
+    entries = [labels.BOUNDARY, labels.MARGINS, "bound SV"]
+    words = " ".join(f"--reword '{entry}' new{k}" for k, entry in enumerate(entries))
+    cli(f"train moons {words} --figure a.svg --animation a.html --frames 2")
+    on_the_page = [entry["label"] for entry in film("a.html")[1]["legend"]]
+    for found in texts("a.svg"), on_the_page:
+        assert [text for text in found if text.startswith("new") or text == "+1"] == ["+1", "new0", "new1", "new2"]
 
 
 def test_saved_choices_are_used_and_flags_change_them(cli):
@@ -63,12 +79,17 @@ def test_a_page_has_each_steps_points_and_story_and_no_markup_of_the_users(cli):
     last = found["frames"][-1]
     assert last["title"][0] == "</title><b>$x"
     assert f"i = {end.working.points[0] + 1}," in last["story"][0]
-    pair = next(part for k in last["parts"] if (part := found["parts"][k]).get("label") == labels.ACTIVE_PAIR)
-    shares = np.frombuffer(arrays[slice(*pair["places"])], "<i2").reshape(-1, 2).cumsum(axis=0) / found["span"]
-    view = np.reshape(end.view, (2, 2))
-    assert view[:, 0] + shares * np.ptp(view, axis=1) == pytest.approx(
-        end.places.points[list(end.working.points)], abs=0.01
-    )
+    pair = last_places(found, arrays, labels.ACTIVE_PAIR, end.view)[0]
+    assert pair == pytest.approx(end.places.points[list(end.working.points)], abs=0.01)
+
+
+def test_a_pages_boundary_is_where_f_is_zero_between_its_corners_too(cli):
+    cli("train ring --animation a.html --frames 2")
+    end = Trainer().frame(open_sample("ring").experiment.but(step=10**6))
+    corners, part = last_places(*film("a.html")[1:], labels.BOUNDARY, end.view)
+    assert part["lengths"] == [len(corners)]
+    assert corners[0] == pytest.approx(corners[-1])
+    assert abs(end.model.values(np.vstack([corners, (corners[1:] + corners[:-1]) / 2]))).max() < 0.03
 
 
 @pytest.mark.parametrize(

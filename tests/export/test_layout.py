@@ -18,7 +18,7 @@ from svmviz.export.fonts import families
 from svmviz.export.style import CM_PER_INCH, Style
 from svmviz.io.opening import open_sample
 from svmviz.scene.axes_3d import Camera
-from svmviz.scene.canvas import experiment_sheet
+from svmviz.scene.canvas import canvas_figure, experiment_sheet
 from svmviz.scene.charts import CHARTS
 from svmviz.scene.multiples import comparison_sheet, race_sheet
 from svmviz.scene.palette import LIGHT
@@ -37,6 +37,10 @@ def many_classes(name, names):
     X = generate("moons", 200, 0.3, 1).X
     y = np.array([name.format(k) for k in X[:, 0].argsort().argsort() // 10])
     return Experiment.of(Dataset(X, y), Settings()).but(names=names)
+
+
+def coarse(experiment, title):
+    return Sheet([canvas_figure(Trainer().frame(experiment), LIGHT, title, 8)])
 
 
 def stepped():
@@ -58,14 +62,10 @@ VIEWS = {
     "3-D": lambda: Sheet([surface_scene(Trainer().frame(sample("xor")), Camera(), LIGHT, ())]),
     "charts": lambda: Sheet([chart.draw(stepped(), LIGHT, ()) for chart in CHARTS.values()], 2),
     "evaluation": lambda: evaluation_sheet(Trainer().frame(many_classes("variety number {}", ("a", "b"))), LIGHT),
-    "long names": lambda: experiment_sheet(
-        many_classes("Iris of the {}th kind, from the upper valley", ("a long name " * 9, "W" * 70)),
-        LIGHT,
-        "Title " * 40,
+    "long names": lambda: coarse(
+        many_classes("Iris of the {}th kind, from the upper valley", ("a long name " * 9, "W" * 70)), "Title " * 40
     ),
-    "Chinese": lambda: experiment_sheet(
-        many_classes("第{}类西瓜", ("密度（克每立方厘米）" * 3, "含糖率")), LIGHT, "支持向量机，" * 12
-    ),
+    "Chinese": lambda: coarse(many_classes("第{}类西瓜", ("密度（克每立方厘米）" * 3, "含糖率")), "支持向量机，" * 12),
 }
 
 
@@ -107,6 +107,22 @@ def test_a_slide_keeps_its_font_and_gives_the_plot_most_of_its_width():
     assert layout.font_size == 18
     assert plot.width > 0.6 * layout.width
     assert plot.width / (right - left) == pytest.approx(plot.height / (top - bottom))
+
+
+def test_six_panels_on_a_slide_take_two_rows_with_unbroken_captions():
+    layout = layout_of(sheet_of("comparison"), style_of(24, 13, 18))
+    assert layout.font_size == 18
+    assert len({panel.plot.top for panel in layout.panels}) == 2
+    assert all(panel.heading.lines == [1, 1] and panel.plot.height > layout.height / 4 for panel in layout.panels)
+
+
+def test_a_table_of_panels_swaps_rows_and_columns_to_suit_the_page():
+    sheet = comparison_sheet(compare(sample("xor"), {"sigma": [0.3, 1], "C": [0.1, 1, 10]}), LIGHT)
+    tall, wide = (
+        [panel.plot for panel in layout_of(sheet, style_of(*size, 9)).panels] for size in ((14, 24), (24, 14))
+    )
+    assert tall[0].top == tall[1].top < tall[2].top
+    assert wide[0].top == wide[2].top == wide[4].top < wide[1].top
 
 
 def test_marks_follow_the_plot_and_not_the_font():
