@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from svmviz.cli.progress import Progress
+from svmviz.cli.report import print_notes
 from svmviz.core.study.design import PRESETS, Design
 from svmviz.export.saving import save_designed
-from svmviz.scene.edits import axis_keys, with_axes
+from svmviz.scene.edits import axis_keys, editable, pattern, title_of, with_axes
 from svmviz.scene.palette import PALETTES, Palette
 from svmviz.scene.parts import Sheet
 
@@ -39,4 +40,14 @@ def save_picture(
     sheet = draw(PALETTES[design_of(arguments, saved, picture).colours])
     design = design_of(arguments, saved, picture, axis_keys(sheet, picture))
     save_designed(sheet, arguments.figure, design, picture, progress)
+    if not getattr(arguments, "animation", None):  # That has texts of its own.
+        print_notes(_unknown_texts([old for old, _ in arguments.reword], sheet))
     return sheet
+
+
+def _unknown_texts(wanted: list[str], sheet: Sheet) -> list[str]:
+    known, first = editable(sheet), sheet.scenes[0]
+    others = first.x.label, first.y.label, title_of(sheet)
+    unknown = [text for text in wanted if not {text, pattern(text)} & {*known, *others, *map(pattern, others)}]
+    listing = ", ".join(f"“{text}”" for text in known)
+    return [f"The figure has no text “{text}” to reword. It has {listing or 'none'}." for text in unknown]

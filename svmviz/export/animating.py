@@ -49,12 +49,15 @@ def save_animation(animation: Animation, path: str | Path, progress: Progress = 
 
 def _drawn(animation: Animation, file_format: str, progress: Progress) -> list[bytes]:
     from svmviz.export.figure import layout_of, render
-    from svmviz.export.gif import gif
+    from svmviz.export.gif import check_size, gif
     from svmviz.export.reel import Reel, steady_layout
 
     style, count = Style.of(animation.design, animated=True), len(animation.stages)
     last = animation.edited(animation.plain_sheet(animation.frame(-1)))
-    animation = animation.within(layout_of(last, style).panels[0].view)
+    layout = layout_of(last, style)
+    if file_format == "gif":
+        check_size(*layout.pixels(style.dpi), count)
+    animation = animation.within(layout.panels[0].view)
     detail = _GIF_DETAIL if file_format == "gif" else SCREEN_DETAIL
 
     def counted(start: int) -> Iterator[int]:
@@ -78,6 +81,6 @@ def _drawn(animation: Animation, file_format: str, progress: Progress) -> list[b
         return [gif(frames, samples, style.palette, animation.design.rate)]
     contents = []
     for bitmap in frames:
-        bitmap.save(buffer := BytesIO(), "png", compress_level=2)
+        bitmap.save(buffer := BytesIO(), "png", compress_level=2, dpi=(style.dpi, style.dpi))
         contents.append(buffer.getvalue())
     return contents

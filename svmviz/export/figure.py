@@ -1,5 +1,6 @@
 """The renderer for files: a sheet of scenes, laid out on a page and drawn by matplotlib as PNG, SVG or PDF."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -54,7 +55,7 @@ class Plate:
         self._face = Face(tuple(fonts))
         self.layout = layout = layout or lay_out(sheet, style, self._face)
         self._pixels = style.dpi / POINTS_PER_INCH
-        if layout.width * layout.height * self._pixels**2 > MAX_PIXELS:
+        if math.prod(layout.pixels(style.dpi)) > MAX_PIXELS:
             raise InputError(f"That is more than {MAX_PIXELS // 10**6} million pixels. Lower the size or resolution.")
         self._pen, paper = Pen(style.palette, fonts, layout.font_size, 1), style.palette.paper
         inches = style.width, style.height or layout.height / POINTS_PER_INCH
@@ -115,6 +116,10 @@ class Plate:
         handle.set_transform(self._page)
         return handle
 
+    def _size(self, label: Label) -> float:
+        """FreeType refuses text of under half a pixel, as in the preview of a poster."""
+        return max(label.size, 0.6 / self._pixels)
+
     def _text(self, label: Label) -> Text:
         box, baseline = label.box, BASELINE * label.size
         if label.turned:
@@ -130,7 +135,7 @@ class Plate:
             rotation_mode="anchor",
             transform=self._page,
             figure=self.figure,
-            **self._pen.lettering(label.size / self._pen.font_size, label.colour),
+            **self._pen.lettering(self._size(label) / self._pen.font_size, label.colour),
         )
         plain(text)
         return text

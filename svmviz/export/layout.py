@@ -20,7 +20,7 @@ from svmviz.export.ticks import Ticks, ticks_of
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Scene, Sheet
 
-_TITLE, _CAPTION, _SMALL, _SMALLEST = 1.1, 0.95, 0.85, 0.65
+_TITLE, _CAPTION, _SMALL, _SMALLEST = 1.1, 0.95, 0.85, 0.6
 """Multiples of the font size: a title, a panel's caption, and all that comes second to those, usually and at least."""
 _EDGE, _GAP, _CLOSE = 0.5, 0.7, 0.3
 """Likewise: the page's margin, the gap between things, and that between a thing and its text."""
@@ -75,6 +75,9 @@ class Layout:
     keys: list[Key]
     labels: list[Label]
     """All but the headings and the texts inside the plots, which may change from frame to frame."""
+
+    def pixels(self, dpi: float) -> tuple[int, int]:
+        return int(self.width * dpi / POINTS_PER_INCH), int(self.height * dpi / POINTS_PER_INCH)
 
 
 def lay_out(sheet: Sheet, style: Style, face: Face) -> Layout:
@@ -213,7 +216,7 @@ class _Grid:
 
     @property
     def _heading_room(self) -> float:
-        return self.page.width - 2 * self.edge if len(self.scenes) == 1 else self.width + 0.3 * self.gap
+        return self.page.width - 2 * self.edge if len(self.scenes) == 1 else self.width
 
     def _heading_sizes(self) -> list[float]:
         """One size for the first paragraphs of all panels, one for the second, and so on."""

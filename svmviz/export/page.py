@@ -171,8 +171,8 @@ class _Store:
                 }
             case Texts():
                 look = {name: getattr(part, name) for name in ("colour", "anchor", "scale", "halo")}
-                offset, places = list(map(float, part.offset)), self._moves(_spanned(part.xy, view))
-                return look | {"kind": "texts", "texts": list(part.texts), "offset": offset, "places": places}
+                offset, moves = list(map(float, part.offset)), self._moves(_spanned(part.xy, view))
+                return look | {"kind": "texts", "texts": list(part.texts), "offset": offset, "places": moves}
         raise TypeError(f"A page has no way to draw {type(part).__name__}.")
 
     def _moves(self, places: Floats) -> tuple[int, int]:

@@ -99,4 +99,4 @@ class Reel(Plate):
             renderer.draw_path(ink, Path(halo_of(label)), self._page, to_rgba(self._pen.patch["facecolor"]))
         ink.set_foreground(label.colour)
         x, y = self._page.transform((box.left, box.top + BASELINE * label.size))
-        renderer.draw_text(ink, x, renderer.height - y, label.text, upright(self._pen.fonts, label.size), 0)
+        renderer.draw_text(ink, x, renderer.height - y, label.text, upright(self._pen.fonts, self._size(label)), 0)

@@ -12,6 +12,8 @@ from svmviz.core.study.projection import View
 from svmviz.scene.parts import Axis, Part, Scene, Sheet, Texts
 
 _NUMBER = re.compile(r"(?<![\w.])−?\d+(?:,\d{3})*(?:\.\d+)?(?:e[−+-]?\d+)?")
+_THINNEST = 5
+"""Limits that would make a plot more times as long as it is wide give up its equal scales."""
 
 
 def pattern(line: str) -> str:
@@ -71,7 +73,13 @@ def limited(view: View, keys: Sequence[str], design: Design) -> View:
 def _limited(scene: Scene, keys: tuple[str, str], design: Design) -> Scene:
     x, y = (key in design.limits for key in keys)
     seen = scene.within(limited(scene.view, keys, design))
-    return replace(seen, x=replace(scene.x, fixed=x or scene.x.fixed), y=replace(scene.y, fixed=y or scene.y.fixed))
+    shape = (seen.view[3] - seen.view[2]) / (seen.view[1] - seen.view[0])
+    return replace(
+        seen,
+        x=replace(scene.x, fixed=x or scene.x.fixed),
+        y=replace(scene.y, fixed=y or scene.y.fixed),
+        equal=scene.equal and not ((x or y) and max(shape, 1 / shape) > _THINNEST),
+    )
 
 
 def _worded(scene: Scene, keys: tuple[str, str], design: Design, title: str | None) -> Scene:

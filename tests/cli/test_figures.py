@@ -69,6 +69,24 @@ def test_impossible_choices_are_refused(cli, flags):
     assert cli(f"train moons --figure a.png {flags}").status == 2
 
 
+def test_a_misspelt_text_gets_a_note_with_the_figures_own(cli):
+    notes = cli("train moons --figure a.svg --reword boundry 边界 --reword 'bound SV' b --reword x₁ a").err
+    assert notes.count("Note") == 1
+    assert "“boundry”" in notes
+    assert f"“{labels.BOUNDARY}”" in notes
+
+
+def test_the_smallest_gif_is_drawn_and_too_large_a_one_is_refused(cli):
+    assert cli("train moons --size 1,1 --dpi 20 --figure a.png --animation a.gif --frames 2").status == 0
+    assert "too large for a GIF" in cli("train moons --size 50,50 --dpi 300 --animation b.gif").err
+
+
+def test_limits_keep_equal_scales_unless_they_would_leave_a_sliver(cli):
+    for top, shape in (2, 2), (2000, 0.7):
+        cli(f"train moons --xlim 0,1 --ylim 0,{top} --animation a.html --frames 2")
+        assert film("a.html")[1]["shape"] == shape
+
+
 def test_a_page_has_each_steps_points_and_story_and_no_markup_of_the_users(cli):
     cli("train separable --animation a.html --title '</title><b>$x' --xlabel '</script>'")
     page, found, arrays = film("a.html")

@@ -62,8 +62,10 @@ class Design:
             if name not in known:
                 raise InputError(f"“{name}” is none of {', '.join(known)}.")
         for first, last in self.limits.values():
-            if not 1e-100 < last - first < 1e100 or math.isclose(first, last, rel_tol=1e-10):
-                raise InputError("An axis's limits must be two different finite numbers, with the lower one first.")
+            if not max(abs(first), abs(last)) < 1e50:
+                raise InputError("An axis's limits must be finite numbers between ±1e+50.")
+            if not last - first > 1e-100 or math.isclose(first, last, rel_tol=1e-10):
+                raise InputError("An axis's limits must be two different numbers, with the lower one first.")
 
     def but(self, **changes: Any) -> Design:
         return replace(self, **changes)

@@ -10,7 +10,7 @@ from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
 from svmviz.core.notation import number
-from svmviz.core.study.design import RATES, Design
+from svmviz.core.study.design import FORMATS, RATES, Design
 from svmviz.export.animating import animation_paths, save_animation
 from svmviz.export.animation import MAX_PAGE_FRAMES, Animation, Sweep
 from svmviz.scene.parts import Sheet
@@ -50,7 +50,8 @@ class AnimationDialog(DesignDialog):
         self.moment.setValue(_MOMENTS // 2)
         self.progress = made(QProgressBar, accessibleName="Frames done", visible=False)
         self.form.addRow("Show", self.subject)
-        self.form.addRow("From", row(self.first, "to", self.last))
+        self._ends = row(self.first, "to", self.last)
+        self.form.addRow("From", self._ends)
         for widget in self.kind, self.frames, self.rate:
             self.form.addRow(widget.accessibleName(), widget)
         self._choose("")
@@ -61,8 +62,16 @@ class AnimationDialog(DesignDialog):
         ends = {"": ("", ""), "sigma": (number(5 * sigma, 2), number(sigma / 10, 2)), "C": ("0.01", "1000")}[subject]
         for field, text in zip((self.first, self.last), ends, strict=True):
             field.setText(text)
-            field.setEnabled(bool(subject))
+        self.form.setRowVisible(self._ends, bool(subject))
         self.changed()
+
+    def show_preview(self) -> None:
+        """A page takes its size from the browser, and numbered frames have no speed."""
+        kind = self.kind.currentData()
+        for widget in self.preset, self.across, self.down, self.unit, self.font_size, self.dpi:
+            widget.setEnabled(kind != "html")
+        self.rate.setEnabled(kind not in FORMATS)
+        super().show_preview()
 
     def own_choices(self) -> dict[str, Any]:
         return {"animation_format": self.kind.currentData(), "rate": self.rate.value()}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
 
 from svmviz.app.jobs import Job
@@ -155,6 +155,9 @@ class DesignDialog(Dialog):
             layout = layout_of(sheet := edited(plain, design, picture), style)
             dpi = POINTS_PER_INCH * ratio * min(_PREVIEW[0] / layout.width, _PREVIEW[1] / layout.height)
             image = QImage.fromData(render(sheet, replace(style, dpi=dpi), "png", layout))
+            with QPainter(image) as painter:  # Or white paper would not show where it ends.
+                painter.setPen(QColor("darkgrey"))
+                painter.drawRect(image.rect().adjusted(0, 0, -1, -1))
             image.setDevicePixelRatio(ratio)
             return plain, image, layout.font_size
 
