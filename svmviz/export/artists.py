@@ -19,11 +19,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
-from matplotlib.transforms import offset_copy
 
 from svmviz.export.fonts import upright
 from svmviz.scene.palette import Palette, faded
-from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Dash, Image, Lines, Marks, Part, Scene, Texts, rectangle
+from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Dash, Image, Lines, Marks, Part, Scene, rectangle
 
 HAIRLINE = 0.6
 _USUAL_SCALE = 0.7
@@ -77,12 +76,8 @@ class Pen:
         if not scene.framed:
             axes.set_axis_off()
 
-    def fill(self, axes: Axes, scene: Scene, title_size: float = 1.05) -> None:
-        """The scene's parts and its title."""
-        self.draw(axes, scene.parts)
-        axes.set_title(scene.title, loc="center", pad=6, **self.lettering(title_size))
-
     def draw(self, axes: Axes, parts: Sequence[Part]) -> None:
+        """All but the texts, which `callouts` finds places for."""
         for order, part in enumerate(parts):
             self._draw(axes, part, order / len(parts))
 
@@ -118,28 +113,6 @@ class Pen:
             case Marks():
                 for size, xy in part.by_size():
                     axes.add_artist(Line2D(xy[:, 0], xy[:, 1], zorder=zorder, **marker(part, size, scale)))
-            case Texts():
-                shift = offset_copy(
-                    axes.transData,
-                    axes.get_figure(root=True),
-                    scale * part.offset[0],
-                    scale * part.offset[1],
-                    units="points",
-                )
-                for (x, y), text in zip(part.xy, part.texts, strict=True):
-                    axes.text(
-                        x,
-                        y,
-                        text,
-                        ha=("left", "center", "right")[round(2 * part.anchor[0])],
-                        va=("bottom", "center_baseline", "top")[round(2 * part.anchor[1])],
-                        transform=shift,
-                        bbox={"boxstyle": "round,pad=0.15", **self.patch} if part.halo else None,
-                        clip_on=axes.axison,
-                        in_layout=False,
-                        zorder=zorder,
-                        **self.lettering(0.9 * part.scale, part.colour),
-                    )
 
     def handle(self, part: Lines | Areas | Marks) -> Line2D | Rectangle:
         """What stands for the part in a legend."""
@@ -177,7 +150,7 @@ def mark_scale(width: float, height: float) -> float:
 
 
 def parts_of(axes: Axes) -> list[Artist]:
-    return [*axes.images, *axes.collections, *axes.lines, *axes.texts]
+    return [*axes.images, *axes.collections, *axes.lines]
 
 
 def _number(side: Axis) -> None:

@@ -1,6 +1,7 @@
 """The renderer for files: a sheet of scenes, laid out on a page and drawn by matplotlib as PNG, SVG or PDF."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,7 @@ from svmviz.export.layout import Layout, Panel, lay_out
 from svmviz.export.legend import Key
 from svmviz.export.lettering import BASELINE, Box, Face, Label
 from svmviz.export.style import POINTS_PER_INCH, Style
-from svmviz.scene.parts import Marks, Part, Scene, Sheet, Texts, rectangle
+from svmviz.scene.parts import Marks, Part, Scene, Sheet, rectangle
 
 MAX_PIXELS = 60_000_000
 
@@ -73,7 +74,7 @@ class Plate:
     def filled(self, sheet: Sheet) -> Figure:
         for axes, panel, scene in zip(self._axes, self.layout.panels, sheet.scenes, strict=True):
             seen = scene.within(panel.view)
-            self._draw(axes, panel, [part for part in seen.parts if not isinstance(part, Texts)])
+            self._draw(axes, panel, seen.parts)
             for label in self._heading(panel, seen) + self._callouts(panel, seen):
                 self.figure.add_artist(self._text(label))
                 if label.halo:
@@ -89,7 +90,7 @@ class Plate:
         axes.set_axis_off()
         return axes
 
-    def _draw(self, axes: Axes, panel: Panel, parts: list[Part]) -> None:
+    def _draw(self, axes: Axes, panel: Panel, parts: Sequence[Part]) -> None:
         replace(self._pen, scale=panel.scale).draw(axes, parts)
         plain(*parts_of(axes))
 

@@ -17,7 +17,7 @@ from svmviz.export.style import POINTS_PER_INCH
 from svmviz.export.ticks import ticks_of
 from svmviz.scene.labels import AFTER_THE_POINTS
 from svmviz.scene.palette import DARK, LIGHT, Palette
-from svmviz.scene.parts import Axis, Marks, Scene, Sheet, Texts
+from svmviz.scene.parts import Axis, Marks, Scene, Sheet
 
 _SMALL, _LEGEND = 0.9, 0.8
 """Sizes, as multiples of the font's."""
@@ -50,7 +50,7 @@ def draw_into(axes: Axes, scene: Scene, palette: Palette) -> None:
     scene, pen = scene.within(view), Pen(palette, fonts, size, mark_scale(width, height))
 
     pen.frame(axes, scene)
-    pen.draw(axes, [part for part in scene.parts if not isinstance(part, Texts)])
+    pen.draw(axes, scene.parts)
     title_size = face.fitting(scene.title.split("\n"), size, 1.1 * width, 0.8)
     title = _broken(scene.title, face, title_size, 1.1 * width)
     axes.set_title(title, loc="center", pad=6, **pen.lettering(title_size / size))
@@ -96,7 +96,8 @@ def _add_texts(axes: Axes, scene: Scene, plot: Box, face: Face, pen: Pen) -> Non
     for label in callouts(scene, plot, face, _SMALL * pen.font_size, pen.scale):
         x = left + (right - left) * (label.box.left + label.box.width / 2) / plot.width
         y = top - (top - bottom) * (label.box.top + label.box.height / 2) / plot.height
-        look = {"bbox": pen.halo if label.halo else None, **pen.lettering(label.size / pen.font_size, label.colour)}
+        halo = {"boxstyle": "square,pad=0.1", **pen.patch} if label.halo else None
+        look = {"bbox": halo, **pen.lettering(label.size / pen.font_size, label.colour)}
         axes.text(x, y, label.text, ha="center", va="center_baseline", clip_on=True, in_layout=False, **look)
 
 

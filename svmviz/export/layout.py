@@ -112,7 +112,9 @@ class _Page:
         legends = [(Legend.below(entries, self.face, self.small, room), False)]
         if self.height is not None and room > 20 * size:
             tallest = self.height - sum(block.height for block in title) - 4 * size
-            options = (Legend.beside(entries, self.face, self.small, share * room, tallest) for share in (0.2, 0.3))
+            options = (
+                Legend.beside(entries, self.face, self.small, share * room, tallest) for share in (0.2, 0.25, 0.3)
+            )
             legends += [(legend, True) for legend in options if legend]
         for legend, beside in legends:
             for order, columns in self._orders():
@@ -268,8 +270,11 @@ class _Grid:
 
     @property
     def merit(self) -> float:
-        """The usual arrangement gives way only to one that is clearly larger."""
-        return self._area * (1 if self.beside else 1.05) * (1.1 if self.order == sorted(self.order) else 1)
+        """The usual arrangement, and unbroken text of full size, give way only to plots that are clearly larger."""
+        usual = (1 if self.beside else 1.05) * (1.1 if self.order == sorted(self.order) else 1)
+        breaks = sum(len(text.lines[1:]) for column in self.legend.columns for _, text in column)
+        least = min(block.size for block in self.trims[0].heading)
+        return self._area * usual * 0.99**breaks * min(least / self.page.small, 1)
 
     def _panels(self) -> Iterator[tuple[Scene, _Trim]]:
         return zip(self.scenes, self.trims, strict=True)
@@ -335,11 +340,11 @@ def _natural_shape(scenes: Sequence[Scene]) -> float:
 
 
 def _area(scene: Scene, width: float, height: float, view: View) -> float:
-    """A plot's. What was added only to fill its place counts for little, and a squeezed plot for less."""
+    """A plot's. What was added only to fill its place does not count, and a squeezed plot counts for less."""
     if scene.equal:
-        return width * height * _kept(scene, view) ** 0.9
+        return width * height * _kept(scene, view)
     squeeze = height / width / _natural_shape([scene])
-    return width * height * min(squeeze, 1 / squeeze) ** 0.4
+    return width * height * min(squeeze, 1 / squeeze) ** 0.6
 
 
 def _kept(scene: Scene, view: View) -> float:

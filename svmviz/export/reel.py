@@ -18,7 +18,7 @@ from svmviz.export.fonts import families, upright
 from svmviz.export.layout import Layout, lay_out
 from svmviz.export.lettering import BASELINE, Face, Label
 from svmviz.export.style import Style
-from svmviz.scene.parts import Image, Marks, Sheet, Texts
+from svmviz.scene.parts import Image, Marks, Sheet
 
 
 def steady_layout(sheets: Sequence[Sheet], style: Style) -> Layout:
@@ -55,7 +55,7 @@ class Reel(Plate):
                 self._paint(part)
             elif isinstance(part, Marks):
                 self._stamp(part)
-            elif not isinstance(part, Texts):
+            else:
                 self._draw(axes, self._panel, [part])
                 for artist in parts_of(axes):
                     artist.draw(renderer)

@@ -43,7 +43,7 @@ def test_a_comparison_has_ticks_a_legend_and_the_users_words(cli):
 
 
 def test_a_reworded_legend_keeps_its_order(cli):
-    entries = [labels.BOUNDARY, labels.MARGINS, "bound SV"]
+    entries = [labels.BOUNDARY, labels.MARGINS, labels.BOUND]
     words = " ".join(f"--reword '{entry}' new{k}" for k, entry in enumerate(entries))
     cli(f"train moons {words} --figure a.svg --animation a.html --frames 2")
     on_the_page = [entry["label"] for entry in film("a.html")[1]["legend"]]
@@ -70,7 +70,7 @@ def test_impossible_choices_are_refused(cli, flags):
 
 
 def test_a_misspelt_text_gets_a_note_with_the_figures_own(cli):
-    notes = cli("train moons --figure a.svg --reword boundry 边界 --reword 'bound SV' b --reword x₁ a").err
+    notes = cli("train moons --figure a.svg --reword boundry 边界 --reword margins b --reword x₁ a").err
     assert notes.count("Note") == 1
     assert "“boundry”" in notes
     assert f"“{labels.BOUNDARY}”" in notes
