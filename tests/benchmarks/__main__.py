@@ -11,6 +11,7 @@ SECTIONS = {
     "window": "window",
     "launch": "start_up",
     "kernels": "kernels",
+    "python": "python",
     "features": "features",
     "verdicts": "grading",
     "marking": "grading",
