@@ -65,11 +65,8 @@ class Fitted:
     @property
     def computed_gamma(self) -> float | None:
         """γ, if it has all the digits of one that was worked out, as by scikit-learn's "scale"."""
-        settings = self.experiment.settings
-        is_long = (
-            settings.gamma and settings.width_name == "gamma" and settings.gamma != significant(settings.gamma, 11)
-        )
-        return settings.gamma if is_long else None
+        settings, gamma = self.experiment.settings, self.experiment.settings.gamma
+        return gamma if gamma and settings.width_name == "gamma" and gamma != significant(gamma, 11) else None
 
     @property
     def otherwise_scaled(self) -> bool:
@@ -77,14 +74,14 @@ class Fitted:
         training = self.trained.training
         if not training.settings.scale:
             return False
-        X = training.X[np.unique(np.concatenate([dual.rows for dual in training.duals]))]
-        if len(training.classes) < len(self.experiment.classes_trained):
-            X = training.X
+        # One pair of many classes has the units of all the points.
+        is_one_pair = len(training.classes) < len(self.experiment.classes_trained)
+        X = training.X if is_one_pair else training.X[np.unique(np.concatenate([dual.rows for dual in training.duals]))]
         own, usual = training.units, Units.standard(X)
-        same = np.allclose(own.unit, usual.unit, 1e-5, 0) and np.allclose(
-            own.origin, usual.origin, 0, 1e-5 * usual.unit
-        )
-        return not same or (self.experiment.regression and training.target_units is Units.plain(1))
+        same_unit = np.allclose(own.unit, usual.unit, rtol=1e-5, atol=0)
+        same_origin = np.allclose(own.origin, usual.origin, rtol=0, atol=1e-5 * usual.unit)
+        target_unscaled = self.experiment.regression and training.target_units is Units.plain(1)
+        return not (same_unit and same_origin) or target_unscaled
 
     def for_window(self) -> tuple[Experiment, tuple[str, ...]]:
         """The experiment whose training gives this model again, and notes on how it differs."""
@@ -118,7 +115,7 @@ def _experiment(training: Training, X: Any, y: Any) -> Experiment:
         )
     names = Names(own.features or given.features, own.label or given.label).completed(points.shape[1], settings.task)
     data = Dataset(training.X, training.y, settings.task, *names)
-    if points.shape != training.X.shape or not np.allclose(points, training.X, 1e-12, 0):
+    if points.shape != training.X.shape or not np.allclose(points, training.X, rtol=1e-12, atol=0):
         if y is None and settings.task != "unlabelled":
             raise InputError("These are not the model's training points, so give their y too.")
         labels = None if settings.task == "unlabelled" else as_labels(y, len(points), settings)

@@ -13,12 +13,14 @@ from svmviz.core.study.looking import first_look, with_settings
 from svmviz.core.svm.inputs import Names, as_labels, as_points
 from svmviz.core.svm.settings import Settings, suggested
 from svmviz.core.svm.training import Training
-from svmviz.io import Choice, Column, Source, load, read
 from svmviz.io.bundled import sample_name, sample_path
+from svmviz.io.columns.choice import Choice
 from svmviz.io.columns.clues import suggests_classes
 from svmviz.io.columns.matching import extract_like
-from svmviz.io.columns.table import Table
+from svmviz.io.columns.source import Source
+from svmviz.io.columns.table import Column, Table
 from svmviz.io.experiment import is_experiment, load_experiment
+from svmviz.io.reading import load, read
 
 Columns = Sequence[str] | None
 
@@ -45,9 +47,8 @@ class UnclearColumns(InputError):
 def sample_experiment(name: str, data: Dataset, svm: str | None = None) -> Experiment:
     """A sample's points, or others of its shape, under the settings that suit it."""
     shape, settings = SHAPES[name], suggested(data)
-    return Experiment.of(
-        data, settings.but(kernel=shape.kernel, sigma=shape.sigma, svm=svm or settings.svm), shape.title
-    )
+    settings = settings.but(kernel=shape.kernel, sigma=shape.sigma, svm=svm or settings.svm)
+    return Experiment.of(data, settings, shape.title)
 
 
 def open_sample(name: str) -> Opened:
@@ -94,9 +95,8 @@ def _chosen(origin: Opened, choice: Choice, svm: str | None = None) -> Opened:
     assert origin.source is not None
     data = origin.source.dataset(choice)
     experiment = Experiment.of(data, suggested(data, svm), origin.experiment.name)
-    return replace(
-        origin, experiment=experiment, notes=(*data.notes, *(data.test.notes if data.test else ())), choice=choice
-    )
+    notes = data.notes + (data.test.notes if data.test else ())
+    return replace(origin, experiment=experiment, notes=notes, choice=choice)
 
 
 def _shown(opened: Opened) -> Opened:

@@ -53,8 +53,9 @@ def adopted(estimator: Any, X: Any, y: Any) -> tuple[Model, Any]:
     while steps and isinstance(steps[-1], _SCALERS):
         scalers.insert(0, steps.pop())
     names = tuple(map(str, getattr([*scalers, machine][0], "feature_names_in_", ())))
-    for step in steps if X is not None else ():
-        X = step.transform(X)
+    if X is not None:
+        for step in steps:
+            X = step.transform(X)
     if steps and not names and hasattr(steps[-1], "get_feature_names_out"):
         names = tuple(map(str, steps[-1].get_feature_names_out()))
 
@@ -71,14 +72,18 @@ def adopted(estimator: Any, X: Any, y: Any) -> tuple[Model, Any]:
         names=Names(names or given.features, known.label or given.label),
         settings=model.settings.but(probability=False),  # In scikit-learn they have no say in a prediction.
     )
-    if not scalers:
-        return replace(model, training=training), points
-    inner = training.units
-    both = Units(units.origin + units.unit * inner.origin, units.unit * inner.unit)
+    model = replace(model, training=training)
+    return _behind_scalers(model, units, points) if scalers else model, points
+
+
+def _behind_scalers(model: Model, units: Units, points: Floats | None) -> Model:
+    """For points as they enter the scalers. If `points` are its training points, they keep their own digits."""
+    training, inner = model.training, model.training.units
+    both = Units(units.undone(inner.origin), units.unit * inner.unit)
     is_given = points is not None and points.shape == training.X.shape and np.allclose(units(points), training.X)
-    own = points if points is not None and is_given else units.origin + units.unit * training.X
+    own = points if points is not None and is_given else units.undone(training.X)
     training = replace(training, X=own, units=both, settings=training.settings.but(scale=True))
-    return replace(model, units=both, training=training), points
+    return replace(model, units=both, training=training)
 
 
 def _type_of(machine: Any) -> str | None:

@@ -65,6 +65,7 @@ def test_the_points_can_come_from_a_file_beside_it(tmp_path):
         ("point = 2, ", "", "go together with a point"),
         ('"points"', '"table"', "no pane called 'table'"),
         (POINTS, "points = [[3, 3, 1], [4, 1]]", "Point 2 must have"),
+        (POINTS, "points = [[3, 3, 1], [4, 1, nan]]", "nan at point 2, in column 3"),
         (POINTS, 'sample = "mons"', "called 'mons'"),
         (POINTS, 'file = "../own.csv"', "own folder"),
         (POINTS, 'file = "gone.csv"', "gone.csv does not exist"),

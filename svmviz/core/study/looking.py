@@ -22,7 +22,7 @@ def first_look(experiment: Experiment) -> Experiment:
     """Many features start on the margin view. More than two classes need a slice to be seen all at once."""
     if not experiment.sliced:
         return looked_at(experiment, "slice")
-    across, up, *_ = *best_features(experiment.dataset()), len(experiment.names) - 1
+    across, up, *_ = *best_features(experiment.dataset()), len(experiment.names) - 1  # Regression's target.
     experiment = experiment.projected(features=(across, up))
     if len(experiment.classes_trained) <= 2 or experiment.settings.precomputed:
         return looked_at(experiment, "margin")
@@ -93,7 +93,10 @@ def flattened(experiment: Experiment) -> Experiment:
 
 
 def _completed(axes: Sequence[int], old: tuple[int, int]) -> tuple[int, int]:
-    across, up, *_ = *axes, *(k for k in old[:: -1 if axes else 1] if k not in axes)
+    """One new axis goes across. The old upright stays, unless it is that one."""
+    if not axes:
+        return old
+    across, up, *_ = *axes, *(k for k in reversed(old) if k not in axes)
     return across, up
 
 

@@ -12,13 +12,13 @@ from svmviz.core.errors import FileError, InputError
 from svmviz.core.process_wide import collector_paused
 from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.study.pins import MAX_PINS
-from svmviz.core.study.plane import Plane
 from svmviz.core.study.points import Points
-from svmviz.core.study.projection import KINDS, Projection, View
+from svmviz.core.study.projection import Projection, View
 from svmviz.io.atomic import write_atomically
-from svmviz.io.design import design_from
-from svmviz.io.fields import numbers, require, settings_fields, settings_from, table_field, table_from
-from svmviz.io.pins import line_fields, line_from, pin_fields, pin_from
+from svmviz.io.experiment.design import design_from
+from svmviz.io.experiment.fields import require, settings_fields, settings_from, table_field, table_from
+from svmviz.io.experiment.pins import line_fields, line_from, pin_fields, pin_from
+from svmviz.io.experiment.projection import projection_fields, projection_from
 from svmviz.io.text import MAX_SAVED_BYTES, check_bytes, read_bytes
 
 SUFFIX = ".svmviz"
@@ -39,7 +39,7 @@ def save_experiment(experiment: Experiment, path: str | Path) -> None:
         "classes": experiment.classes,
         "settings": settings_fields(experiment.settings),
         "holdout": experiment.holdout,
-        "projection": _projection_fields(experiment.projection),
+        "projection": projection_fields(experiment.projection),
         "view": experiment.view,
         "layers": [layer for layer in LAYERS if layer in experiment.layers],
         "step": experiment.step,
@@ -64,12 +64,6 @@ def _points_text(points: Points | None) -> str:
     if isinstance(rows := table_field(np.column_stack([points.coordinates, points.codes])), str):
         return f'"{rows}"'
     return "[" + ",".join(f"\n    {[*coordinates, int(code)]}" for *coordinates, code in rows) + "\n  ]"
-
-
-def _projection_fields(projection: Projection) -> dict[str, Any]:
-    plane = projection.principal
-    principal = plane and {name: np.asarray(value).tolist() for name, value in vars(plane).items()}
-    return vars(projection) | {"principal": principal}
 
 
 @collector_paused
@@ -116,7 +110,7 @@ def _experiment(fields: Any) -> Experiment:
         settings=settings_from(fields["settings"]),
         test=None if fields["test"] is None else _points(fields["test"], len(names), len(classes), "test"),
         holdout=float(fields["holdout"]),
-        projection=_projection(fields["projection"], len(names)),
+        projection=projection_from(fields["projection"], len(names)),
         view=view,
         layers=frozenset(fields["layers"]) & frozenset(LAYERS),
         step=fields["step"],
@@ -132,7 +126,7 @@ def _experiment(fields: Any) -> Experiment:
 def _from_version_1(fields: dict[str, Any]) -> Experiment:
     """It held a plane, always with equal axes, and no pairs, line or pins."""
     require(len(fields["axis_names"]) == 2, "axis_names")
-    added = {"version": 2, "names": fields["axis_names"], "projection": _projection_fields(Projection()), "taken": []}
+    added = {"version": 2, "names": fields["axis_names"], "projection": projection_fields(Projection()), "taken": []}
     return _experiment(fields | added | {"line": None, "pins": []})
 
 
@@ -148,22 +142,3 @@ def _view(ends: Any) -> View:
     left, right, bottom, top = map(float, ends)
     require(0 < right - left < 1e100 and 0 < top - bottom < 1e100, "view")
     return left, right, bottom, top
-
-
-def _axes(pair: Any, width: int) -> tuple[int, int]:
-    across, up = pair
-    require(all(isinstance(k, int) and 0 <= k < max(width, 2) for k in pair) and across != up, "projection")
-    return across, up
-
-
-def _projection(fields: Any, width: int) -> Projection:
-    features, components = _axes(fields["features"], width), _axes(fields["components"], width)
-    plane, held = fields["principal"], fields["held"]
-    require(fields["kind"] in KINDS and (plane is not None or fields["kind"] != "pca"), "projection")
-    if plane is not None:
-        across, up = map(str, plane["names"])
-        shapes = {"gauges": (width, 2), "directions": (2, width), "zero": (2,)}
-        plane = Plane((across, up), *(numbers(plane[name], shape, name) for name, shape in shapes.items()))
-    held = None if held is None else tuple(numbers(held, (width,), "held").tolist())
-    equal, mirrored = bool(fields["equal"]), bool(fields["mirrored"])
-    return Projection(fields["kind"], features, components, plane, held, equal, mirrored)

@@ -13,7 +13,7 @@ from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.kernels import Kernel
 from svmviz.core.svm.own_kernels import Lookup
 from svmviz.core.svm.units import Units
-from svmviz.io.fields import numbers, require, settings_fields, settings_from, table_field, table_from
+from svmviz.io.experiment.fields import numbers, require, settings_fields, settings_from, table_field, table_from
 
 
 def line_fields(line: Line) -> dict[str, Any]:

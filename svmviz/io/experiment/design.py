@@ -4,7 +4,7 @@ from typing import Any
 
 from svmviz.core.study.design import Design
 from svmviz.core.study.experiment import LAYERS
-from svmviz.io.fields import numbers, require
+from svmviz.io.experiment.fields import numbers, require
 
 
 def design_from(fields: Any) -> Design:
