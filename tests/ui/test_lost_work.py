@@ -6,7 +6,7 @@ from threading import Event
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
@@ -23,6 +23,7 @@ from tests.ui.driver import LEFT, NONE
 def press(box, text):
     wanted = box.button(QMessageBox.StandardButton.Discard) if text == "Discard" else None
     QTest.mouseClick(wanted or next(each for each in box.buttons() if each.text().replace("&", "") == text), LEFT)
+    QApplication.sendPostedEvents(box, QEvent.Type.DeferredDelete)  # The box's own event loop may get that far.
 
 
 def will_answer(app, text):

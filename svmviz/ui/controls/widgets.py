@@ -342,10 +342,22 @@ def scrolling(widget: QWidget) -> QScrollArea:
     return area
 
 
+class _MessageBox(QMessageBox):
+    """It deletes itself once it is answered. Deleted any sooner, it would make `exec` lose the answer."""
+
+    def exec(self) -> int:
+        answer = super().exec()
+        self.deleteLater()
+        return answer
+
+    def open(self) -> None:  # type: ignore[override]
+        self.finished.connect(self.deleteLater)
+        super().open()
+
+
 def message_box(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
-    box = QMessageBox(icon, "svmviz", text, parent=parent)
+    box = _MessageBox(icon, "svmviz", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.finished.connect(box.deleteLater)
     return box
 
 
