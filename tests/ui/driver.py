@@ -12,6 +12,13 @@ LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.
 NONE, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 
 
+def work_until_cancelled(checkpoint):
+    """Stands in for work that takes long, on a machine of any speed."""
+    while True:
+        checkpoint()
+        time.sleep(0.005)
+
+
 class Driver:
     def __init__(self, window):
         self.window, self.session = window, window.session

@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -7,12 +5,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 import svmviz
-from svmviz.core.data.samples import generate
-from svmviz.core.study.experiment import Experiment
-from svmviz.core.svm.settings import SVMS, Settings
-from svmviz.io.opening import Opened
+from svmviz.core.models.run import Run
+from svmviz.core.study.frame import Trainer
+from svmviz.core.svm.settings import SVMS
 from svmviz.ui.dialogs.export import ExportDialog
-from tests.ui.driver import LEFT, NONE, RIGHT
+from tests.ui.driver import LEFT, NONE, RIGHT, work_until_cancelled
 
 
 def test_click_play_step_back_and_export(app, tmp_path):
@@ -169,24 +166,32 @@ def test_hidden_panels_do_no_work(app, monkeypatch):
     assert app.frame.position == 1
 
 
-def slow_problem():
-    return Opened(Experiment.of(generate("moons", 20_000, 0.3), Settings().but(sigma=0.05, C=1e4)))
+def test_outdated_work_is_dropped_and_never_looks_current(app, monkeypatch):
+    shown, solve = [], Trainer.frame
 
+    def frame(trainer, experiment, checkpoint, **options):
+        if experiment.name == "Disc in a ring":
+            work_until_cancelled(checkpoint)
+        return solve(trainer, experiment, checkpoint, **options)
 
-def test_outdated_work_is_dropped_and_never_looks_current(app):
-    shown = []
-    app.session.pictured.connect(lambda: shown.append(len(app.session.frame.experiment.points)))
-    app.session.document.open(slow_problem())
+    monkeypatch.setattr(Trainer, "frame", frame)
+    app.session.pictured.connect(lambda: shown.append(app.session.frame.experiment.name))
+    app.window.samples["ring"].trigger()
     app.wait(lambda: app.session.delay)
     assert app.window.status.text.text() == app.session.delay
     app.run(app.window.samples["xor"])
-    assert set(shown) == {120}
+    assert set(shown) == {app.experiment.name}
 
 
-def test_closing_in_the_middle_of_a_run_is_clean(app):
-    app.session.document.open(slow_problem())
-    app.session.playback.speed = math.inf
+def test_closing_in_the_middle_of_a_run_is_clean(app, monkeypatch):
+    record = Run.record
+
+    def record_five_steps(run, until=None, checkpoint=None, patience=None):
+        return record(run, 5) if len(run) < 5 else work_until_cancelled(checkpoint)
+
+    monkeypatch.setattr("svmviz.core.models.run._WORK_PER_CHUNK", 0)
+    monkeypatch.setattr(Run, "record", record_five_steps)
     app.window.commands["play"].trigger()
-    app.wait(lambda: app.session.frame and app.session.frame.position)
+    app.wait(lambda: app.session.frame.history is not None)
     assert app.session.frame.run_status == "running"
     assert app.window.close()

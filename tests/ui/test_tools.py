@@ -18,9 +18,11 @@ from sklearn.svm import SVC
 
 import svmviz
 from svmviz.core.data.samples import generate
+from svmviz.core.study.search import Validation
 from svmviz.io import save_points
 from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.shell.places import PLACES
+from tests.ui.driver import work_until_cancelled
 
 
 def test_held_out_points_and_a_test_file_are_scored(app, tmp_path):
@@ -51,9 +53,15 @@ def test_a_click_on_the_heat_map_shows_that_model(app):
     assert found.best["C"] == app.experiment.settings.C
 
 
-def test_a_search_can_be_cancelled(app):
-    panel = app.panel("search")
-    panel.penalties.boxes[2].setValue(0.03)
+def test_a_search_can_be_cancelled(app, monkeypatch):
+    panel, score = app.panel("search"), Validation.score
+    first_row = panel.found.penalties[0]
+
+    def score_one_row(validation, checkpoint, **cell):
+        return score(validation, **cell) if cell["C"] == first_row else work_until_cancelled(checkpoint)
+
+    monkeypatch.setattr(Validation, "score", score_one_row)
+    monkeypatch.setattr("svmviz.ui.panels.search.paced", iter)
     panel.start.click()
     app.wait(lambda: panel.found and panel.found.done)
     assert panel.start.text() == "Cancel"
