@@ -11,7 +11,7 @@ test: .venv/test.ready
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q $(ARGS)
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 $(ARGS)
 
 bench: .venv/bench.ready
 	$(BIN)/python -m tests.benchmarks $(ARGS)
