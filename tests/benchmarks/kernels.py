@@ -51,7 +51,7 @@ def live_pictures(seed):
             bench.load(200, seed, kernel=formula.replace("x1, z1", "x1, z1) + min(x2, z2"), gamma=1)
             for pane in "answer", "kernel":
                 bench.panel(pane)
-                show(f"drag, {formula}, {pane} pane", bench.drag_latency(20), note="n = 200; the goal is 50 ms")
+                show(f"drag, {formula}, {pane} pane", bench.drag_latency(20), note="n = 200", within=0.05)
         bench.window.files.may_close = lambda: True
         bench.window.close()
 

@@ -48,7 +48,8 @@ def predict(seed):
         first, _ = timed(lambda model=model, X=X: replace(model).predict(X))
         theirs, peer, reference = fastest(predictors(model, X, y, "predict"), X)
         assert np.mean(predicted == reference) > 0.995
-        show(name, ours, theirs, f"{peer}; a model's first call takes {1000 * first:.1f} ms")
+        note = f"{peer}; a model's first call takes {1000 * first:.1f} ms"
+        show(f"predict, {name}", ours, theirs, note, at_least=3 if name == "digits" else None)
 
 
 def grid(seed):

@@ -11,7 +11,7 @@ from svmviz.core.data.samples import generate
 from svmviz.core.svm.settings import RULES
 from tests.benchmarks.peers import ESTIMATORS, fastest_fit
 from tests.benchmarks.problems import Problem, in_the_plane, public, spread_over, table
-from tests.benchmarks.timing import ours_timed, show, summarise, timed
+from tests.benchmarks.timing import judged, ours_timed, show, summarise, timed
 
 
 def race(problem, svm="c-svc", peers=("LIBSVM", "oneDAL", "LIBLINEAR"), **settings):
@@ -23,7 +23,7 @@ def race(problem, svm="c-svc", peers=("LIBSVM", "oneDAL", "LIBLINEAR"), **settin
 
 
 def stated(settings):
-    return ", ".join(value if name == "kernel" else f"{name} = {value:.2g}" for name, value in settings.items())
+    return ", ".join(value if isinstance(value, str) else f"{name} = {value:.3g}" for name, value in settings.items())
 
 
 def drawn(rng, count, **ranges):
@@ -40,14 +40,14 @@ def fit(seed):
     """fit in the plane with the Gaussian kernel: ours, the fastest peer's, and the ratio"""
     rng = np.random.default_rng([seed, 1])
     cases = drawn(rng, 24, n=(1000, 12_000), sigma=(0.5, 1.5), C=(0.3, 100))
-    summarise("Gaussian, σ from 0.5 to 1.5", [race_in_the_plane(rng, case) for case in cases])
+    summarise("fit, Gaussian, σ from 0.5 to 1.5", [race_in_the_plane(rng, case) for case in cases], mean=12, lowest=4)
 
 
 def narrow(seed):
     """fit in the plane with a small σ"""
     rng = np.random.default_rng([seed, 2])
     cases = drawn(rng, 10, n=(1000, 10_000), sigma=(0.05, 0.2), C=(0.3, 100))
-    summarise("Gaussian, σ from 0.05 to 0.2", [race_in_the_plane(rng, case) for case in cases])
+    summarise("fit, Gaussian, σ from 0.05 to 0.2", [race_in_the_plane(rng, case) for case in cases], mean=6, lowest=3)
 
 
 def tables(seed):
@@ -56,7 +56,8 @@ def tables(seed):
     problems = [public(name) for name in ("wine", "breast cancer", "digits")]
     problems += [table(rng, round(each["n"]), round(each["d"])) for each in drawn(rng, 9, n=(300, 4000), d=(24, 300))]
     penalties = spread_over(rng, 0.3, 30, len(problems))
-    summarise("many features", [race(problem, C=C) for problem, C in zip(problems, penalties, strict=True)])
+    ratios = [race(problem, C=C) for problem, C in zip(problems, penalties, strict=True)]
+    summarise("fit, many features", ratios, mean=4, lowest=2)
 
 
 def linear(seed):
@@ -129,4 +130,6 @@ def huge(seed):
     for classes in 2, 20:
         command = [sys.executable, "-c", HUGE, str(seed), str(classes)]
         seconds, status, megabytes = subprocess.check_output(command, text=True).split()
-        show(f"{classes} classes, Gaussian, C = 1", float(seconds), note=f"{status}, {megabytes} MB at most")
+        name = f"{classes} classes of 200,000 points"
+        verdict = judged(name, f"{megabytes} MB", "1,000 MB", int(megabytes) < 1000)
+        show(name, float(seconds), note=f"{status}, {megabytes} MB at most  {verdict}")

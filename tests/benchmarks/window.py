@@ -1,6 +1,7 @@
 """The real window, driven by real events. It uses the display if there is one."""
 
 import gc
+import math
 import os
 import sys
 import tempfile
@@ -24,7 +25,7 @@ from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.palette import LIGHT
 from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.shell import files, launch
-from tests.benchmarks.timing import show
+from tests.benchmarks.timing import rate, show
 from tests.ui.driver import LEFT, NONE, Driver
 
 
@@ -72,13 +73,35 @@ class Bench(Driver):
                 times.append(self.painted_at - start)
         return float(np.median(times))
 
-    def drag_latency(self, moves=60):
+    @contextmanager
+    def holding_a_support_vector(self):
+        """Gives the way to move it by some pixels from where it was."""
         model, surface = self.frame.model, self.window.canvas.plot.viewport()
         start = self.pixel(self.xy[model.support[~model.at_bound[model.support]][0]])
         QTest.mousePress(surface, LEFT, NONE, start)
-        latency = self.latency(partial(QTest.mouseMove, surface, start + QPoint(4 + k, k)) for k in range(moves))
+        yield lambda across, down: QTest.mouseMove(surface, start + QPoint(round(across), round(down)))
         QTest.mouseRelease(surface, LEFT, NONE, start)
-        return latency
+
+    def drag_latency(self, moves=60):
+        with self.holding_a_support_vector() as move:
+            return self.latency(partial(move, 4 + k, k) for k in range(moves))
+
+    def drag_frame_time(self):
+        """The mouse goes round at 125 events a second, as a real one would, and waits for nothing."""
+        with self.holding_a_support_vector() as move:
+            mouse, start = QTimer(interval=8, timerType=Qt.TimerType.PreciseTimer), time.perf_counter()
+            mouse.timeout.connect(
+                lambda: move(40 * math.sin(turn := 6 * (time.perf_counter() - start)), 40 * math.cos(turn))
+            )
+            mouse.start()
+            seconds = self.between_paints(2)
+            mouse.stop()
+        return seconds
+
+    def between_paints(self, seconds, ended=lambda: False):
+        paints, start = self.paints, time.perf_counter()
+        self.wait(lambda: time.perf_counter() > start + seconds or ended())
+        return (time.perf_counter() - start) / (self.paints - paints)
 
     def slide(self, slider, pixels):
         at = [QPoint(x, slider.height() // 2) for x in pixels]
@@ -90,9 +113,7 @@ class Bench(Driver):
     def frame_time(self):
         self.session.playback.speed = 200
         self.press("Home", "Space")
-        paints, start = self.paints, time.perf_counter()
-        self.wait(lambda: time.perf_counter() > start + 3 or not self.session.playback.playing)
-        seconds = (time.perf_counter() - start) / (self.paints - paints)
+        seconds = self.between_paints(3, lambda: not self.session.playback.playing)
         self.session.playback.pause()
         return seconds
 
@@ -106,10 +127,6 @@ class Bench(Driver):
             )
         )
         return float(np.diff(ticks).max())
-
-
-def rate(name, seconds):
-    show(name, seconds, note=f"{1 / seconds:.0f} frames a second")
 
 
 @contextmanager
