@@ -3,6 +3,8 @@
 They come in the order that a new user will need them. The first picture's come last, since the window orders those.
 """
 
+import numpy as np
+
 from svmviz.core.data.samples import generate
 from svmviz.core.grading.check import Checker
 from svmviz.core.models.model import fit
@@ -21,7 +23,6 @@ def warm_up() -> None:
     _draw(moons.but(step=1))
     for sample in "separable", "sinc", "checkerboard", "ten-features":
         _draw(open_sample(sample).experiment)
-    _draw(moons.but(settings=moons.settings.but(kernel="exponential", sigma=0.05)))
     _draw(moons.but(step=1, picks=((0, 0, 1),)))
     _large_problems()
     _draw(moons.but(settings=moons.settings.but(kernel="rbf + dot + exp(-dist)")))
@@ -35,8 +36,11 @@ def _large_problems() -> None:
     crowd = sample_experiment("moons", generate("moons", 2000, 0.3))
     for change in {}, {"sigma": 0.05}, {"kernel": "exponential"}:
         _draw(crowd.but(settings=crowd.settings.but(**change)))
+    some = generate("moons", 400)
+    fit(some.X, some.y, kernel="exponential", sigma=0.05)  # Here the pivots give way to SMO.
     table = generate("ten-features", 2000)
-    fit(table.X, table.y).predict(table.X)
+    for X, kernel in (table.X, "rbf"), (np.tile(table.X, 4), "exponential"):
+        fit(X, table.y, kernel=kernel).predict(X)
 
 
 def _draw(experiment: Experiment) -> Frame:

@@ -1,5 +1,7 @@
 """The entry point. Each command's module is imported only when it runs, so that start-up stays short."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -10,10 +12,12 @@ from svmviz.cli.arguments import parse
 from svmviz.cli.paths import check_paths
 from svmviz.cli.progress import INTERRUPTED, showing_progress
 from svmviz.core.errors import InputError
+from svmviz.core.process_wide import collector_paused
 
 
 def main(words: Sequence[str] | None = None) -> int:
     """0 when done, 1 when `check` found a fault or training did not converge, and 2 for bad input."""
+    atexit.register(gc.freeze)  # Python would take a fifth of a second to collect what the system frees anyway.
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             # Not every terminal can show σ. Files and pipes get UTF-8, which Windows would not choose.
@@ -23,7 +27,9 @@ def main(words: Sequence[str] | None = None) -> int:
         if arguments.command is not None:
             with showing_progress() as progress:
                 check_paths(arguments)
-                return import_module(f"svmviz.cli.{arguments.command}").run(arguments, progress)
+                with collector_paused:
+                    command = import_module(f"svmviz.cli.{arguments.command}")
+                return command.run(arguments, progress)
         if arguments.version:
             print("svmviz", import_module("importlib.metadata").version("svmviz"))
         else:

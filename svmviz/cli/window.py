@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from svmviz.core.errors import InputError
+from svmviz.core.process_wide import collector_paused
 
 if TYPE_CHECKING:
     from svmviz.core.grading.submission import Submission
@@ -29,11 +30,13 @@ _PACKAGES = (
 
 def run_window(file: str | None) -> None:
     check_display()
-    from svmviz.core.study.experiment import Experiment
-    from svmviz.io.opening import Opened, open_sample
-    from svmviz.ui.shell.launch import open_window, run_until_closed
+    with collector_paused:
+        from svmviz.core.study.experiment import Experiment
+        from svmviz.io.opening import Opened, open_sample
+        from svmviz.ui.shell.launch import open_window, run_until_closed
 
-    run_until_closed(open_window(Opened(Experiment()) if file else open_sample("moons"), file))
+        opened = Opened(Experiment()) if file else open_sample("moons")
+    run_until_closed(open_window(opened, file))
 
 
 def show(*given: Any, **settings: Any) -> None:
