@@ -48,11 +48,16 @@ def launch(seed):
                 command, cwd=folder, env=os.environ | private | screen, capture_output=True, check=True
             )
 
-        for name in "first launch ever", "later launch":
+        def open_window(name):
             start, result = run("-c", WINDOW)
             paints = [float(line) - start for line in result.stdout.split()]
             show(f"{name}: the window", paints[0])
             show(f"{name}: the solved picture", paints[-1])
+
+        open_window("first launch ever")  # It closes before much is compiled.
+        start, _ = run("-m", "svmviz.app.warm_up")
+        show("compiling everything, in one process", time.time() - start)
+        open_window("later launch")
         for line in COMMANDS:
             run("-m", "svmviz", *line.split())
             start, _ = run("-m", "svmviz", *line.split())
