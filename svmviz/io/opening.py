@@ -11,7 +11,8 @@ from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look, with_settings
 from svmviz.core.svm.inputs import Names, as_labels, as_points
-from svmviz.core.svm.settings import Settings, suggested
+from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.suggestion import suggested
 from svmviz.core.svm.training import Training
 from svmviz.io.bundled import sample_name, sample_path
 from svmviz.io.columns.choice import Choice

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.core.data.dataset import Label, label_text
+from svmviz.core.data.spreads import needs_standardising
 from svmviz.core.errors import Remedy
 from svmviz.core.notation import counted, exact, number
-from svmviz.core.svm.settings import SPECS, STANDARDISE, Settings, needs_standardising
+from svmviz.core.svm.settings import SPECS, STANDARDISE, Settings
 from svmviz.core.svm.solution import Solution
 
 _GAUSSIAN = Remedy("Gaussian kernel", {"kernel": "rbf"})

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
-from svmviz.core.data.dataset import Label, label_text
+from svmviz.core.data.dataset import Label
 from svmviz.core.display import Displayed
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.fast.solver import solve
@@ -26,7 +26,7 @@ from svmviz.core.smo.working import Working
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution, Status
-from svmviz.core.svm.svm_types import pairs
+from svmviz.core.svm.svm_types import pair_number
 from svmviz.core.svm.tiles import gram_sums, suits_tiles
 from svmviz.core.svm.training import Training, prepare
 from svmviz.core.svm.verification import verified
@@ -314,15 +314,4 @@ def trace(
 ) -> Run:
     """Record pure SMO under one rule. With more than two classes, `classes` names the two to separate."""
     training = prepare(X, y, Settings().but(rule=rule, max_steps=max_steps, passes=passes, **settings))
-    return Run(training.only(pair_number(training, classes))).record()
-
-
-def pair_number(training: Training, classes: Sequence[Label] | None) -> int:
-    """Which of the training's duals separates these two classes."""
-    if len(training.duals) == 1:
-        return 0
-    names = [label_text(label) for label in training.classes]
-    for number, pair in enumerate(pairs(len(names))):
-        if sorted(names[k] for k in pair) == sorted(map(label_text, classes or ())):
-            return number
-    raise InputError(f"A recorded run separates two classes. Name two of {', '.join(names)} as its classes.")
+    return Run(training.only(pair_number(training.classes.tolist(), classes))).record()

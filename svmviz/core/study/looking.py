@@ -11,7 +11,8 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.plane import Plane, best_features, mixing
 from svmviz.core.study.points import Points
 from svmviz.core.study.projection import VIEWS, Kind
-from svmviz.core.svm.settings import Settings, suggested
+from svmviz.core.svm.settings import Settings
+from svmviz.core.svm.suggestion import suggested
 
 _EQUAL_SHAPES = (0.62, 3.0)  # Points this much wider than tall still fill about half of a canvas with equal axes.
 _WORTH_NAMES = 0.9  # Components must mix the classes less by this factor to make up for axes without plain names.

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from svmviz.core.arrays import Floats
-from svmviz.core.data.dataset import Dataset, Task, first_index
+from svmviz.core.data.dataset import Task
+from svmviz.core.data.spreads import column_spreads
 from svmviz.core.errors import InputError, Remedy
 from svmviz.core.notation import exact, shortened, significant
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
-from svmviz.core.svm.own_kernels import PRECOMPUTED, KernelSetting, checked_kernel, is_libsvm_matrix, type_of
+from svmviz.core.svm.own_kernels import PRECOMPUTED, KernelSetting, checked_kernel, type_of
 from svmviz.core.svm.spec import ClassWeight, Spec
 
 SVMS = {"c-svc": "C-SVC", "nu-svc": "ν-SVC", "one-class": "One-class", "epsilon-svr": "ε-SVR", "nu-svr": "ν-SVR"}
@@ -301,32 +302,3 @@ def value_caption(name: str, value: Any) -> str:
     """One setting as a figure shows it, such as "σ = 0.6" or "Gaussian"."""
     spec, text = SETTINGS[name], value_text(name, value)
     return text if spec.choices else f"{spec.noun} = {text}"
-
-
-def column_spreads(X: Floats) -> Floats:
-    """Standard deviations. Taking the first row off makes that of a constant column exactly 0."""
-    if not len(X):
-        return np.zeros(X.shape[1])
-    columns = np.subtract(X.T, X[0][:, None], order="C")
-    columns -= columns.sum(axis=1, keepdims=True) / len(X)
-    return np.sqrt(np.einsum("ij,ij->i", columns, columns) / len(X))
-
-
-def needs_standardising(X: Floats, target: Floats | None = None) -> bool:
-    """Whether spreads differ more than tenfold. A target is also compared with 1, the size that C and ε assume."""
-    spreads = column_spreads(X)
-    if target is not None:
-        spreads = np.concatenate([spreads, column_spreads(target[:, None]), [1.0]])
-    spreads = spreads[spreads > 0]
-    return bool(len(spreads) and spreads.max() > 10 * spreads.min())
-
-
-def suggested(data: Dataset, svm: str | None = None) -> Settings:
-    """Settings that give a sensible first picture of `data`."""
-    settings = Settings().but(svm=svm or DEFAULT_SVM[data.task])
-    if svm is None and data.task == "unlabelled":
-        settings = settings.but(nu=0.1)  # An outline that leaves out half the points shows little.
-    if first_index(data.feature_names) == 0 and is_libsvm_matrix(data.X):
-        return settings.but(kernel=PRECOMPUTED.name)
-    numeric_target = settings.task == "regression" and data.y is not None and data.y.dtype.kind == "f"
-    return settings.but(scale=needs_standardising(data.X, data.y if numeric_target else None))

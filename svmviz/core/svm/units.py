@@ -8,7 +8,8 @@ from functools import cache
 import numpy as np
 
 from svmviz.core.arrays import Floats
-from svmviz.core.svm.settings import Settings, column_spreads
+from svmviz.core.data.spreads import column_spreads
+from svmviz.core.svm.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

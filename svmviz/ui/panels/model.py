@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.app.session import Session
+from svmviz.core.data.spreads import column_spreads
 from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import with_settings
@@ -22,7 +23,7 @@ from svmviz.core.study.textbook import polynomial_gamma
 from svmviz.core.svm.kernel_types import KERNELS, PARAMETERS
 from svmviz.core.svm.libsvm_options import parse_options
 from svmviz.core.svm.own_kernels import precomputed
-from svmviz.core.svm.settings import SETTINGS, Settings, column_spreads
+from svmviz.core.svm.settings import SETTINGS, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.scene.explanations import setting_tip
 from svmviz.scene.formulas import rich
