@@ -16,12 +16,8 @@ from svmviz.scene.palette import LIGHT
 @pytest.mark.parametrize("seed", range(6))
 def test_no_line_costs_less_than_libsvms_and_settling_only_lowers_the_cost(seed):
     rng, data = np.random.default_rng(seed), generate("clouds", 60, seed=seed)
-    X, scale, C, weights = (
-        data.X * [1, 30 ** (seed % 2)] + 1e4 * (seed > 3),
-        bool(seed % 2),
-        10 ** rng.uniform(-1, 1),
-        {1: 3},
-    )
+    scale, C, weights = bool(seed % 2), 10 ** rng.uniform(-1, 1), {1: 3}
+    X = data.X * [1, 30 if scale else 1] + (1e4 if seed > 3 else 0)
     model = fit(X, data.y, kernel="linear", C=C, scale=scale, class_weight=weights, tol=1e-8)
     seen = (X - X.mean(axis=0)) / (X.std(axis=0) if scale else 1)
     theirs = SVC(kernel="linear", C=C, class_weight=weights, tol=1e-8).fit(seen, data.y)
@@ -50,12 +46,11 @@ def test_no_line_costs_less_than_libsvms_and_settling_only_lowers_the_cost(seed)
     ],
 )
 def test_any_pin_is_saved_exactly_and_drawn(tmp_path, sample, changes, view):
-    points = generate("xor").X
-    opened = (
-        open_sample(sample)
-        if sample in SHAPES
-        else open_arrays(points, np.array(list("abc"))[(points > 0).sum(axis=1)], {})
-    )
+    if sample in SHAPES:
+        opened = open_sample(sample)
+    else:
+        points = generate("xor").X
+        opened = open_arrays(points, np.array(list("abc"))[(points > 0).sum(axis=1)], {})
     experiment = opened.experiment.projected(kind=view)
     model = Trainer().frame(experiment.but(settings=experiment.settings.but(**changes))).model
     save_experiment(experiment.but(pins=(Pin.of(model, "before"),)), tmp_path / "pinned.svmviz")

@@ -26,16 +26,9 @@ VERSION_2 = Path(__file__).with_name("version2.svmviz")
 
 def test_a_version_1_file_opens_whole():
     experiment = load_experiment(VERSION_1)
-    assert (experiment.names, experiment.classes, experiment.view) == (
-        ("密度", "x₂"),
-        ("no", "yes"),
-        (0, 5, 0.5, 4),
-    )
-    assert (experiment.settings.C, experiment.settings.seed, experiment.layers) == (
-        math.inf,
-        7,
-        {"field", "margins", "w"},
-    )
+    assert (experiment.names, experiment.classes) == (("密度", "x₂"), ("no", "yes"))
+    assert (experiment.settings.C, experiment.settings.seed) == (math.inf, 7)
+    assert (experiment.view, experiment.layers) == ((0, 5, 0.5, 4), {"field", "margins", "w"})
     frame = Trainer().frame(experiment)
     assert frame.model.alpha == pytest.approx([0, 2 / 13, 2 / 13])  # One step on the picked pair, where η = 13.
     assert frame.test_score.accuracy == 1

@@ -1,8 +1,5 @@
-"""LIBSVM, ARFF, KEEL, Octave and Excel files."""
+"""LIBSVM, ARFF, KEEL and Octave files."""
 
-import zipfile
-
-import openpyxl
 import pytest
 
 from svmviz.core.errors import InputError
@@ -44,20 +41,6 @@ def test_times_of_day_are_not_libsvm(file):
     assert load(file("9:30 0.5 2 a\n10:15 1.5 3 b\n")).X.tolist() == [[0.5, 2], [1.5, 3]]
 
 
-def test_workbook_with_a_cover_and_a_test_sheet(tmp_path):
-    workbook = openpyxl.Workbook()
-    workbook.active.append(["Read me"])
-    for title, shift in (("Test", 1), ("Week 1", 0)):
-        sheet = workbook.create_sheet(title)
-        sheet.append([None, "w", "h", "kind"])
-        for (a, b), kind in zip(POINTS, "uvv", strict=True):
-            sheet.append([None, a + shift, b, kind])
-    workbook.save(tmp_path / "book.xlsx")
-    data = load(tmp_path / "book.xlsx")
-    assert (data.X.tolist(), data.feature_names, data.notes) == (POINTS, ("w", "h"), ())
-    assert data.test.X[:, 0].tolist() == [1, 1.5, 1]
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -69,19 +52,11 @@ def test_workbook_with_a_cover_and_a_test_sheet(tmp_path):
         (ATTRIBUTES + "0,0,0\n1,1\n", "Line 8"),
         (ATTRIBUTES, "no rows"),
         (MATRIX.replace(" 0 3", ""), "Line 1: the values of X"),
-        (b"PK\x03\x04 cut short", "damaged workbook"),
     ],
 )
 def test_refusals(file, content, message):
     with pytest.raises(InputError, match=message):
         load(file(content))
-
-
-def test_a_long_sheet_is_refused_unread(tmp_path):
-    with zipfile.ZipFile(tmp_path / "book.xlsx", "w") as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", "<row><c><v>1</v></c></row>" * 250_000)
-    with pytest.raises(InputError, match="250,000 rows, and the limit is 200,000"):
-        load(tmp_path / "book.xlsx")
 
 
 @pytest.mark.parametrize(

@@ -84,22 +84,8 @@ def test_a_bad_lesson_is_refused_with_the_cause(tmp_path, old, new, cause):
 def test_a_mutated_lesson_opens_or_is_refused(tmp_path, lesson):
     rng, text = random.Random(0), lesson.path.read_text(encoding="utf-8")
     values = list(re.finditer(r"(?<== |, )(-?[\d.]+|inf|true|\"[\w -]+\"|\[[^][]*\]|\{[^{}]*\})", text))
-    others = [
-        "-1",
-        "0",
-        "2.5",
-        "nan",
-        "inf",
-        '"a"',
-        '""',
-        "[]",
-        "[[]]",
-        "[1, [2]]",
-        "{}",
-        "1" * 400,
-        "true",
-        "2026-01-01",
-    ]
+    numbers = ["-1", "0", "2.5", "nan", "inf", "1" * 400]
+    others = [*numbers, '"a"', '""', "[]", "[[]]", "[1, [2]]", "{}", "true", "2026-01-01"]
     for value in rng.choices(values, k=15):
         with suppress(InputError):
             mutated = loaded(tmp_path, text[: value.start()] + rng.choice(others) + text[value.end() :])

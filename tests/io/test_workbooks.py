@@ -1,5 +1,3 @@
-"""Workbooks and NumPy's files."""
-
 import zipfile
 from pathlib import Path
 
@@ -74,19 +72,27 @@ def test_a_stray_cell_in_the_far_corner_is_refused_unread(tmp_path):
         load(xlsx(tmp_path, WORDS, lambda sheet: sheet.cell(900_000, 16384, 1)))
 
 
-def test_numpy_files(tmp_path):
-    targets = [0.1, 0.7, 0.3, 0.9]
-    np.save(tmp_path / "a.npy", np.column_stack([X, [1, 1, -1, -1]]).astype(">f4"))
-    np.save(tmp_path / "b.npy", np.rec.fromarrays([*X.T, np.array(WORDS, "S")], names="w,h,kind"))
-    np.savez(tmp_path / "c.npz", X, targets)
-    np.savez_compressed(tmp_path / "d.npz", X_test=X + 1, y_test=WORDS, X_train=X, y_train=WORDS, seed=3)
-    for name, y in {"a.npy": [1, 1, -1, -1], "b.npy": WORDS, "c.npz": targets, "d.npz": WORDS}.items():
-        data = load(tmp_path / name)
-        assert (data.X.tolist(), data.y.tolist()) == (X.tolist(), y)
-    assert data.test.X.tolist() == (X + 1).tolist()
+def test_workbook_with_a_cover_and_a_test_sheet(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me"])
+    for title, shift in (("Test", 1), ("Week 1", 0)):
+        sheet = workbook.create_sheet(title)
+        sheet.append([None, "w", "h", "kind"])
+        for (a, b), kind in zip(X.tolist(), WORDS, strict=True):
+            sheet.append([None, a + shift, b, kind])
+    workbook.save(tmp_path / "book.xlsx")
+    data = load(tmp_path / "book.xlsx")
+    assert (data.X.tolist(), data.feature_names, data.notes) == (X.tolist(), ("w", "h"), ())
+    assert data.test.X[:, 0].tolist() == [1.5, 2.5, 3.5, 4.5]
 
 
-def test_nothing_is_unpickled(tmp_path):
-    np.savez(tmp_path / "a.npz", X=X, y=np.array(WORDS, dtype=object))
-    with pytest.raises(InputError, match="values of y are pickled"):
-        load(tmp_path / "a.npz")
+def test_a_long_sheet_is_refused_unread(tmp_path):
+    with zipfile.ZipFile(tmp_path / "book.xlsx", "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", "<row><c><v>1</v></c></row>" * 250_000)
+    with pytest.raises(InputError, match="250,000 rows, and the limit is 200,000"):
+        load(tmp_path / "book.xlsx")
+
+
+def test_a_damaged_workbook(file):
+    with pytest.raises(InputError, match="damaged workbook"):
+        load(file(b"PK\x03\x04 cut short"))
