@@ -13,10 +13,11 @@ from svmviz.scene.parts import Axis, Part, Scene, Sheet, Texts
 
 _NUMBER = re.compile(r"(?<![\w.])−?\d+(?:,\d{3})*(?:\.\d+)?(?:e[−+-]?\d+)?")
 _THINNEST = 5
-"""Limits that would make a plot more times as long as it is wide give up its equal scales."""
+"""A plot gives up its equal scales where the user's limits would make one side more than so many times the other."""
 
 
 def pattern(line: str) -> str:
+    """With # for each number."""
     return _NUMBER.sub("#", line)
 
 
@@ -43,9 +44,12 @@ def with_axes(
 
 def editable(sheet: Sheet, *, moving: bool = False) -> list[str]:
     """The texts that can be reworded, besides the title and the first axes. Those of an animation are `moving`."""
-    scenes, lone = sheet.scenes, len(sheet.scenes) == 1
-    firsts = [scene.title.partition("\n")[0] for scene in scenes]
-    texts = [pattern(line) for line in firsts] if moving else [] if lone else firsts
+    scenes = sheet.scenes
+    texts = [scene.title.partition("\n")[0] for scene in scenes]
+    if moving:
+        texts = list(map(pattern, texts))
+    elif len(scenes) == 1:  # Its first line is the title.
+        texts = []
     texts += [pattern(line) for scene in scenes for line in scene.title.split("\n")[1:]]
     texts += [part.label for part in sheet.entries]
     axes = [axis for scene in scenes for axis in (scene.x, scene.y)]
@@ -71,14 +75,14 @@ def limited(view: View, keys: Sequence[str], design: Design) -> View:
 
 
 def _limited(scene: Scene, keys: tuple[str, str], design: Design) -> Scene:
-    x, y = (key in design.limits for key in keys)
+    has_x, has_y = (key in design.limits for key in keys)
     seen = scene.within(limited(scene.view, keys, design))
     shape = (seen.view[3] - seen.view[2]) / (seen.view[1] - seen.view[0])
     return replace(
         seen,
-        x=replace(scene.x, fixed=x or scene.x.fixed),
-        y=replace(scene.y, fixed=y or scene.y.fixed),
-        equal=scene.equal and not ((x or y) and max(shape, 1 / shape) > _THINNEST),
+        x=replace(scene.x, fixed=has_x or scene.x.fixed),
+        y=replace(scene.y, fixed=has_y or scene.y.fixed),
+        equal=scene.equal and not ((has_x or has_y) and max(shape, 1 / shape) > _THINNEST),
     )
 
 
@@ -94,7 +98,8 @@ def _worded(scene: Scene, keys: tuple[str, str], design: Design, title: str | No
         return replace(old, label=design.wording.get(key, old.label), ticks=ticks)
 
     lines = [say(line) for line in scene.title.split("\n")]
-    lines[0] = lines[0] if title is None else title
+    if title is not None:
+        lines[0] = title
     redraw = scene.redraw
     return replace(
         scene,

@@ -30,6 +30,7 @@ def _polygon(radii: Sequence[float], corners: int, turn: float = 0.0) -> Floats:
     return np.resize(radii, corners)[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
 
 
+_CROSS_WAIST = _polygon([0.085], 4, np.pi / 2)  # Each arm has two outer corners, and then one of these.
 SYMBOLS: dict[str, Floats | None] = {
     "circle": None,
     "triangle": _polygon([0.66], 3),
@@ -39,9 +40,7 @@ SYMBOLS: dict[str, Floats | None] = {
     "star": _polygon([0.7, 0.34], 10),
     "pentagon": _polygon([0.57], 5),
     "stroke": np.array([[-0.38, -0.32], [0.32, 0.38], [0.38, 0.32], [-0.32, -0.38]]),
-    "cross": np.stack(
-        [_polygon([0.62], 4, 0.69), _polygon([0.62], 4, 0.88), _polygon([0.085], 4, np.pi / 2)], 1
-    ).reshape(-1, 2),
+    "cross": np.hstack([_polygon([0.62], 4, 0.69), _polygon([0.62], 4, 0.88), _CROSS_WAIST]).reshape(-1, 2),
 }
 """Outlines that look about as large as a circle of diameter 1, with y upwards."""
 
