@@ -23,14 +23,14 @@ def _shades(strength: Floats, extent: View, palette: Palette) -> Image:
     return Image(np.nan_to_num(1 + 254 * strength).astype(np.uint8), colours.astype(np.uint8), extent, smooth=False)
 
 
-def _cells(strength: Floats, texts: list[str], palette: Palette) -> list[Part]:
+def _cells(strength: Floats, texts: list[str], palette: Palette, scale: float = 0.9) -> list[Part]:
     """A table shaded by strengths from 0 to 1, or left blank at NaN. Cell (row, column) is at (column, row)."""
     rows, columns = strength.shape
     parts: list[Part] = [_shades(strength, (-0.5, columns - 0.5, -0.5, rows - 0.5), palette)]
     if strength.size <= _MOST_WRITTEN_CELLS:
         places, strong = np.array(list(np.ndindex(rows, columns)))[:, ::-1].astype(float), strength.ravel() > 0.6
         for which, colour in (strong, palette.paper), (~strong, palette.ink):
-            parts.append(Texts(places[which], np.array(texts)[which].tolist(), colour, scale=0.9, in_cell=True))
+            parts.append(Texts(places[which], np.array(texts)[which].tolist(), colour, scale=scale, in_cell=True))
     return parts
 
 
@@ -44,7 +44,8 @@ def confusion_scene(score: Score, palette: Palette, title: str) -> Scene:
         names = ["out", "in"]
     names = [shortened(name, 10, tail=5) for name in names]
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    parts, edge = _cells(shares, [f"{count:,}" for count in counts.ravel()], palette), len(names) - 0.5
+    texts, edge = [f"{count:,}" for count in counts.ravel()], len(names) - 0.5
+    parts = _cells(shares, texts, palette, 1.4 if len(names) <= 3 else 0.9)
     axes = Axis("predicted", _named_ticks(names)), Axis("true", _named_ticks(names[::-1]))
     return Scene(parts, (-0.5, edge, -0.5, edge), *axes, title, equal=True)
 

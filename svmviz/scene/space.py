@@ -84,7 +84,7 @@ def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, 
     xy, view = experiment.points.coordinates, experiment.fitted_view()
 
     def placed(points: Floats) -> Floats:
-        flat = np.column_stack([_in_square(points, view), np.zeros(len(points))])
+        flat = np.column_stack([_in_square(points, view), -np.ones(len(points))])
         return (1 - amount) * flat + amount * (lift(model.units(points)) - middle) / radius
 
     xyz, grid, function = placed(xy), Grid.over(view, 96), model.functions[0]
@@ -110,6 +110,8 @@ def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, 
         *_points(experiment, xyz, np.flatnonzero(near), camera, palette),
     ]
     parts.append(highlight(camera.flat(xyz), marked, experiment, palette))
+    if not shown:
+        return _scene(parts, "Until the points are lifted, the boundary of the kernel (x·z)² is a curve")
     return _scene(parts, "Lifted by φ, the boundary of the kernel (x·z)² is a plane")
 
 
@@ -221,4 +223,4 @@ def _points(experiment: Experiment, xyz: Floats, rows: Ints, camera: Camera, pal
 
 
 def _scene(parts: list[Part], title: str) -> Scene:
-    return Scene(parts, (-1.95, 1.95, -1.8, 1.6), title=title, equal=True, framed=False)
+    return Scene(parts, (-1.95, 1.95, -1.85, 1.75), title=title, equal=True, framed=False)

@@ -25,7 +25,9 @@ _PLAN = (
 
 def chapter_html(place: int, chapter: Chapter, palette: Palette) -> str:
     heading = f"<b><font color='{palette.accent}'>{place}</font> &nbsp;{_words(chapter.heading)}</b>"
-    rows = "".join(_row(line, palette, narrow=chapter.key == "box") for line in chapter.lines)
+    rows = "".join(
+        _row(line, palette, narrow=chapter.key == "box" or line.quantity == "unclipped") for line in chapter.lines
+    )
     table = f'<table cellspacing=0 cellpadding=0 style="{SERIF};margin-top:2px">{rows}</table>'
     colour = palette.ink if chapter.key == "b" else palette.muted
     note = chapter.note and f"<div style='color:{colour};margin-top:2px'>{_words(chapter.note)}</div>"

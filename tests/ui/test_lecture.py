@@ -45,7 +45,12 @@ def test_it_has_large_controls_the_figures_every_view_and_the_arithmetic(app, si
     assert workspace.panel("step").isVisible()
     assert not faults(window)
     assert min(window.canvas.size().toTuple()) >= 400
-    app.press("W")
+    last = workspace.panel("step").chapters[3]
+    assert size[0] < 1366 or last.visibleRegion().boundingRect() == last.rect()
+    assert "support" in workspace.lectern.summary.text()
+    app.push(workspace.pane.leave)
+    assert (workspace.pane.isVisible(), model.isVisible()) == (False, True)
+    app.press("W", "W")
     assert not workspace.pane.isVisible()
     app.press("Esc", "Esc")
     assert not window.isFullScreen()

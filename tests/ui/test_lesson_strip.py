@@ -238,6 +238,18 @@ def test_settings_alone_are_no_work_on_a_sample(app):
     assert app.window.isWindowModified()
 
 
+def test_the_answers_own_tips_wait_until_a_lesson_is_left(app):
+    def tips():
+        return [
+            each for each in app.panel("answer").findChildren(QLabel) if each.isVisible() and "Lessons" in each.text()
+        ]
+
+    app.run(app.window.lessons[2])
+    assert not tips()
+    app.push(app.window.workspace.lesson.leave)
+    assert tips()
+
+
 def test_opening_something_else_ends_the_lesson(app):
     app.run(app.window.lessons[0])
     app.run(app.window.samples["xor"])

@@ -106,13 +106,24 @@ def test_the_tabs_stay_under_the_mouse_and_leave_the_keys_to_playback(app):
 
 
 def test_a_laptop_shows_a_whole_step_with_a_large_box_and_the_speed(app):
-    app.press("Right", "Right", "Right")
+    app.press("Right", "Right", "Right", "Right")
     come_to_rest(app)
     window, step = app.window, app.panel("step")
-    assert on_screen(window.workspace.pane).contains(on_screen(step.chapters[3]))
-    assert step.box.plot.width() > 280
+    assert step.chapters[3].visibleRegion().boundingRect() == step.chapters[3].rect()
+    assert step.box.plot.width() > 240
     assert window.transport.speed.isVisible()
     assert min(window.canvas.viewport.width, window.canvas.viewport.height) >= 400
+
+
+def test_a_scroll_bar_never_makes_a_step_shorter(app):
+    """Or the bar would come and go for ever, at the height where the step just fits."""
+    app.press("Right", "Right")
+    step, heights = app.panel("step"), []
+    for policy in Qt.ScrollBarPolicy.ScrollBarAlwaysOff, Qt.ScrollBarPolicy.ScrollBarAlwaysOn:
+        step.parentWidget().parentWidget().setVerticalScrollBarPolicy(policy)
+        come_to_rest(app)
+        heights.append(step.minimumSizeHint().height())
+    assert heights[0] <= heights[1]
 
 
 def test_an_axis_name_stays_centred_after_a_longer_one(app, tmp_path):

@@ -73,7 +73,7 @@ def _opening(answer: Answer) -> Iterator[str]:
         yield "Training stopped early, so this is not the final answer."
     if len(answer.whole.classes) > 2:
         first, second = (verbatim(class_name(model, label)) for label in model.classes.tolist())
-        yield f"Each pair of classes has a boundary. This one is between {first} and {second}."
+        yield f"Each pair of classes has a boundary. This one parts class {first} from class {second}."
     if answer.flat:
         yield "Here $w = 0$, so $f$ is the same everywhere."
     elif count == len(answer.rows):

@@ -53,7 +53,7 @@ class Hint(Caption):
                 return "Each prediction against its true value."
             return "The boundary, seen edge on, so that it is straight."
         if experiment.settings.task != "classification" and tool == "add":
-            return "Click to add a point, and drag to move it."
+            return "Click to add a point, or drag one."
         return _TOOL_HINTS[tool]
 
     def _readout(self) -> str:

@@ -24,6 +24,12 @@ _TIPS = (
     "Drag a ringed point, and then a plain one. Press Space to watch the answer being found. "
     "New to this? Start with the Lessons menu."
 )
+_THE_GAME = (
+    "Find the line that parts the classes with the widest empty street between its dashed margins.",
+    "**Width** is that street's. **Slack** adds up how far points stand inside it, or beyond it. "
+    "**Cost** rises with slack and falls with width, and the best line has the lowest.",
+    "To see that line, press **Settle** or tick **Show optimum**.",
+)
 _TOO_MANY = f"With at most {FEW_POINTS} points, the primal, the kernel matrix and the dual are written out here."
 
 
@@ -47,6 +53,7 @@ class AnswerPanel(Panel):
         }
         details = column(*self.folds.values())
         details.setSpacing(0)
+        self._guided = False
         self._tips = label(_TIPS, "muted", wrap=True)
         body = column(self._pair_row, self.point, self.file, details, self._tips)
         body.setSpacing(12)
@@ -71,6 +78,11 @@ class AnswerPanel(Panel):
         for name, fold in self.folds.items():
             fold.button.setChecked(bool(options.get(name, fold.is_open)))
 
+    def set_guided(self, guided: bool) -> None:
+        """A lesson says what to do next, so the panel's own tips would only compete with it."""
+        self._guided = guided
+        self.refresh()
+
     def show_frame(self, frame: Frame) -> None:
         answer, score = self.session.trying.answer, frame.training_score
         has_answer = answer is not None and answer.model.status != "not separable"
@@ -80,7 +92,7 @@ class AnswerPanel(Panel):
             return
         most = _MOST_TERMS if max(map(len, answer.names)) <= 3 else _MOST_NAMED_TERMS
         self.summary.show_blocks(summary(answer, score, most))
-        self._tips.setVisible(frame.edge_on is None and frame.position is None)
+        self._tips.setVisible(frame.edge_on is None and frame.position is None and not self._guided)
         if has_answer:
             self._show_details(answer)
 
@@ -105,8 +117,8 @@ class AnswerPanel(Panel):
 
 def _absence(frame: Frame) -> list[Block]:
     if frame.model is not None and frame.experiment.hides_optimum:
-        title, why = "The answer is hidden while you look for it.", "Press **Settle**, or tick **Show optimum**."
-    elif frame.model is not None and frame.model.empty:
+        return [Paragraph("The answer is hidden while you look for it.", strong=True), *map(Paragraph, _THE_GAME)]
+    if frame.model is not None and frame.model.empty:
         title, why = "There is no answer.", verbatim(frame.model.advice)
     else:
         title, why = "There is no answer yet.", "What the model finds in your points will be told here."

@@ -27,7 +27,8 @@ class ChartsPanel(Panel):
         session.marked.connect(self.refresh)
         options = {key: (chart.name, chart.help) for key, chart in CHARTS.items()}
         self.switch = Switch({"all": ("All", "All four charts at once.")} | options, self.choose)
-        layout = column(row(None, self.switch, None, margin=4), self.sheet)
+        layout = column(choice := row(None, self.switch), self.sheet)
+        choice.setContentsMargins(9, 4, 9, 2)
         layout.setSpacing(0)
         self.setLayout(layout)
         self.choose("all")

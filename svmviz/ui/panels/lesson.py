@@ -27,6 +27,7 @@ _FEW_POINTS = 3  # Edits to more, in the course of one task, are the user's own 
 class LessonStrip(QFrame):
     pane_wanted = Signal(str, object)
     """A panel's key, and the options for its `set_up`."""
+    running = Signal(bool)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -78,6 +79,7 @@ class LessonStrip(QFrame):
             self.lesson, self.done, self._asked_for, self._pins = lesson, set(), set(), set()
             self._go_to(0)
             self.show()
+            self.running.emit(True)
 
     def forward(self) -> None:
         """To the next task or, after the last, the next of our lessons."""
@@ -97,6 +99,7 @@ class LessonStrip(QFrame):
     def finish(self) -> None:
         self.lesson = self._task = None
         self.hide()
+        self.running.emit(False)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:

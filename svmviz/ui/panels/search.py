@@ -61,7 +61,7 @@ class SearchPanel(Study):
         ranges = row(
             column(self.penalties.widget, self.gammas.widget),
             None,
-            column(self.folds, row(None, self.start)),
+            column(row(None, self.folds), row(None, self.start)),
         )
         self.setLayout(
             column(ranges, self.sheet, footer(self.message, self.progress, self.adopt, self.export_button()), margin=9)

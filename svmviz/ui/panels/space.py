@@ -29,6 +29,8 @@ from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
 
 _MODES = {"surface": "f(x) as a surface", "lift": "Points lifted by (x·z)²"}
+_FROM_ABOVE = 40
+"""Degrees by which the camera rises as the points sink, since from the side a flat picture is only a streak."""
 
 
 class SpacePanel(Study):
@@ -100,12 +102,9 @@ class SpacePanel(Study):
     def _drawing(self, marked: Sequence[int]) -> Drawing | None:
         lifted = self.mode.currentData() == "lift"
         frame = self._squared if lifted else self.session.frame
-        camera = Camera(self.turn.sliderPosition(), self.tilt.sliderPosition())
-        return (
-            partial(_sheet, frame, self.lift.sliderPosition() / 100 if lifted else None, camera, marked)
-            if frame
-            else None
-        )
+        amount = self.lift.sliderPosition() / 100 if lifted else 1.0
+        camera = Camera(self.turn.sliderPosition(), min(self.tilt.sliderPosition() + _FROM_ABOVE * (1 - amount), 90))
+        return partial(_sheet, frame, amount if lifted else None, camera, marked) if frame else None
 
     def drawing(self) -> Drawing | None:
         return self._drawing(())

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy
 
 from svmviz.app.session import Session
 from svmviz.core.study.frame import Frame
@@ -15,6 +15,8 @@ from svmviz.ui.render.scene_view import SceneView
 
 _BOX_PERCENT = 52
 """Of the pane's width."""
+_OTHER_LINES = 21
+"""What a story takes above and below the box."""
 _ROOMY = 70
 """In digits. In a pane as wide as this, the box stands beside two chapters, so that it adds nothing to their height."""
 
@@ -50,25 +52,14 @@ class _Passage(QLabel):
             self._fit(0)
 
 
-class _Square(SceneView):
-    """Its width is left to the layout. A fixed one would stop the pane from narrowing."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.setFixedHeight(self.width() + self.fontMetrics().height())  # With a line for the legend.
-        super().resizeEvent(event)
-
-
 class StepPanel(Panel):
     rest_ms = 250
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.heading, self.chapters = _Passage(), [_Passage() for _ in range(4)]
-        self.box = _Square()
+        self.box = SceneView()
+        self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.box.setAccessibleName("The α box of the current step")
         self._grid = QGridLayout()
         self._roomy = False
@@ -84,9 +75,20 @@ class StepPanel(Panel):
         session.playback.changed.connect(self._catch_up)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (roomy := self.width() >= self.fontMetrics().horizontalAdvance("0" * _ROOMY)) != self._roomy:
+        """Were the box to shrink when a scroll bar comes, the bar could go again, and come again, for ever."""
+        room, line = self._room, self.fontMetrics().height()
+        side = min(room.width() * _BOX_PERCENT // 100, max(room.height() - _OTHER_LINES * line, 15 * line))
+        self.box.setFixedHeight(side)
+        self._grid.setVerticalSpacing(min(max((room.height() - _OTHER_LINES * line - side) // 4, 6), 2 * line))
+        if (roomy := room.width() >= self.fontMetrics().horizontalAdvance("0" * _ROOMY)) != self._roomy:
             self._roomy = roomy
             self._arrange()
+
+    @property
+    def _room(self) -> QSize:
+        """The size of the area in which it scrolls, whether or not that shows its bar."""
+        area = (self.parentWidget() or self).parentWidget()
+        return area.size() if isinstance(area, QScrollArea) else self.size()
 
     def _arrange(self) -> None:
         beside = (1, 2) if self._roomy else (2,)
@@ -114,7 +116,9 @@ class StepPanel(Panel):
             self.heading.show_html(before_a_step(frame))
             return
         i, j = (point + 1 for point in working.points)
-        name = f"Step {frame.position:,}, the last" if is_last(frame) else f"Step {frame.position:,}"
+        name = f"Step {frame.position:,}"
+        if frame.history is not None and frame.run_status != "running":
+            name += ", the last" if is_last(frame) else f" of {len(frame.history):,}"
         heading = f"<div><b>{name}</b> &nbsp; <font color='{palette.accent}'>i = {i}, j = {j}</font></div>"
         remark = remark_html(frame.remark, palette) if frame.remark else ""
         self.heading.show_html(heading + remark, steady=self.session.playback.playing)

@@ -32,7 +32,9 @@ class _Stage(pg.ViewBox):
         self.parts: Sequence[Part] = ()
         self.colours, self.zoom, self.framed = LIGHT, 1.0, True
         self.crop: View | None = None
-        """A picture with equal axes that is not the canvas shows this and no more. A small one shrinks its marks."""
+        """A picture with equal axes that is not the canvas shows this and no more."""
+        self.least_marks = 1.0
+        """The share of their size to which marks shrink in a small picture."""
 
     def viewport(self) -> Viewport:
         (left, right), (bottom, top) = self.viewRange()
@@ -44,7 +46,7 @@ class _Stage(pg.ViewBox):
         viewport, box, zoom = self.viewport(), self.rect(), self.zoom
         if self.crop is not None:
             box = viewport.rectangle(self.crop)
-            zoom *= min(max(round(np.sqrt(box.width() * box.height()) / 45) / 10, 0.5), 1)
+        zoom *= min(max(round(np.sqrt(box.width() * box.height()) / 45) / 10, self.least_marks), 1)
         painter.save()
         painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -146,6 +148,7 @@ class SceneView(QWidget):
         old, self.scene, stage = self.scene, scene, self.plot.stage
         stage.parts, stage.colours, stage.zoom, stage.framed = scene.parts, palette, self.zoom, scene.framed
         self._keeps_view, stage.crop = keep_view, scene.view if scene.equal and scene.framed and not keep_view else None
+        stage.least_marks = 0.5 if stage.crop else 0.7 if keep_view else 1.0
         if (dress := (scene.x, scene.y, scene.framed, palette, self.zoom)) != self._dress:
             self._dress = dress
             self._dress_axes(scene, palette)

@@ -21,7 +21,7 @@ class Lectern(QWidget):
         super().__init__()
         self._session = session
         self.lines = [Caption(1, Qt.AlignmentFlag.AlignLeft, QPalette.ColorRole.WindowText) for _ in range(_LINES)]
-        self.summary = Caption(2, role=QPalette.ColorRole.WindowText)
+        self.summary = Caption(1, role=QPalette.ColorRole.WindowText)
         """The same figures, to stand under the canvas while a wide pane has the lectern's room."""
         self.summary.hide()
         self.name = Caption(1, Qt.AlignmentFlag.AlignLeft)
@@ -29,11 +29,15 @@ class Lectern(QWidget):
         for each in self.buttons.values():
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         buttons = (row(*(self.buttons[key] for key in keys), None) for keys in _BUTTONS)
-        self.more = control(made(QToolButton, text="More settings", checkable=True), "More settings", "Show them all.")
+        self.more = control(
+            made(QToolButton, text="▸ More settings", checkable=True), "More settings", "Show them all."
+        )
+        self.more.toggled.connect(lambda more: self.more.setText(f"{'▾' if more else '▸'} More settings"))
         self.foot = column()
         """Where the messages stand while there is no pane."""
         layout = column(self.more, *self.lines, self.foot, None, self.name, *buttons, margin=9)
         layout.setSpacing(3)
+        layout.insertSpacing(1, 14)
         self.setLayout(layout)
         self.hide()
         session.pictured.connect(self.refresh)

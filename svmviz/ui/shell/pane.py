@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QStackedWidget, QToolButton, QWidget
 
 from svmviz.ui.controls.switch import Switch
-from svmviz.ui.controls.widgets import column, holding, label, row, scrolling
+from svmviz.ui.controls.widgets import column, control, holding, label, made, row, scrolling
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.shell.places import HELP, PLACES, TABS
 
@@ -26,13 +26,15 @@ class Pane(QWidget):
             {tab: (tab, tip) for tab, tip in TABS.items()}, lambda tab: self.open(self._last[tab]), "tab"
         )
         self.panels = Switch({key: (place.name, place.tip) for key, place in PLACES.items() if place.tab}, self.open)
-        self._panels_row, self._stack = holding(row(self.panels, None)), QStackedWidget()
+        self._panels_row, self._stack = holding(row(None, self.panels)), QStackedWidget()
         self._ready, self._waiting = False, holding(column(label("Training the first model…", "muted"), None, margin=9))
         self._stack.addWidget(self._waiting)
         self._panels_row.setContentsMargins(9, 6, 9, 0)
         heading = QFrame()
         heading.setProperty("role", "tabs")
-        heading.setLayout(row(None, self.tabs))  # The pane widens leftwards, so on the right they stay under the mouse.
+        self.leave = control(made(QToolButton, text="Hide ▸"), "Hide the pane", "Give the canvas this room.")
+        self.leave.hide()
+        heading.setLayout(row(self.leave, None, self.tabs))  # On the right, they hold still as the pane widens.
         self.foot = column()
         layout = column(heading, self._panels_row, self._stack, self.foot)
         layout.setStretch(2, 1)

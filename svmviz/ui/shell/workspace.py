@@ -13,6 +13,7 @@ from svmviz.scene.legends import legend_tip
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.theme import set_zoom
 from svmviz.ui.controls.widgets import column, holding, made, scrolling
+from svmviz.ui.panels.answer import AnswerPanel
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.panels.lesson import LessonStrip
 from svmviz.ui.panels.model import ModelPanel
@@ -29,7 +30,7 @@ _PANE = {False: 56, True: 80}
 """A usual and a wide one."""
 _NARROWEST_PANE = {False: NARROWEST, True: 70}
 _LARGEST_ZOOM = 1.45
-_LECTURE_ZOOM, _LECTURE_PANE_ZOOM, _LECTURE_HEIGHT, _LECTURE_MODEL = 1.5, 1.2, 100, 26
+_LECTURE_ZOOM, _LECTURE_PANE_ZOOM, _LECTURE_HEIGHT, _LECTURE_MODEL = 1.5, 1.15, 100, 26
 
 
 class Workspace(QWidget):
@@ -61,9 +62,12 @@ class Workspace(QWidget):
         self._splitter.splitterMoved.connect(self._keep_share)
         self.lectern.more.clicked.connect(lambda more: self.model.set_brief(not more))
         self.pane.turned.connect(self._on_turn)
+        self.pane.leave.clicked.connect(self._hide_pane)
         session.document.changed.connect(self._follow_run)
         session.pictured.connect(self.pane.set_ready, Qt.ConnectionType.SingleShotConnection)
-        self.open("answer")
+        answer = self.open("answer")
+        assert isinstance(answer, AnswerPanel)
+        self.lesson.running.connect(answer.set_guided)
 
     def panel(self, key: str) -> Panel:
         """Each is made when it is first needed."""
@@ -103,6 +107,7 @@ class Workspace(QWidget):
         self.lectern.more.setChecked(False)
         self.model.slice.flatten.setVisible(not lecturing)
         self.lectern.setVisible(lecturing)
+        self.pane.leave.setVisible(lecturing)
         self.lectern.refresh()
         self.pane.setVisible(not lecturing or (self.lesson.lesson is not None and self.pane.key != "answer"))
         self._on_turn()
@@ -111,8 +116,7 @@ class Workspace(QWidget):
         if self.pane.isHidden() or self.pane.key != "step":
             self.open("step")
         else:
-            self.pane.hide()
-            self._on_turn()
+            self._hide_pane()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_out()
@@ -128,8 +132,11 @@ class Workspace(QWidget):
             self.open("answer")
         self.open(key).set_up(**options)
         if self._lecturing and self.pane.key == "answer":
-            self.pane.hide()
-            self._on_turn()
+            self._hide_pane()
+
+    def _hide_pane(self) -> None:
+        self.pane.hide()
+        self._on_turn()
 
     def _follow_run(self) -> None:
         """A run turns the pane from Answer to Step, and its end turns it back, unless the user has turned it since."""
@@ -160,7 +167,9 @@ class Workspace(QWidget):
     def _wide(self) -> bool:
         """Where the settings keep their place beside it, a tab with one wide panel is wide for all, and holds still."""
         shown = PLACES[self.pane.key]
-        has_room = not self._lecturing and self.width() / self._digit >= _MODEL + _ROOMY_CANVAS + _PANE[True]
+        if self._lecturing:  # An audience cannot scroll.
+            return shown.wide or self.pane.key == "step"
+        has_room = self.width() / self._digit >= _MODEL + _ROOMY_CANVAS + _PANE[True]
         return shown.wide or (has_room and any(place.wide for place in PLACES.values() if place.tab == shown.tab))
 
     def _share_out(self) -> None:
