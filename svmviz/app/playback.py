@@ -25,7 +25,8 @@ class Playback(QObject):
         self._current = False
         self.speed: float = 20
         self._owed, self._last_tick, self._overdue = 0.0, 0.0, False
-        self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        # A little over sixty ticks a second, which makes up for those that are lost while a pane is written.
+        self._timer = QTimer(self, interval=15, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         document.changed.connect(self._on_change)
         document.replaced.connect(self._forget)

@@ -12,7 +12,8 @@ from svmviz.core.answer.answer import Answer
 from svmviz.core.answer.trial import Trial
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
-from svmviz.core.study.frame import Frame
+from svmviz.core.models.model import solved
+from svmviz.core.study.frame import Frame, training_of
 from svmviz.core.study.new_points import Predicted
 from svmviz.core.study.projection import view_around
 from svmviz.io.atomic import check_outputs, write_atomically
@@ -145,13 +146,14 @@ class Trying(QObject):
 
     def save(self, path: Path) -> None:
         """What the model on screen predicts, with a line for each row of the file."""
-        answer, rows = self.answer, self.rows
-        if answer is None or rows is None:
+        frame, answer, rows = self._frame, self.answer, self.rows
+        if frame is None or answer is None or rows is None:
             raise InputError("There are no predictions to save, since there is no model just now.")
         check_outputs([path], self._document.inputs)
 
         def write(job: Job) -> None:
-            outcomes = answer.whole.outcome(answer.whole.checked_values(rows.X[rows.complete]))
+            model = solved(training_of(frame.experiment), job.checkpoint) if frame.provisional else answer.whole
+            outcomes = model.outcome(model.checked_values(rows.X[rows.complete]))
             write_atomically(path, prediction_lines(in_place(outcomes.tolist(), rows.complete)).encode())
 
         self._jobs.save(path, write, lambda _: self.said.emit(f"Saved {path.name}."), self.refused.emit)

@@ -86,7 +86,7 @@ def _rings(model: Model, xy: Floats, size: int, palette: Palette) -> Marks:
     crowd, share = crowding(len(free)), np.sqrt(model.alpha[free] / model.alpha.max(initial=1e-300))
     sizes = (size * (1.4 - 0.3 * crowd + 0.7 * (1 - crowd) ** 2 * share) + 1).round().astype(np.int64)
     edge = faded(palette.ink, 0.95 - 0.6 * crowd)
-    return Marks(xy[free], size=sizes, edge=edge, width=1.4 - 0.7 * crowd, label=labels.FREE)
+    return Marks(xy.take(free, axis=0), size=sizes, edge=edge, width=1.4 - 0.7 * crowd, label=labels.FREE)
 
 
 def _shadows(model: Model, xy: Floats, size: int, palette: Palette) -> Marks:
@@ -94,14 +94,14 @@ def _shadows(model: Model, xy: Floats, size: int, palette: Palette) -> Marks:
     bound = model.support[model.at_bound[model.support]]
     crowd = crowding(len(bound))
     fill = faded(palette.ink, 0.2 - 0.1 * crowd)
-    return Marks(xy[bound], size=round(size * (2 - 0.4 * crowd)), fill=fill, label=labels.BOUND)
+    return Marks(xy.take(bound, axis=0), size=round(size * (2 - 0.4 * crowd)), fill=fill, label=labels.BOUND)
 
 
 def _errors(frame: Frame, model: Model, size: int, palette: Palette) -> Marks:
     places, training, test = frame.places, frame.training_score, frame.test_score
     assert training is not None
     one_class = model.svm == "one-class"
-    wrong = places.points[model.trained][training.predicted < 0 if one_class else training.wrong]
+    wrong = places.points[np.flatnonzero(model.trained)[training.predicted < 0 if one_class else training.wrong]]
     if test is not None:
         wrong = np.vstack([wrong, places.test[frame.tested][test.wrong]])
     label = labels.OUTSIDE if one_class and test is None else labels.MISCLASSIFIED

@@ -82,17 +82,20 @@ def edits(X, y, rng):
     yield X, y, {"C": 0.4, "sigma": 0.17}
 
 
-@pytest.mark.parametrize("svm", SVMS)
-def test_warm_starts_end_at_the_optimum_of_a_cold_one(svm):
+@pytest.mark.parametrize(
+    ("svm", "kernel"),
+    [*((svm, {"sigma": 0.15}) for svm in SVMS), ("c-svc", {"sigma": 1}), ("c-svc", {"kernel": "poly"})],
+)
+def test_warm_starts_end_at_the_optimum_of_a_cold_one(svm, kernel):
     X, y = problem(svm, 1200)
-    settings = Settings().but(svm=svm, sigma=0.15, nu=NU)
-    model = fit(X, y, svm, sigma=0.15, nu=NU)
+    settings = Settings().but(svm=svm, nu=NU, **kernel)
+    model = fit(X, y, svm, nu=NU, **kernel)
     for X_now, y_now, changes in edits(X, y, np.random.default_rng(0)):
         training = prepare(X_now, y_now, settings.but(**changes))
         model = solved_after(model, training, carry_on)
         assert model.status == "converged"
         assert_optimal(model, X_now, y_now)
-        cold = fit(X_now, y_now, svm, **{"sigma": 0.15, "nu": NU} | changes)
+        cold = fit(X_now, y_now, svm, **{"nu": NU} | kernel | changes)
         assert model.objective == pytest.approx(cold.objective, rel=1e-4)
         assert model.decision_function(X) == pytest.approx(cold.decision_function(X), abs=0.02)
 

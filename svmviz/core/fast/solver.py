@@ -52,7 +52,9 @@ def solve(dual: Dual, tol: float, checkpoint: Checkpoint = carry_on) -> Solution
 
 def solve_from(start: Solution, tol: float, checkpoint: Checkpoint) -> Solution:
     """The optimum of a convex problem, from near it. Only a fresh start may decide that there is none."""
-    solution = _finished(Whole(start.dual, start.beta), start, tol, checkpoint, single=suits_single(start.dual))
+    solution = verified(start, tol, checkpoint)  # An edit far from the margin changes nothing.
+    if solution.status != "converged":
+        solution = _finished(Whole(start.dual, start.beta), solution, tol, checkpoint, single=suits_single(start.dual))
     return solution if solution.status == "converged" else solve(start.dual, tol, checkpoint)
 
 

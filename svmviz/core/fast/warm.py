@@ -8,14 +8,14 @@ from svmviz.core.svm.dual import Dual, poured
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.solution import Solution
 
-# Variables × free variables. An optimum with fewer is found afresh in a few milliseconds, which needs no second solve.
-_WORTH_KEEPING = 100_000
+# Variables × support vectors. An optimum with fewer is found afresh in a millisecond or two, and needs no second solve.
+_WORTH_KEEPING = 300_000
 
 
 def is_worth_keeping(solution: Solution) -> bool:
     """Only a convex problem has one optimum, wherever the search for it starts."""
     kernel = solution.dual.kernel
-    large = len(solution.dual) * solution.free_count > _WORTH_KEEPING
+    large = len(solution.dual) * int(np.count_nonzero(solution.beta != 0)) > _WORTH_KEEPING
     return large and solution.status == "converged" and not kernel.type.own and kernel.definite
 
 
@@ -23,6 +23,8 @@ def earlier_rows(earlier: Floats, points: Floats) -> Ints:
     """Each point's row in the `earlier` table, or −1. With as many rows as before, points are taken to have moved."""
     if len(earlier) == len(points):
         return np.arange(len(points))
+    if np.array_equal(earlier, points[: len(earlier)]):
+        return np.append(np.arange(len(earlier)), np.full(len(points) - len(earlier), -1))
     mixture = np.sqrt(np.arange(2.0, 2 + points.shape[1]))  # Points that get one key by chance only spoil the guess.
     old_keys, keys = (np.einsum("ij,j->i", each, mixture) for each in (earlier, points))
     order = old_keys.argsort()
@@ -33,30 +35,33 @@ def earlier_rows(earlier: Floats, points: Floats) -> Ints:
 def carried_over(earlier: Solution, dual: Dual, rows: Ints, checkpoint: Checkpoint) -> Solution | None:
     """A feasible β near the earlier one, given the `earlier_rows`. None if the problems have too little in common."""
     old = earlier.dual
-    variables = np.full((2, max(rows.max(), old.rows.max()) + 2), -1)  # By sign and row. The last column is for −1.
-    variables[(old.sign > 0).astype(int), old.rows] = np.arange(len(old))
-    source = variables[(dual.sign > 0).astype(int), rows[dual.rows]]
+    variables = np.full(2 * (max(rows.max(), old.rows.max()) + 2), -1)  # Two signs for each row, and for the row −1.
+    variables[2 * old.rows + (old.sign > 0)] = np.arange(len(old))
+    source = variables[2 * rows[dual.rows] + (dual.sign > 0)]
     known = source >= 0
     if 2 * np.count_nonzero(known) < len(dual) or old.svm != dual.svm or not dual.kernel.definite:
         return None
     beta = np.where(known, earlier.beta[source], 0.0)
-    was_bound = np.abs(beta) == old.bound[source]
-    if was_bound.any() and not dual.hard:  # They follow C. If the others follow it too, Σβ holds.
-        beta = np.where(was_bound, dual.sign * dual.bound, beta * (dual.bound / old.bound[source]))
+    old_bound = old.bound[source]
+    if not dual.hard and (dual.bound != old_bound).any() and (was_bound := np.abs(beta) == old_bound).any():
+        # They follow C. If the others follow it too, Σβ holds.
+        beta = np.where(was_bound, dual.sign * dual.bound, beta * (dual.bound / old_bound))
     beta = _balanced(dual, beta.clip(dual.lower, dual.upper), np.where(known, np.abs(earlier.errors[source]), 0.0))
     if dual.kernel != old.kernel:
         return Solution.at(dual, beta, checkpoint)
 
     # Where a point has stayed, its gradient needs only the terms that have changed.
-    stayed = known & (dual.points == old.points[source]).all(axis=1)
+    stayed = known.copy()
+    stayed[np.flatnonzero(dual.points != old.points.take(source, axis=0)) // dual.points.shape[1]] = False
     change = np.bincount(source[stayed], beta[stayed], len(old)) - earlier.beta
-    changed, arrived = change.nonzero()[0], ((beta != 0) & ~stayed).nonzero()[0]
-    if 2 * (len(changed) + len(arrived)) > np.count_nonzero(beta):
+    used = beta != 0
+    changed, arrived = np.flatnonzero(change != 0), np.flatnonzero(used & ~stayed)
+    if 2 * (len(changed) + len(arrived)) > np.count_nonzero(used):
         return Solution.at(dual, beta, checkpoint)
     centres, weights = np.vstack([old.points[changed], dual.points[arrived]]), np.append(change[changed], beta[arrived])
     products = (earlier.gradient + old.target)[source]
     products += Expansion(dual.kernel, centres, weights)(dual.points, checkpoint, sure_signs=False)
-    products[~stayed] = dual.products(beta, dual.points[~stayed], checkpoint)
+    products[~stayed] = dual.products(beta, dual.points.compress(~stayed, axis=0), checkpoint)
     return Solution(dual, beta, products - dual.target)
 
 

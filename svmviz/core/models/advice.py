@@ -82,8 +82,9 @@ def on_short_reach(solution: Solution, settings: Settings) -> Advice | None:
     dual = solution.dual
     if not dual.kernel.uses_distance or len(dual) < 10:
         return None
-    from_others = solution.gradient + dual.target - solution.beta * dual.diagonal
-    if np.median(np.abs(from_others)) > 0.03 * np.median(np.abs(solution.beta)):
+    from_others, alpha = np.abs(solution.gradient + dual.target - solution.beta * dual.diagonal), np.abs(solution.beta)
+    plainly_reached = 2 * np.count_nonzero(from_others > 0.03 * alpha.max()) > len(dual) + 1  # Medians are slower.
+    if plainly_reached or np.median(from_others) > 0.03 * np.median(alpha):
         return None
     cause = "σ is so small that the points hardly reach each other, so away from them the model predicts one class."
     if not settings.scale and needs_standardising(dual.points):

@@ -138,9 +138,9 @@ class Model(Predictor, Displayed):
 
     @lazy
     def support(self) -> Ints:
-        return np.flatnonzero(self.alpha)
+        return np.flatnonzero(self.alpha != 0)  # numpy finds true booleans much faster than other numbers.
 
-    @property
+    @lazy
     def margin(self) -> float:
         """2/‖w‖, or NaN where there is none. With many classes, the narrowest."""
         margins = (each.margin for each, flat in zip(self.solutions, self.flat, strict=True) if not flat)

@@ -143,9 +143,10 @@ def validation_of(experiment: Experiment, folds: int) -> Validation:
 
 def same_problem(a: Experiment, b: Experiment) -> bool:
     """Whether the two have the same optimum and the same rule. Raising the step limit only continues a run."""
-    same_settings = replace(a.settings, max_steps=b.settings.max_steps) == b.settings
     same_split = a.holdout == b.holdout and (a.test is None) == (b.test is None)
-    return a.points is b.points and a.classes == b.classes and same_settings and same_split
+    if not (a.points is b.points and a.classes == b.classes and same_split):
+        return False
+    return a.settings is b.settings or replace(a.settings, max_steps=b.settings.max_steps) == b.settings
 
 
 class Trainer:

@@ -76,6 +76,9 @@ def run_until_closed(window: Window) -> None:
 
 @contextmanager
 def tuned_for_drawing() -> Iterator[None]:
+    # Once so large a block has been freed, glibc keeps smaller ones for reuse. Until then each frame's arrays are fresh
+    # from the system, which takes a quarter of the frame's time.
+    bytes(30 << 20)
     # The solver's thread needs Python often, and briefly. A matrix library's threads wait for each other, which takes
     # long when one shares its core with the painting.
     with quick_switching, one_blas_thread:
