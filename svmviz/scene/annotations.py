@@ -1,46 +1,18 @@
 """What a model says about each point: rings, shadows, strokes, slack, the active pair, and the vector w."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints, thinned
+from svmviz.core.arrays import Floats, thinned
 from svmviz.core.models.model import Model
-from svmviz.core.notation import number
-from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
 from svmviz.scene import labels
 from svmviz.scene.palette import Palette, faded
-from svmviz.scene.parts import Areas, Lines, Marks, Part, Texts, segments
+from svmviz.scene.parts import Lines, Marks, Part, Texts, segments
+from svmviz.scene.points import crowding, point_size
+from svmviz.scene.weight import margin_ruler, weight_arrow
 
 _MOST_SEGMENTS = 1000
-_SIZES = ((40, 11), (120, 9), (400, 8), (1200, 6), (3000, 5), (5000, 4), (np.inf, 3))
-
-
-def point_size(experiment: Experiment) -> int:
-    """Marks shrink as they get more crowded."""
-    count = float(len(experiment.points) + len(experiment.test or ()))
-    if experiment.projection.kind == "margin" and experiment.settings.task == "classification":
-        count *= 2 / max(len(experiment.classes), 2)  # It shows one pair of classes.
-    return next(size for most, size in _SIZES if count <= most)
-
-
-def crowding(count: int) -> float:
-    """From 0 for a dozen marks of one kind to 1 for a thousand. Marks grow smaller and fainter with it."""
-    return round(float(np.interp(np.log10(max(count, 1)), (1.1, 3), (0, 1))) * 8) / 8
-
-
-def visible(xy: Floats) -> Floats:
-    """Without the places of hidden points."""
-    return xy.compress(~np.isnan(xy[:, 0]), axis=0)
-
-
-def highlight(xy: Floats, rows: Sequence[int] | Ints, experiment: Experiment, palette: Palette) -> Marks:
-    """A glow on the hovered or selected points, wherever `xy` puts them."""
-    rows = np.asarray(rows, np.int64)
-    glow = faded(palette.accent, 0.25)
-    return Marks(visible(xy[rows[rows < len(xy)]]), size=point_size(experiment) + 9, fill=glow, edge=palette.accent)
 
 
 def fault_parts(frame: Frame, model: Model, view: View, palette: Palette) -> list[Part]:
@@ -72,9 +44,9 @@ def annotation_parts(frame: Frame, model: Model, view: View, palette: Palette) -
         parts.append(_violators(model, xy, size, palette))
     if "w" in layers and len(model.classes) == 2 and model.margin > 0:
         if frame.edge_on is not None:
-            parts += _margin_ruler(model, view, palette)
+            parts += margin_ruler(model, view, palette)
         elif model.settings.kernel_type.linear and _is_whole(frame):
-            parts += _weight_vector(model, view, palette)
+            parts += weight_arrow(model, view, palette)
     if frame.position is not None:
         parts += _active_pair(list(frame.working.points) if frame.working else [], xy, size, palette)
     return parts
@@ -163,40 +135,3 @@ def _paths_to_levels(model: Model, starts: Floats, goals: Floats, view: View) ->
             break
     arrived = np.abs(function(ends) - goals) < 1e-3  # A curved f may have no such margin nearby.
     return segments(starts[arrived], model.units.undone(ends[arrived]))
-
-
-def _margin_ruler(model: Model, view: View, palette: Palette) -> list[Part]:
-    y, tick = view[2] + 0.03 * (view[3] - view[2]), 0.012 * (view[3] - view[2])
-    ruler = [np.array([[-1, y], [1, y]]), *(np.array([[x, y - tick], [x, y + tick]]) for x in (-1, 1))]
-    width = Texts(np.array([[0, y]]), [f"2/‖w‖ = {number(model.margin)}"], palette.accent, halo=True)
-    return [Lines(ruler, palette.accent, 2), width]
-
-
-def _weight_vector(model: Model, view: View, palette: Palette) -> list[Part]:
-    units, function, w = model.units, model.functions[0], model.w
-    corners = units(np.array([view[::2], view[1::2]]))
-    span, middle = float(np.ptp(corners, axis=0).min()), corners.mean(axis=0)
-    normal = w / np.hypot(*w)
-    along = np.array([normal[1], -normal[0]]) * (1 if normal[0] < 0 else -1)
-    foot = middle - normal * function(middle[None])[0] / np.hypot(*w)
-
-    def at(*places: tuple[float, float]) -> Floats:
-        """Points given by their distances along w and along the boundary."""
-        return units.undone(foot + np.array(places) @ [normal, along])
-
-    length, head = float(np.clip(np.hypot(*w), 0.08 * span, 0.3 * span)), 0.025 * span
-    half, aside = model.margin / 2, 0.25 * span
-    ruler = [
-        at((-half, aside), (half, aside)),
-        *(at((end, aside - head / 2), (end, aside + head / 2)) for end in (-half, half)),
-    ]
-    return [
-        Lines([at((0, 0), (length - head, 0)), *ruler], palette.accent, 2),
-        Areas([at((length, 0), (length - head, head / 2.2), (length - head, -head / 2.2))], palette.accent),
-        Texts(
-            at((length + 1.5 * head, 0), (0, aside + 2 * head)),
-            [f"w = ({number(w[0])}, {number(w[1])})", f"2/‖w‖ = {number(model.margin)}"],
-            palette.accent,
-            halo=True,
-        ),
-    ]

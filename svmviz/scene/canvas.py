@@ -12,14 +12,15 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.study.projection import Places, View
 from svmviz.scene import labels
-from svmviz.scene.annotations import annotation_parts, fault_parts, point_size, visible
+from svmviz.scene.annotations import annotation_parts, fault_parts
 from svmviz.scene.field import PRINT_DETAIL, SCREEN_DETAIL, field_parts
-from svmviz.scene.grid import grid_parts
 from svmviz.scene.off_slice import off_slice
 from svmviz.scene.own_line import line_caption, line_parts
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Lines, Marks, Part, Scene, Sheet, Texts
 from svmviz.scene.pins import pin_parts
+from svmviz.scene.points import point_size, visible
+from svmviz.scene.squared_paper import grid_parts
 from svmviz.scene.summary import caption
 
 _MOST_NUMBERS = 500

@@ -41,10 +41,8 @@ _ALWAYS = {
 
 
 def legend_tip(label: str, frame: Frame | None) -> str:
-    if frame is None:
-        return _ALWAYS.get(label, "")
-    model = frame.drawn.model
-    return _of_points(label, frame) or (_of_model(label, frame, model) if model else "") or _ALWAYS.get(label, "")
+    own = frame and (_of_points(label, frame) or _of_model(label, frame))
+    return own or _ALWAYS.get(label, "")
 
 
 def _of_points(label: str, frame: Frame) -> str:
@@ -60,7 +58,9 @@ def _of_points(label: str, frame: Frame) -> str:
     return ""
 
 
-def _of_model(label: str, frame: Frame, model: Model) -> str:
+def _of_model(label: str, frame: Frame) -> str:
+    if (model := frame.drawn.model) is None:
+        return ""
     task, score = model.settings.task, frame.drawn.training_score
     edge = {"regression": "the tube's edge", "unlabelled": "the outline"}.get(task, "its margin")
     past = {"regression": "outside the tube", "unlabelled": "outside the outline"}.get(task, "inside the margin")

@@ -8,9 +8,9 @@ from svmviz.core.models.model import Model
 from svmviz.core.notation import percent
 from svmviz.core.study.frame import Frame
 from svmviz.scene import labels
-from svmviz.scene.annotations import crowding, point_size
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Marks, Part
+from svmviz.scene.points import crowding, point_size
 
 _MOST_POINTS = 5000  # Past this many points the share is that of an even sample, so that the picture keeps up.
 

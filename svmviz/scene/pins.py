@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, Labels
 from svmviz.core.errors import Checkpoint
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.slices import slice_values
@@ -16,10 +16,10 @@ from svmviz.core.notation import counted, shortened
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.pins import MAX_PINS, Pin
 from svmviz.core.study.projection import View
-from svmviz.scene.annotations import point_size
 from svmviz.scene.borders import Grid, boundary_paths
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Colour, Lines, Marks, Part, Texts
+from svmviz.scene.points import point_size
 
 _TIP = "A model that you pinned. It stays as it was, so that you can see what your later changes do."
 _SYMBOLS = ("square", "diamond", "pentagon", "wedge")
@@ -79,5 +79,5 @@ def _changes(frame: Frame, pin: Pin, k: int, colour: Colour, checkpoint: Checkpo
     return [Marks(xy[differs], _SYMBOLS[k], size + 9 + 3 * k, edge=colour, width=1.8, label=label, tip=_TIP)]
 
 
-def _outcomes(predictor: Predictor, frame: Frame, checkpoint: Checkpoint) -> np.ndarray:
+def _outcomes(predictor: Predictor, frame: Frame, checkpoint: Checkpoint) -> Labels:
     return predictor.outcome(predictor.values(frame.experiment.dataset().X, checkpoint))

@@ -10,12 +10,12 @@ from svmviz.core.arrays import Floats, thinned
 from svmviz.core.models.model import Model
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.projection import View
-from svmviz.scene.annotations import highlight, point_size
 from svmviz.scene.borders import Grid
 from svmviz.scene.canvas import Picture
 from svmviz.scene.kernel_sheets import heat, value_range
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Image, Lines, Marks, Part, Texts
+from svmviz.scene.points import highlight, point_size
 
 _DETAIL = 96
 _NUMBERS = 200_000  # The grid's coordinates in all. It is worked out on the window's thread, so it must be quick.

@@ -12,11 +12,11 @@ from svmviz.core.models.model import Model
 from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
-from svmviz.scene.annotations import highlight, point_size
 from svmviz.scene.axes_3d import EDGES, Camera, cage
 from svmviz.scene.borders import Grid
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, Scene, Texts
+from svmviz.scene.points import highlight, point_size
 
 _FLOOR = np.array([[-1.0, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 _TILES = 20
@@ -94,22 +94,18 @@ def lifted_scene(frame: Frame, amount: float, camera: Camera, palette: Palette, 
     plane = _cut(w * radius, float(w @ middle) + function.b)
     near = model.fitted[0] * camera(w * radius)[2] > 0
     shown = max(0.0, 4 * amount - 3)  # The plane belongs to the lifted space, so it appears only on arrival.
+    label = "separating plane" if shown else ""
     names = ("x₁²", "√2 x₁x₂", "x₂²") if amount > 0.5 else (*experiment.plane.names, "")
     # On the way up, a place is a blend of the two spaces, and has no coordinates to mark.
     spans = {0.0: (view[:2], view[2:]), 1.0: tuple(zip(middle - radius, middle + radius, strict=True))}.get(amount, ())
     parts = [
         *cage(names, spans, camera, palette),
         *_points(experiment, xyz, np.flatnonzero(~near), camera, palette),
-        Areas(
-            [camera.flat(plane)],
-            faded(palette.muted, 0.35 * shown),
-            faded(palette.ink, shown),
-            "separating plane" * (shown > 0),
-        ),
+        Areas([camera.flat(plane)], faded(palette.muted, 0.35 * shown), faded(palette.ink, shown), label),
         Lines(boundary, palette.ink, 2, label="boundary"),
         *_points(experiment, xyz, np.flatnonzero(near), camera, palette),
+        highlight(camera.flat(xyz), marked, experiment, palette),
     ]
-    parts.append(highlight(camera.flat(xyz), marked, experiment, palette))
     if not shown:
         return _scene(parts, "Until the points are lifted, the boundary of the kernel (x·z)² is a curve")
     return _scene(parts, "Lifted by φ, the boundary of the kernel (x·z)² is a plane")
@@ -139,12 +135,8 @@ def surface_scene(frame: Frame, camera: Camera, palette: Palette, marked: Sequen
     layers: list[list[Part]] = []
     for slab, (floor, ceiling) in enumerate(pairwise(walls)):
         inside = (highest >= floor) & (lowest <= ceiling)
-        fills = _tile_colours(
-            tiles[inside],
-            brightness[inside],
-            palette.colour(codes[int(max(floor, -1.0) >= boundary / height)]),
-            palette,
-        )
+        is_positive = max(floor, -1.0) >= boundary / height
+        fills = _tile_colours(tiles[inside], brightness[inside], palette.colour(codes[int(is_positive)]), palette)
         surface = Areas(list(camera.flat(_between(tiles[inside], floor, ceiling))), fills, smooth=False)
         layers.append([surface, *_points(experiment, points, np.flatnonzero(point_slabs == slab), camera, palette)])
         if slab < len(levels):
@@ -201,20 +193,21 @@ def _in_square(xy: Floats, view: tuple[float, ...]) -> Floats:
 
 def _cut(normal: Floats, offset: float) -> Floats:
     """The polygon where the plane normal·p + offset = 0 crosses the cube."""
-    heights = [edge @ normal + offset for edge in EDGES]
-    corners = np.array(
-        [e[0] + (e[1] - e[0]) * h[0] / (h[0] - h[1]) for e, h in zip(EDGES, heights, strict=True) if h[0] * h[1] < 0]
-    )
-    if len(corners) < 3:
+    crossings = []
+    for start, end in EDGES:
+        here, there = start @ normal + offset, end @ normal + offset
+        if here * there < 0:
+            crossings.append(start + (end - start) * here / (here - there))
+    if len(crossings) < 3:
         return np.empty((0, 3))
+    corners = np.array(crossings)
     spokes = corners - corners.mean(axis=0)
-    return corners[
-        np.argsort(np.arctan2(spokes @ np.cross(normal / np.linalg.norm(normal), spokes[0]), spokes @ spokes[0]))
-    ]
+    sideways = np.cross(normal / np.linalg.norm(normal), spokes[0])
+    return corners[np.argsort(np.arctan2(spokes @ sideways, spokes @ spokes[0]))]
 
 
 def _points(experiment: Experiment, xyz: Floats, rows: Ints, camera: Camera, palette: Palette) -> list[Part]:
-    codes = experiment.points.codes[rows] * (experiment.settings.task == "classification")
+    codes = experiment.codes[rows]
     size, flat = point_size(experiment), camera.flat(xyz[rows])
     return [
         Marks(flat[codes == code], palette.symbol(code), size, palette.colour(code), palette.paper, 0.8)

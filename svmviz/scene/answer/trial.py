@@ -12,13 +12,13 @@ from svmviz.core.notation import counted, listed, number, percent, quantities, q
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.new_points import Predicted
 from svmviz.core.study.projection import View
-from svmviz.scene.annotations import point_size, visible
 from svmviz.scene.answer.equation import LISTED_TERMS, signed_sum, threshold, variable
 from svmviz.scene.answer.words import class_name
 from svmviz.scene.blocks import Block, Display, Paragraph, plain_text
 from svmviz.scene.formulas import verbatim
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Colour, Lines, Marks, Part, Texts, segments
+from svmviz.scene.points import point_size, visible
 
 MOST_DRAWN = 20_000
 """Of a file's points."""

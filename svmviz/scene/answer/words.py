@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.core.answer.answer import Answer
 from svmviz.core.answer.trial import Trial
 from svmviz.core.arrays import Ints, Numbers
-from svmviz.core.data.dataset import Label, label_text
+from svmviz.core.data.dataset import Label, class_text
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.model import Model
 from svmviz.core.notation import counted, number, quantities, quantity, shortened
@@ -32,9 +32,7 @@ _FITS = {"classification": "$y f(x)$", "unlabelled": "$f(x)$", "regression": "$y
 
 
 def class_name(model: Model, label: Label) -> str:
-    if set(model.classes.tolist()) == {-1.0, 1.0}:
-        return "+1" if label == 1 else "−1"
-    return shortened(label_text(label), 60)
+    return shortened(class_text(label, model.classes.tolist()), 60)
 
 
 def summary(answer: Answer, score: Score, most_terms: int | None = None) -> list[Block]:
@@ -52,8 +50,7 @@ def summary(answer: Answer, score: Score, most_terms: int | None = None) -> list
 def _headline(model: Model, score: Score) -> str:
     total = len(score.truth)
     if score.regression:
-        miss = math.sqrt(score.mse) if score.mse > 1e-24 * np.square(score.truth).max() else 0.0
-        if not miss:
+        if (miss := math.sqrt(score.mse)) <= 1e-12 * np.abs(score.truth).max():
             return "The curve passes through every point."
         return f"The curve misses the {counted(total, 'point')} by about {number(miss)}."
     right = int((~score.wrong).sum())
@@ -103,8 +100,9 @@ def _reading(answer: Answer) -> Iterator[str]:
         yield "A point is inside where $f(x) ≥ 0$."
         return
     threshold = written.threshold(answer)
-    is_reversed = model.sigmoids is not None and model.sigmoids[0, 0] > 0
-    below, above = (verbatim(class_name(model, label)) for label in model.classes.tolist()[:: -1 if is_reversed else 1])
+    below, above = (verbatim(class_name(model, label)) for label in model.classes.tolist())
+    if model.sigmoids is not None and model.sigmoids[0, 0] > 0:  # The sigmoid falls as f rises.
+        below, above = above, below
     yield f"Class {above} lies where $f(x) > {quantity(threshold)}$, and class {below} on the other side."
     if threshold:
         yield "Their probabilities are equal there, not at 0."
@@ -220,11 +218,8 @@ def _w(answer: Answer) -> str:
     if len(w) > LISTED_FEATURES:
         return f"$w = {sides[0]}$"
     if 0 < len(support) <= LISTED_TERMS:
-        terms = zip(
-            answer.weights,
-            (f"·{vector(point, 4 if settings.scale else 6)}" for point in answer.points[support]),
-            strict=True,
-        )
+        points = (f"·{vector(point, 4 if settings.scale else 6)}" for point in answer.points[support])
+        terms = zip(answer.weights, points, strict=True)
         sides.append(signed_sum(terms, answer.digits, fractions=True))
     seen = list(answer.model.units.unit * w) if settings.scale else w
     return f"$w = {' = '.join([*sides, vector(seen, answer.digits)])}$"
@@ -246,7 +241,7 @@ def _b(answer: Answer) -> str:
     else:
         name, value = (f"y_{point}", answer.y[k]) if settings.task == "classification" else ("0", 0)
     x = written.point(answer, k)
-    product = f"w·{x}" if settings.kernel_type.linear else f"w·φ{x}" if x[0] == "(" else f"w·φ({x})"
+    product = f"w·{x}" if settings.kernel_type.linear else f"w·φ({x.strip('()')})"
     *_, b = quantities([value, answer.f[k] - answer.b, answer.b], answer.digits, fractions=True)
     numbers = signed_sum([(value, ""), (answer.b - answer.f[k], "")], answer.digits, fractions=True)
     sides = f"{name} − {product} = {numbers}" + (f" {'=' if answer.exact else '≈'} {b}" if numbers != b else "")

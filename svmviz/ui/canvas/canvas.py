@@ -12,13 +12,13 @@ from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
-from svmviz.scene.annotations import highlight, point_size
 from svmviz.scene.canvas import Picture, canvas_scene
-from svmviz.scene.grid import grid_steps
 from svmviz.scene.own_line import handle_marks
 from svmviz.scene.palette import faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, rectangle
+from svmviz.scene.points import highlight, point_size
 from svmviz.scene.reach import with_reach
+from svmviz.scene.squared_paper import grid_steps
 from svmviz.ui.canvas import gestures
 from svmviz.ui.canvas.gestures import Gesture, LineGesture, Mouse
 from svmviz.ui.canvas.line_bar import LineBar
