@@ -48,13 +48,13 @@ def launch(seed):
                 command, cwd=folder, env=os.environ | private | screen, capture_output=True, check=True
             )
 
-        def open_window(name):
+        def open_window(name, within=None):
             start, result = run("-c", WINDOW)
             paints = [float(line) - start for line in result.stdout.split()]
             show(f"{name}: the window", paints[0])
-            show(f"{name}: the solved picture", paints[-1])
+            show(f"{name}: the solved picture", paints[-1], within=within)
 
-        open_window("first launch ever")  # It closes before much is compiled.
+        open_window("first launch ever", within=3.0)  # It closes before much is compiled.
         start, _ = run("-m", "svmviz.app.warm_up")
         show("compiling everything, in one process", time.time() - start)
         open_window("later launch")
