@@ -166,7 +166,7 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
-    text = "a trace, or a final alpha and b; one for each student"
+    text = "a trace, or a final alpha and b; or a folder of them. If FILE is a folder, each has its own problem there"
     parser.add_argument("submissions", type=Input, nargs="+", metavar="SUBMISSION", help=text)
     parser.add_argument("--marks", type=Output, metavar="MARKS.csv", help="save a row of marks for each")
 

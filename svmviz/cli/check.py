@@ -1,7 +1,7 @@
 """svmviz check"""
 
 from argparse import Namespace
-from glob import glob
+from pathlib import Path
 from typing import Any
 
 from svmviz.cli.opening import opened_by, pictured, reading
@@ -15,54 +15,48 @@ from svmviz.core.study.design import CHECK
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer, training_of
 from svmviz.io.atomic import check_outputs, write_atomically
+from svmviz.io.handed_in import files_in, problem_of, problems_in
 from svmviz.io.marks import mark, marks_csv
+from svmviz.io.opening import sample_name
 from svmviz.io.submission import read_submission
 
 
 def run(arguments: Namespace, progress: Progress) -> int:
-    files = [file for word in arguments.submissions for file in _matching(word)]
-    check_outputs(filter(None, [arguments.marks, arguments.figure]), files)
-    if arguments.figure and len(files) > 1:
-        raise InputError("--figure draws one submission. Give just that one, or leave it out.")
-    opened = opened_by(arguments, progress)
-    checker = Checker(training_of(opened.experiment), progress.stage("Checking"))
-    if len(files) > 1 or arguments.marks:
-        outcomes = [_outcome(checker, file) for file in in_turn(files, progress)]
-    else:
-        outcomes = [_checked(checker, files[0])]
+    files = [file for word in arguments.submissions for file in files_in(word)]
+    each_their_own = Path(arguments.file).is_dir() and not sample_name(arguments.file)
+    problems = problems_in(arguments.file) if each_their_own else [arguments.file]
+    check_outputs(filter(None, [arguments.marks, arguments.figure]), [*files, *problems])
+    if arguments.figure and (len(files) > 1 or each_their_own):
+        raise InputError("--figure draws one submission. Give just that one and its data file, or leave it out.")
+    opened = {file: opened_by(Namespace(**vars(arguments) | {"file": file}), progress) for file in problems}
+    checkers = {file: Checker(training_of(each.experiment), progress) for file, each in opened.items()}
+
+    def outcome(file: str) -> Report | InputError:
+        try:
+            checker = checkers[problem_of(file, problems) if each_their_own else arguments.file]
+            with reading(file):
+                submission = read_submission(file)
+            return checker.check(submission)
+        except InputError as error:
+            if len(files) == 1 and not arguments.marks:
+                raise
+            return error  # In a class, a bad file stops nothing.
+
+    outcomes = list(map(outcome, in_turn(files, progress.stage("Checking"))))
     if arguments.marks:
         write_atomically(arguments.marks, marks_csv(files, outcomes))
     if arguments.figure and isinstance(outcomes[0], Report):
-        _draw(opened.experiment, outcomes[0], arguments, progress)
+        _draw(opened[arguments.file].experiment, outcomes[0], arguments, progress)
 
     if not arguments.json:
-        print_notes(opened.notes)
-        print(checker.training.settings.caption())
+        print_notes(list(dict.fromkeys(note for each in opened.values() for note in each.notes)))
+        print(*dict.fromkeys(each.training.settings.caption() for each in checkers.values()), sep="\n")
         print(outcomes[0] if len(files) == 1 else _table(files, outcomes))
     elif len(files) == 1:
         print_json(_fields(files[0], outcomes[0]))
     else:
         print_json({"submissions": list(map(_fields, files, outcomes))})
     return 0 if all(isinstance(each, Report) and each.ok for each in outcomes) else 1
-
-
-def _matching(word: str) -> list[str]:
-    """Windows leaves it to the program to expand *.csv."""
-    return (sorted(glob(word)) if "*" in word else []) or [word]  # noqa: PTH207
-
-
-def _checked(checker: Checker, file: str) -> Report:
-    with reading(file):
-        submission = read_submission(file)
-    return checker.check(submission)
-
-
-def _outcome(checker: Checker, file: str) -> Report | InputError:
-    """In a class, a bad file stops nothing."""
-    try:
-        return _checked(checker, file)
-    except InputError as error:
-        return error
 
 
 def _fields(file: str, outcome: Report | InputError) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from svmviz.cli.progress import Progress
 from svmviz.core.errors import in_turn
 from svmviz.core.notation import counted
 from svmviz.core.study.exercise import deal_exercises
-from svmviz.export.exercise import HANDOUTS, KEYS, exercise_files
+from svmviz.export.exercise import HANDOUTS, KEYS, SETTINGS, exercise_files
 from svmviz.io.atomic import add_files
 
 
@@ -20,4 +20,5 @@ def run(arguments: Namespace, progress: Progress) -> int:
     add_files(files, progress.stage("Saving"))
     print(f"{counted(len(exercises), 'problem')}, from seed {arguments.seed}")
     print(f"To hand out: {folder / HANDOUTS}\nTo keep:     {folder / KEYS}")
+    print(f"To mark:     in {folder}, svmviz check {HANDOUTS} handed-in {SETTINGS} --marks marks.csv")
     return 0

@@ -8,6 +8,7 @@ from svmviz.scene.answer.exercise import key, questions
 from svmviz.scene.blocks import Heading, Paragraph
 
 HANDOUTS, KEYS = "handouts", "keys"
+SETTINGS = "--kernel linear -C inf"
 FORMATS = {"md": Markdown(), "tex": Latex()}
 
 
@@ -16,17 +17,16 @@ def exercise_files(exercise: Exercise, student: int, seed: int, suffix: str) -> 
     name, markup, trial = f"student-{student:03}", FORMATS[suffix], exercise.solved()
     data, title, answer = f"{HANDOUTS}/{name}.csv", f"SVM exercise {student}", trial.answer
     sheet = [
-        *markup.blocks(questions(exercise, f"{name}.csv")),
+        *markup.blocks(questions(exercise, name)),
         markup.code(_submission(["..."] * len(exercise.points), "...")),
     ]
-    settings = "--kernel linear -C inf"
     checking = (
         f"This is student {student} of seed {seed}. In the exercise's folder, the first command gives this answer, "
         "and the second marks a file that is handed in."
     )
     solution = [
         *markup.blocks([*key(exercise, trial), Heading("With svmviz"), Paragraph(checking)]),
-        markup.code([f"svmviz train {data} {settings}", f"svmviz check {data} handed-in/{name}.txt {settings}"]),
+        markup.code([f"svmviz train {data} {SETTINGS}", f"svmviz check {data} handed-in/{name}.txt {SETTINGS}"]),
         markup.text("A right file is:"),
         markup.code(_submission(list(map(fraction, answer.alpha)), fraction(answer.b))),
     ]

@@ -33,7 +33,7 @@ def verdicts(seed):
 
 
 def marking(seed):
-    """Recording a step of 200 points, and marking a class"""
+    """Recording a step of 200 points, and setting and marking work for a class"""
     X, y = clouds(seed, 200)
     steps = []
     smo(
@@ -66,8 +66,27 @@ def marking(seed):
             except (NameError, TypeError, ValueError, ZeroDivisionError):
                 continue
             count += 1
-        start = time.perf_counter()
-        words = "-m svmviz check points.txt *.csv --kernel linear --marks marks.txt"
-        subprocess.run([sys.executable, *words.split()], cwd=folder, capture_output=True, check=False)
-        seconds, rows = time.perf_counter() - start, len(Path(folder, "marks.txt").read_text("utf-8").splitlines()) - 1
-        show(f"marking {rows} traces, half of them wrong", seconds)
+        _time_marking("traces, half of them wrong", "points.txt *.csv --kernel linear", folder)
+
+    with tempfile.TemporaryDirectory() as folder:
+        show("writing 60 exercises", _seconds(f"exercise --students 60 --seed {seed} --out .", folder))
+        keys = sorted(Path(folder, "keys").iterdir())
+        for k, key in enumerate(keys):
+            answer = keys[k - k % 2].read_text("utf-8").split("```")[-2]
+            Path(folder, f"{key.stem}.answer").write_text(answer)
+        _time_marking("exercises, half of them wrong", "handouts *.answer --kernel linear -C inf", folder)
+
+
+def _time_marking(name, words, folder):
+    seconds = _seconds(f"check {words} --marks marks.txt", folder)
+    show(f"marking {len(Path(folder, 'marks.txt').read_text('utf-8').splitlines()) - 1} {name}", seconds)
+
+
+def _seconds(words, folder):
+    """Of a whole command, start-up included."""
+    start = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-m", "svmviz", *words.split()], cwd=folder, capture_output=True, check=False
+    )
+    assert not done.stderr, done.stderr
+    return time.perf_counter() - start

@@ -1,3 +1,4 @@
+import csv
 import hashlib
 import re
 import shutil
@@ -68,6 +69,31 @@ def test_the_keys_commands_give_the_keys_answer_and_pass_it(cli, monkeypatch):
         for lines, status in (right, 0), (rounded, 0), (code_blocks(other)[1], 1):
             Path(check.split()[3]).write_text("\n".join(lines))
             assert cli(check.removeprefix("svmviz")).status == status
+
+
+def test_a_class_is_marked_each_on_their_own_problem(cli, monkeypatch):
+    command = cli("exercise --students 11 --out week").out.split("svmviz")[-1]
+    monkeypatch.chdir("week")
+    handed_in = {
+        ".DS_Store": (1, None),
+        "mine.txt": (1, "unreadable"),
+        "student-001.txt": (1, "right"),
+        "student-002/answer.txt": (2, "right"),
+        "student-003.txt": (4, "wrong"),
+        "student-004 and student-005.txt": (4, "unreadable"),
+        "student-012.txt": (1, "unreadable"),
+        "李伟Student_10 (1).txt": (10, "right"),
+    }
+    for name, (student, _) in handed_in.items():
+        (path := Path("handed-in", name)).parent.mkdir(exist_ok=True)
+        path.write_text("\n".join(code_blocks(Path(f"keys/student-{student:03}-key.md"))[1]))
+    assert cli(command).status == 1
+    rows = csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines())
+    assert {Path(row["file"]): row["verdict"] for row in rows} == {
+        Path("handed-in", name): verdict for name, (_, verdict) in handed_in.items() if verdict
+    }
+    assert "replace an input" in cli(command.replace("marks.csv", "handouts/student-011.csv")).err
+    assert "holds no .csv" in cli("check keys handed-in").err
 
 
 def test_a_sheet_has_the_points_and_the_settings_but_no_answer(cli):

@@ -14,7 +14,8 @@ from svmviz.scene.formulas import verbatim
 _PARTS = [Heading(title) for title in ("1. The problem", "2. The multipliers", "3. The boundary", "4. A new point")]
 
 
-def questions(exercise: Exercise, data_file: str) -> list[Block]:
+def questions(exercise: Exercise, name: str) -> list[Block]:
+    """`name` is that of the student's files, without a suffix."""
     tasks = [
         "Write out the primal problem, the kernel matrix and the dual problem, with these numbers in them.",
         "Plot the points, and find the support vectors. Work out $α$ for every point, and show that the KKT conditions "
@@ -29,12 +30,13 @@ def questions(exercise: Exercise, data_file: str) -> list[Block]:
             "$f(x) = w·x + b$, with $w = Σ_k α_ky_kx_k$."
         ),
         _points(exercise),
-        Paragraph(f"The file {verbatim(data_file)} holds the same points."),
+        Paragraph(f"The file {verbatim(f'{name}.csv')} holds the same points."),
         *(block for part, task in zip(_PARTS, tasks, strict=True) for block in (part, Paragraph(task))),
         Heading("Handing in"),
         Paragraph(
-            "With your working, hand in a text file like this one. Put your own numbers for the dots: each point's $α$ "
-            "in the table's order, and then $b$. Write fractions such as 3/7, or at least four decimals."
+            f"With your working, hand in a text file named {verbatim(f'{name}.txt')}, like this one. Put your own "
+            "numbers for the dots: each point's $α$ in the table's order, and then $b$. Write fractions such as 3/7, "
+            "or at least four decimals."
         ),
     ]
 
