@@ -21,8 +21,8 @@ _OUTCOMES = ("right", "silent", "missed", "wrong")
 
 def verdicts(seed):
     """Verdicts on random slips in a plain SMO, and on programs whose steps are all right"""
-    first = 10_000 * seed  # Seeds 0 and 7 were used in developing the checker.
-    found = trials(range(first, first + 900)) + trials(range(first + 900, first + 1200), mutate=False)
+    first = 10_000 * seed + 5000  # The first half of some ten thousands was used in developing the checker.
+    found = trials(range(first, first + 2700)) + trials(range(first + 2700, first + 3000), mutate=False)
     groups = {style: [each for each in found if each.truth and each.style == style] for style in STYLES}
     groups["all with a wrong step"] = [each for each in found if each.truth]
     groups["all without one"] = [each for each in found if not each.truth]

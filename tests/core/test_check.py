@@ -74,6 +74,12 @@ def test_random_slips_are_located():
     assert "wrong" not in outcomes
 
 
+def test_one_step_that_fits_another_fault_by_chance_does_not_decide():
+    seeds = [20270006, 20270260, 20271263, 20271404, 20271811, 20272029, 20272045, 20273167, 20273338, 20283081]
+    outcomes = [each.outcome for each in trials(seeds)]
+    assert (len(outcomes), set(outcomes)) == (len(seeds), {"right", "silent"})
+
+
 @pytest.mark.parametrize("mistake", SLIPS)
 def test_a_common_mistake_is_located_and_named(mistake):
     training, student = problem(1, "linear", C=0.5)

@@ -16,14 +16,14 @@ K = KERNELS["rbf"](X)
 CAUCHY = 1 / (1 + ((X[:, None] - X) ** 2).sum(axis=2))
 
 
-def recorded(style=STYLES["simplified"], kernel=K, matrix=K, form=np.asarray, named=False, start=None, points=X):
+def recorded(style=STYLES["simplified"], kernel=K, matrix=K, form=np.asarray, named=False, points=X, **habits):
     recorder = svmviz.Recorder(points, y, C=2, kernel=kernel)
 
     def after(_, step):
         more = (step["i"], step["j"], form(step["cache"])) if named else ()
         recorder.step(form(step["alpha"]), form([step["new_b"]]), *more)
 
-    smo(matrix, y, 2, 0, style, most=2000, start=start, after=after)
+    smo(matrix, y, 2, 0, style, most=2000, after=after, **habits)
     return recorder
 
 
@@ -80,6 +80,23 @@ def test_a_saved_file_gets_the_same_verdict(old, new, faulty, named, tmp_path):
     again = Checker(prepare(X, y, Settings().but(gamma=0.5, C=2))).check(read_submission(tmp_path / "run.csv"))
     assert again.faulty == faulty
     assert verdict(again) == verdict(recorder.report())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "habits", "words"),
+    [
+        ("", "", {"sweeps": 1}, "too few passes"),
+        ("", "", {"sweeps": 3}, "too few passes"),
+        ("if L == H", "if j != (i + 1) % 30 or L == H", {}, "were passed over"),
+        ("if L == H", "if j != abs(cache - E_i).argmax() or L == H", {}, "the largest |Eᵢ − Eⱼ|"),
+        ("min(C, old_i + old_j)", "C", {}, "your numbers imply H ≥"),
+        ("(old_j - new_j)", "0", {}, "αᵢ is not moved"),
+    ],
+)
+def test_it_need_not_be_told_which_point_is_i(old, new, habits, words):
+    style = Style(PLATT.replace(old, new), platt=True)
+    for named in False, True:
+        assert words in recorded(style, named=named, **habits).report().diagnosis
 
 
 def test_their_errors_tell_what_the_steps_alone_do_not():

@@ -92,7 +92,9 @@ def implied(r: Replay, k: int, faulty: Quantity | None) -> list[Compared]:
 def compared(r: Replay, k: int, faulty: Quantity | None) -> tuple[Compared, ...]:
     """The right b is that of the right α, with their sign."""
     rows = [("αᵢ", r.new[0, k], r.right_i[k]), ("αⱼ", r.new[1, k], r.right_j[k])]
-    if r.unpaired[k] and not r.nowhere[k]:
+    if r.trace.lone[k]:
+        rows = [("Change of Σ αy", r.y[1, k] * r.imbalance[k], 0.0)]
+    elif r.unpaired[k] and not r.nowhere[k]:
         rows = [("αⱼ", r.new[1, k], r.old[1, k])]
     elif not math.isnan(r.b[k]):
         alpha, (k_ii, k_ij, k_jj) = np.array([r.right_i[k], r.right_j[k]]), r.k[:, k]

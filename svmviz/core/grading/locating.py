@@ -20,7 +20,7 @@ from typing import Literal
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, Ints
 from svmviz.core.grading.replay import Replay
 
 Quantity = Literal["start", "pair", "error", "eta", "limits", "alpha_j", "alpha_i", "b"]
@@ -87,24 +87,34 @@ class Evidence:
             return "limits"
         if self._follows_own_errors():
             return "error"
-        proven = self.exact & (r.s == r.s[first]) & (np.abs(r.old[0] - r.old[1]) > r.box)
         if self.telling.any():
             k = int(self.telling.argmax())
+            if (self.bad_b & self.clean)[: k + 1].any():
+                return "error"
             if not self.bad_b[: k + 1].any() and self._stops_at_a_limit(k):
                 return "limits"
             if self._is_misassembled(k):
                 return "alpha_j"
             if self._is_kernel_sum(k):
                 return "eta"
+        return self._by_elimination()
+
+    def _by_elimination(self) -> Quantity | None:
+        """No formula was found for the wrong steps, so what counts is when they come."""
+        r, first = self.r, self.first
         same, different = self._repeats()
         if same >= SEVERAL - 1 and not different:
             return "eta"
         if (self.bad_b & self.clean).any():
             return "error"
-        if r.book_b[~r.stays & r.finite].all() and self.telling.sum() >= SEVERAL and not proven.any():
-            # b shows that the errors are right. A wrong η would still lead uphill.
-            uphill = (self.move * r.slope > 0)[self.missed].all()
-            return "eta" if uphill and not different else "alpha_j"
+        proven = self.exact & (r.s == r.s[first]) & (np.abs(r.old[0] - r.old[1]) > r.box)
+        if self._spares_one_kind():
+            return None
+        if self._b_vouches_for_the_errors():
+            if self.telling.sum() < SEVERAL or proven.any():
+                return None
+            # A wrong η would still lead uphill.
+            return "eta" if (self.move * r.slope > 0)[self.missed].all() and not different else "alpha_j"
         at_times = self.exact[:first].any() or proven.sum() >= SEVERAL
         return "error" if first and self.telling.any() and at_times and not r.unusual_b[:first].any() else None
 
@@ -117,16 +127,27 @@ class Evidence:
             return "b"  # b₁ or b₂ is right, but is not the one to take.
         if self.clean[self.missed][:1].any():
             return "error"
-        if self.exact[first] or not first:
+        if self.exact[first]:
             return "b"
         if self.is_stale(first):
-            return "error"
-        if (self.exact & self.clean & self.bad_b).any() or self._b_is_misassembled(first):
-            return "b"
-        # b's formula may have proved itself, in earlier steps with the same α free.
-        proofs = (r.free[:, first] == r.free[:, :first].T).all(axis=1) & ~r.stays[:first]
-        proven = proofs.sum() >= SEVERAL and self.missed.any()
-        return "error" if proven or self.clean[self.missed][: 2 * SEVERAL].any() else None
+            return None if self._b_is_misassembled(first) else "error"
+        return "b" if (self.exact & self.clean & self.bad_b).any() or self._b_is_misassembled(first) else None
+
+    def _spares_one_kind(self) -> bool:
+        """Whether the first misses all have equal labels, or all unequal, while steps of the other kind are right.
+
+        Wrong errors would spoil both kinds. The limits have a case for each, but η or αⱼ may take a wrong label too.
+        """
+        s, misses = self.r.s, np.flatnonzero(self.missed)[: 2 * SEVERAL]
+        others = (self.exact & (s != s[self.first]))[self.first : misses.max(initial=0)]
+        return bool((s[misses] == s[self.first]).all() and others.sum() >= 2)
+
+    def _b_vouches_for_the_errors(self) -> bool:
+        """b is always right, and has been made from each of Eᵢ and Eⱼ where b₁ and b₂ differ."""
+        r = self.r
+        moved, (b1, b2) = ~r.stays & r.finite, r.thresholds
+        leaves_the_other = np.abs(r.b - [b2, b1]) > r.b_noise
+        return bool(r.book_b[moved].all() and (leaves_the_other & moved)[:, self.first :].any(axis=1).all())
 
     def _follows_own_errors(self) -> bool:
         """Whether the errors that the program gave are wrong, and are what it took its first wrong step from."""
@@ -137,13 +158,24 @@ class Evidence:
         return first in known and any((np.abs(step - r.new[1]) <= r.slack)[known].all() for step in steps)
 
     def _stops_at_a_limit(self, k: int) -> bool:
+        """Whether the kth αⱼ is a sum of αᵢ, αⱼ, C and 1, and so are most of the next that stop in the wrong place."""
         r = self.r
-        terms = [*r.old[:, k], min(r.bound[1, k], 1e300), 1.0]
-        return _is_among(r.new[1, k], r.box[k], _sums(terms, (-1, 0, 1)))
+
+        def stops(k: int) -> bool:
+            terms = [*r.old[:, k], min(r.bound[1, k], 1e300), 1.0]
+            return _is_among(r.new[1, k], r.box[k], _sums(terms, (-1, 0, 1)))
+
+        stopped = [stops(each) for each in self._witnesses(k) if self.telling[each]]
+        return stops(k) and 2 * sum(stopped) >= len(stopped)
+
+    def _witnesses(self, k: int) -> Ints:
+        """The steps up to the kth, and the next few clean ones that show the step that was computed."""
+        later = np.flatnonzero((self.telling | self.exact) & self.clean)
+        return np.append(np.arange(k + 1), later[later > k][:SEVERAL])
 
     def _is_misassembled(self, k: int) -> bool:
-        """Whether one rearrangement of αⱼ + yⱼ(Eᵢ − Eⱼ)/η gives every step up to the kth."""
-        r, upto = self.r, slice(k + 1)
+        """Whether one rearrangement of αⱼ + yⱼ(Eᵢ − Eⱼ)/η gives the kth step, and all its witnesses."""
+        r, upto = self.r, self._witnesses(k)
         old, E, y, eta = r.old[:, upto], (r.gradient + r.old_b)[:, upto], r.y[:, upto], r.eta[upto]
         as_named = _rearrangements(old, E, y, eta)
         mirrored = old[1] - r.s[upto] * (_rearrangements(old[::-1], E[::-1], y[::-1], eta) - old[0])

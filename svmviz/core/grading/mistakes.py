@@ -31,6 +31,8 @@ class Mistake(Enum):
 def named(evidence: Evidence, faulty: Quantity | None) -> Mistake | None:
     r = evidence.r
     wrong, judged = evidence.bad_b if faulty == "b" else r.wrong_alpha, r.fair & r.finite & ~r.stays
+    if r.trace.lone[evidence.first]:
+        return Mistake.NOT_MOVED if r.trace.lone[~r.stays].all() and (~r.stays).sum() >= SEVERAL else None
     if faulty == "error":
         trials = np.flatnonzero(evidence.bad_b & r.free.any(axis=0))[:_STALE_TRIALS]
         return Mistake.STALE if len(trials) >= SEVERAL and all(map(evidence.is_stale, trials)) else None

@@ -19,7 +19,15 @@ _PARTNER = (
     "The likely reason is the choice of the partner: these points were passed over, although many partners would "
     "have moved them. When the first partner gives no step, try the others."
 )
+_FARTHEST = (
+    "The likely reason is the choice of the partner: you take the one with the largest |Eᵢ − Eⱼ|, and it cannot move "
+    "with any of these points. When it gives no step, try the others."
+)
 _PASSES = "The likely reason is too few passes, or a trace that is cut short. Let the solver run for longer."
+_EITHER = (
+    "All its steps came in one pass. Let the solver run for longer and, if it stops here again, try other partners "
+    "when the first gives no step."
+)
 
 
 def share_of(reached: Solution, optimum: Solution) -> float:
@@ -58,10 +66,12 @@ def shortfall(r: Replay, end: Solution, tol: float) -> tuple[str, ...]:
         f"{listed(numbers[violators], 8)} (numbered from {first}). The pair i = {numbers[sample[i]]}, j = {numbers[j]} "
         f"would have moved, and raised the objective by {number(gains[i, j])}."
     )
+    moving, farthest = gains > 1e-6 * gains.max(), np.abs(end.gradient[sample, None] - end.gradient).argmax(axis=1)
+    if not moving[np.arange(len(sample)), farthest].any() and _takes_the_farthest(r, end):
+        return facts, _FARTHEST
     chances = np.zeros(len(pull))
-    chances[sample] = (gains > 1e-6 * gains.max()).mean(axis=1) * len(violators) / len(sample)
-    was_busy = _was_busy(r, chances, gains[i, j])
-    return facts, _half_of_the_test(r, end, violators, tol) or (_PASSES if was_busy else _PARTNER)
+    chances[sample] = moving.mean(axis=1) * len(violators) / len(sample)
+    return facts, _half_of_the_test(r, end, violators) or _passes_or_partner(r, chances, gains[i, j])
 
 
 def _gains(end: Solution, points: Ints) -> Floats:
@@ -77,29 +87,46 @@ def _gains(end: Solution, points: Ints) -> Floats:
     return delta * (slope - eta * delta / 2)
 
 
-def _half_of_the_test(r: Replay, end: Solution, violators: Ints, tol: float) -> str:
-    """The point that a step begins from is the one that was tested. It may be the i or the j."""
-    left, moves = (end.dual.sign * end.errors)[violators], ~r.stays
-    for excess, old in zip(r.y * (r.gradient + r.old_b), r.old, strict=True):
-        for side, words in (1, "y·E > tol and α > 0"), (-1, "y·E < −tol and α < C"):
-            one_sided = moves.sum() >= 2 * SEVERAL and (side * excess[moves] < tol).all() and old.any()
-            if r.has_b and one_sided and np.mean(side * left > 0) > 0.75:
-                return _HALF.format(words)
+def _takes_the_farthest(r: Replay, end: Solution) -> bool:
+    """Whether each of the last few steps took a point with the highest or the lowest error of all."""
+    dual, gradient, last = end.dual, end.gradient, np.flatnonzero(~r.stays)[::-1][: 2 * SEVERAL]
+    for k in last:
+        pair = r.reading.pairs[k]
+        gradient = gradient - dual.kernel.matrix(dual.points, dual.points[pair]) @ (r.y * (r.new - r.old))[:, k]
+        if min(gradient.max() - gradient[pair].max(), gradient[pair].min() - gradient.min()) > r.slope_noise[k]:
+            return False
+    return len(last) >= SEVERAL
+
+
+def _half_of_the_test(r: Replay, end: Solution, violators: Ints) -> str:
+    """One point of each pair passed the test. Many that would have passed only its other half were partners at most."""
+    left, excess, old = (end.dual.sign * end.errors)[violators], r.excess[:, ~r.stays], r.old[:, ~r.stays]
+    above, below = (excess > 0) & (old > 0), (excess < 0) & (old < r.bound[:, ~r.stays])
+    halves = (1, below, above, "y·E > tol and α > 0"), (-1, above, below, "y·E < −tol and α < C")
+    for side, tested, other, words in halves:
+        one_sided = tested.any(axis=0).all() and other.sum() >= 3 * SEVERAL
+        if r.has_b and one_sided and np.mean(side * left > 0) >= 0.5:
+            return _HALF.format(words)
     return ""
 
 
-def _was_busy(r: Replay, chances: Floats, best_gain: float) -> bool:
-    """Whether the last sweep did about as well as random partners, which have these `chances` to move each point."""
+def _passes_or_partner(r: Replay, chances: Floats, best_gain: float) -> str:
+    """Passes, if the last did about as well as random partners, which have these `chances` to move each point."""
     greedy = np.abs(r.slope[1:]) >= 0.99 * r.violation[:-1]
-    if chances.sum() < SEVERAL or len(r.stays) % 50 == 0 or (len(greedy) >= SEVERAL and greedy.all()):
-        return True  # It would have stopped by luck, or has a round number of steps, or takes the best pairs.
+    if len(r.stays) % 50 == 0 or (len(greedy) >= SEVERAL and greedy.all()):
+        return _PASSES  # It has a round number of steps, or takes the best pairs.
     moves, count = ~r.stays, len(r.dual)
     if not moves.any():
-        return False
+        return _PARTNER
     partners, swept = sorted(r.reading.pairs[moves].T, key=lambda points: np.count_nonzero(np.diff(points) > 0))
-    if len(np.unique(partners)) < min(len(partners), count) / 8:
-        return False
+    visited, pairs = len(np.unique(swept)), len(np.unique(swept * count + partners))
+    always_the_same = pairs == visited <= len(swept) - 2 * SEVERAL
+    if always_the_same or len(np.unique(partners)) < min(len(partners), count) / 8:
+        return _PARTNER
     steps = 1 + np.count_nonzero(np.cumsum(-np.diff(swept[::-1]) % count) < count)
     gained = r.gain(r.new[1])[moves][-steps:].sum()
     passed_over = chances[swept[-1] + 1 :].sum()
-    return bool(steps >= 0.3 * chances.sum() and passed_over < SEVERAL and gained >= 0.3 * best_gain)
+    was_busy = steps >= 0.3 * chances.sum() and passed_over < SEVERAL and gained >= 0.3 * best_gain
+    if was_busy or chances.sum() < SEVERAL:  # With so few chances, it would have stopped by luck.
+        return _PASSES
+    return _PARTNER if steps < len(swept) else _EITHER

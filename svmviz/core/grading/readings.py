@@ -1,4 +1,4 @@
-"""What a trace leaves unsaid: whether it numbers its points from 0 or from 1, and which α it starts from."""
+"""What a trace leaves unsaid: whether it counts from 0 or from 1, which α it starts from, and which point is i."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -47,15 +47,37 @@ def replays(dual: Dual, trace: Trace, checkpoint: Checkpoint) -> Iterator[Replay
 
 @np.errstate(all="ignore")
 def with_roles(dual: Dual, trace: Trace) -> Trace:
-    """For pairs in no known order. αᵢ follows from αⱼ, so where only one of the two is right, that one is j."""
+    """For pairs in no known order.
+
+    αᵢ follows from αⱼ. So j is the one that alone is right, or that was clipped while the other left its box. Where
+    that does not tell, i violates the KKT conditions, and sweeps through the points.
+    """
     r = next(replays(dual, trace, carry_on))
+    outside, right = (r.new < -r.box) | (r.new > r.bound + r.box), np.array([r.i_is_right, r.j_is_right])
+    clipped = ((r.new == 0) | (r.new == r.bound)) & outside[::-1]
+    violates = np.where(r.excess < 0, r.old < r.bound, r.old > 0) & (np.abs(r.excess) > r.b_noise)
+    doubts = len(dual) * (16 * (right & ~right[::-1]) + 8 * clipped + 1 * (~violates & r.has_b))
     swap = np.zeros((len(trace), 1), bool)
-    swap[: len(r.trace), 0] = r.i_is_right & ~r.j_is_right
+    swap[: len(r.trace), 0] = _shortest_sweep(r.reading.pairs, doubts.T, len(dual))
     pairs, values, rounding, errors = (
         np.where(swap, each[:, ::-1], each)
         for each in (trace.pairs, trace.alpha.values, trace.alpha.rounding, trace.errors)
     )
     return replace(trace, pairs=pairs, alpha=Printed(values, rounding), errors=errors)
+
+
+def _shortest_sweep(pairs: Ints, costs: Ints, count: int) -> list[int]:
+    """One of each pair, 0 or 1, for which the costs and the points passed over add up to the least (Viterbi)."""
+    gaps = (pairs[:, :, None] - np.vstack([[-1, -1], pairs[:-1]])[:, None] - 1) % count + costs[:, :, None]
+    totals, came_from = (0, 0), []
+    for step in gaps.tolist():
+        ways = [min((totals[0] + first, 0), (totals[1] + second, 1)) for first, second in step]
+        totals, sources = zip(*ways, strict=True)
+        came_from.append(sources)
+    chosen = [int(totals[1] < totals[0])]
+    for sources in came_from[:0:-1]:
+        chosen.append(sources[chosen[-1]])
+    return chosen[::-1]
 
 
 def fit(replay: Replay) -> int:

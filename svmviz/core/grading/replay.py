@@ -205,9 +205,10 @@ class Replay:
         judged = ~self.stays & self.finite & ~np.isnan(given)
 
         def fit(b: Floats) -> float:
-            """How it does up to its first wrong step, since a fault may spoil the rest."""
+            """How it does up to its first wrong step. A wrong α moves the extremes so far apart that any b passes."""
             passing = np.logical_and.accumulate(by_the_book(b) | between(b, self._extremes) | ~judged) & judged
-            return float(np.where(np.abs(b - self.right_b) <= self.b_noise, 2 * _FEW, 1) @ passing)
+            sound = np.logical_and.accumulate(~self.wrong_alpha)
+            return float(np.where(np.abs(b - self.right_b) <= self.b_noise, 2 * _FEW, sound) @ passing)
 
         self.b_sign = -1.0 if fit(-given) >= min(fit(given) + _FEW, max(judged.sum(), fit(given) + 1)) else 1.0
         self.b, self.has_b = self.b_sign * given, bool(judged.any())
@@ -221,6 +222,11 @@ class Replay:
         kept = (given == np.append(0.0, given[:-1])) & ~self.free.any(axis=0)
         self.wrong_b = self.unusual_b & ~(between(self.b, self._extremes) & (kept | (not means_the_book)))
         self.old_b = np.append(0.0, np.where(np.abs(self.b) < LARGEST_NUMBER, self.b, self.right_b)[:-1])
+
+    @property
+    def excess(self) -> Floats:
+        """y·E before each step, which the KKT test looks at."""
+        return self.y * (self.gradient + self.old_b)
 
     @property
     def violation(self) -> Floats:
