@@ -18,11 +18,15 @@ from svmviz.io.text import decode, read_bytes
 from svmviz.io.traces import LAYOUTS, NUMBER, find_trace, meaning, whole_numbers
 
 _B, _GAP, _VALUE = "(?:b|bias)", r"""["' \t=:,;|]""", r"([-+−]?[.,]?\d[-+.,\de]*?)"
-_B_LINE = re.compile(rf"^[#%]?{_GAP}*(?:{_B}{_GAP}+{_VALUE}|{_VALUE}{_GAP}+{_B}){_GAP}*$", re.I | re.M)
+_REMARK = r"(?:[,;\t][^\d\n]*)?"
+_B_LINE = re.compile(rf"^[#%]?{_GAP}*(?:{_B}{_GAP}+{_VALUE}|{_VALUE}{_GAP}+{_B}){_GAP}*{_REMARK}$", re.I | re.M)
 # What Python prints around a number, as in np.float64(0.25), array([0.25]), [[0.25]] or tensor(0.25, dtype=…).
 _WRAPPING = re.compile(r"\b(?:np\.|numpy\.)?(?:u?int\d+|float\d+|array|matrix|tensor)\(|, dtype=[\w.]+|[()\[\]]")
 _IN_BRACKETS = re.compile(r"(?<![^,;\t\n])\(([\d.]+)\)")  # A spreadsheet's way to show a negative number.
-_FRACTION = re.compile(r"(?<![\w./])(\d{1,15}) ?/ ?([1-9]\d{0,14})(?![\w./])")  # An answer by hand, such as 2/9.
+# An answer by hand, such as α₁ = 2/9.
+_FRACTION = re.compile(r"(?<![\w./])(\d{1,15}) ?[/⁄] ?([1-9]\d{0,14})(?![\w/]|\.\d)\.?")
+_ASSIGNED = re.compile(rf"\b(?:alphas?|α|a)[_ ]?(\d+) *= *({NUMBER})[,;.]?(?= *$|(?<=[,;]) +[a-zα])", re.I | re.M)
+_MEANT_AS_B = re.compile(rf"^\W*{_B} *(?:[=:]|[,;\t].*\d)", re.I | re.M)
 _BARE_NUMBERS = re.compile(rf"(?:\s*{NUMBER})+\s*")
 
 
@@ -50,10 +54,8 @@ def _as_text(table: Table) -> str:
 
 
 def _final(text: str) -> Final:
-    text, b = _FRACTION.sub(lambda found: repr(int(found[1]) / int(found[2])), text), None
-    if stated := _B_LINE.search(text):
-        b = np.array([parse_cell((stated[1] or stated[2]).replace(",", "."), ".")], dtype=float)
-        text = text[: stated.start()] + text[stated.end() :]
+    is_exact = bool(_FRACTION.search(text)) and not re.search(r"\.\d|\d,\d+$", _FRACTION.sub("", text), re.M)
+    text, b = _without_b(_as_printed(text))
     table = delimited.parse("submission", "\n".join(_as_column(text.rstrip().split("\n"))))
     named, lines = _named(table), np.arange(len(table)) + 1 if table.lines is None else table.lines
     if "alpha" not in named:
@@ -69,7 +71,22 @@ def _final(text: str) -> Final:
     points: Ints | None = whole_numbers(named["i"], "the point", lines) if "i" in named else None
     if points is not None and len(np.unique(points)) < len(points):
         raise InputError(f"A point is listed twice, and each has one final α. {LAYOUTS}")
-    return Final(Printed.of(named["alpha"]), None if b is None else Printed.of(b), points)
+    alpha = Printed(named["alpha"], np.zeros(len(table))) if is_exact else Printed.of(named["alpha"])
+    return Final(alpha, None if b is None else Printed.of(b), points)
+
+
+def _as_printed(text: str) -> str:
+    """An answer by hand, as a program would have written it."""
+    text = _FRACTION.sub(lambda found: repr(int(found[1]) / int(found[2])), text.replace("= - ", "= -"))
+    return _ASSIGNED.sub(r"\1,\2\n", text) if len(_ASSIGNED.findall(text)) > 1 else text
+
+
+def _without_b(text: str) -> tuple[str, Floats | None]:
+    """The other lines, and b. A b that cannot be read must not pass for none, which the best b would stand in for."""
+    if stated := _B_LINE.search(text):
+        b = parse_cell((stated[1] or stated[2]).replace(",", "."), ".")
+        return text[: stated.start()] + text[stated.end() :], np.array([b], dtype=float)
+    return text, np.array([np.nan]) if _MEANT_AS_B.search(text) else None
 
 
 def _as_column(lines: list[str]) -> list[str]:
@@ -78,7 +95,8 @@ def _as_column(lines: list[str]) -> list[str]:
     if all(_BARE_NUMBERS.fullmatch(line) for line in filled) and any(len(line.split()) > 3 for line in filled):
         return " ".join(filled).split()  # numpy breaks a long row into lines.
     if len(filled) == 1:
-        cells = re.split(r"\s*;\s*" if ";" in filled[0] else r"[\s,]+", filled[0])
+        row = filled[0].removesuffix(";")
+        cells = re.split(r"\s*;\s*" if ";" in row else r"[\s,]+", row)
         return [cell.replace(",", ".") for cell in cells]
     commas = [line for line in filled if "," in line]
     if commas and all(re.fullmatch(r"-?\d+,\d+([eE][-+]?\d+)?", line) for line in commas):

@@ -144,8 +144,22 @@ def test_a_bad_submission_names_its_cause(read, text, cause):
         "2/9\n0\n1/4\nb,−7/3\n",
         "2/9, 0, 1/4\nb: -7/3\n",
         "point;alpha\n1;2/9\n2;0\n3;0.25\nb = -7/3\n",
+        "α₁ = 2/9\nα₂ = 0\nα₃ = ¼\nb = - 7/3.\n",
+        "point,alpha,remarks\n1,2/9,free\n2,0,\n3,1/4,free\nb,-7/3,from the first\n",
+        "a1=2/9, a2=0, a3=1/4, b=-7/3",
+        "alpha = [2/9 0 1/4];\nb = -7/3;\n",
     ],
 )
 def test_a_final_alpha_and_b_in_fractions(read, text):
     found = read(text)
     assert (found.alpha.values.tolist(), found.b.values.tolist()) == ([2 / 9, 0, 1 / 4], [-7 / 3])
+
+
+def test_fractions_are_exact_where_decimals_may_be_rounded(read):
+    assert [read(f"alpha\n{each}\n0\n{each}").alpha.rounding.max() for each in ("1/4", "0.25")] == [0, 0.005]
+
+
+@pytest.mark.parametrize("b", ["b = ...", "b = -4 2/3", "b: 7/0", "b,2 or 3"])
+def test_a_b_that_cannot_be_read_does_not_pass_for_none(read, b):
+    with pytest.raises(InputError, match="b is not a usable number"):
+        read(f"alpha\n0.25\n0\n0.25\n{b}\n")

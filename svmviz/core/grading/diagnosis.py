@@ -33,9 +33,10 @@ NEVER_MOVES = (
 
 def opening(r: Replay, k: int) -> str:
     step, (i, j) = r.trace.steps[k], r.trace.pairs[k]
+    base = "" if r.counts_from else ", numbered from 0"  # The canvas counts from 1.
     if r.trace.lone[k]:
         return f"Step {step} is the first wrong one. It changes the α of point {j} with no partner."
-    return f"Step {step} (i = {i}, j = {j}) is the first wrong one. {_symptom(r, k)}"
+    return f"Step {step} (i = {i}, j = {j}{base}) is the first wrong one. {_symptom(r, k)}"
 
 
 def _symptom(r: Replay, k: int) -> str:

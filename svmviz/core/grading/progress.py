@@ -55,7 +55,7 @@ def settled(reached: Solution, digit: float) -> Solution:
 
 def shortfall(r: Replay, end: Solution, tol: float) -> tuple[str, ...]:
     """Which points still violate the KKT conditions, which pair would move, and the likely reason."""
-    pull, first = end.pull, int(r.trace.pairs[0, 0] - end.dual.rows[r.reading.pairs[0, 0]])
+    pull, first = end.pull, r.counts_from
     violators = np.argsort(-pull, kind="stable")[: max(np.count_nonzero(pull > tol), 1)]
     sample = violators[:: 1 + len(violators) // _SAMPLE]
     gains = _gains(end, sample)

@@ -224,6 +224,11 @@ class Replay:
         self.old_b = np.append(0.0, np.where(np.abs(self.b) < LARGEST_NUMBER, self.b, self.right_b)[:-1])
 
     @property
+    def counts_from(self) -> int:
+        """The number that the program gives to the first point."""
+        return int(self.trace.pairs.min() >= 0 and self.trace.pairs[0, 0] - self.dual.rows[self.reading.pairs[0, 0]])
+
+    @property
     def excess(self) -> Floats:
         """y·E before each step, which the KKT test looks at."""
         return self.y * (self.gradient + self.old_b)
