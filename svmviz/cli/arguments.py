@@ -174,7 +174,9 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
 def _add_exercise(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--students", type=int, required=True, metavar="N", help="how many problems to write")
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="which problems (default 0)")
-    parser.add_argument("--out", required=True, metavar="FOLDER", help="where to save them. No file is replaced")
+    parser.add_argument(
+        "--out", type=Output, required=True, metavar="FOLDER", help="where to save them, replacing nothing"
+    )
     parser.add_argument("--format", choices=("md", "tex"), default="md", help="Markdown (the default) or LaTeX")
 
 

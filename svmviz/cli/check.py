@@ -15,9 +15,9 @@ from svmviz.core.study.design import CHECK
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer, training_of
 from svmviz.io.atomic import check_outputs, write_atomically
+from svmviz.io.bundled import sample_name
 from svmviz.io.handed_in import files_in, problem_of, problems_in
 from svmviz.io.marks import mark, marks_csv
-from svmviz.io.opening import sample_name
 from svmviz.io.submission import read_submission
 
 

@@ -93,9 +93,11 @@ def _box(step: Working, view: View, sides: list[float], palette: Palette) -> Sce
         *_moves(step, np.asarray(step.partner(stops)), view, palette),
     ]
     lean = 1 if step.y[0] == step.y[1] else -1
+    if step.low == step.high:
+        limits = {"L = H": step.low}
     for name, end in limits.items():  # Outwards along the line, so that the two never meet.
         way = -1 if name == "L" else 1
-        parts.append(Texts(on_line(end), [name], palette.ink, offset=(way * 2 + 10 * lean, 9)))
+        parts.append(Texts(on_line(end), [name], palette.ink, offset=(way * 2 + (6 + 4 * len(name)) * lean, 9)))
     return Scene(parts, view, _axis(step, 1, sides), _axis(step, 0, sides), "The box")
 
 

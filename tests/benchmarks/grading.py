@@ -21,7 +21,7 @@ _OUTCOMES = ("right", "silent", "missed", "wrong")
 
 def verdicts(seed):
     """Verdicts on random slips in a plain SMO, and on programs whose steps are all right"""
-    first = 10_000 * seed + 5000  # The first half of some ten thousands was used in developing the checker.
+    first = 10_000 * seed + 1_000_000  # None of these was looked at in developing the checker.
     found = trials(range(first, first + 2700)) + trials(range(first + 2700, first + 3000), mutate=False)
     groups = {style: [each for each in found if each.truth and each.style == style] for style in STYLES}
     groups["all with a wrong step"] = [each for each in found if each.truth]

@@ -92,7 +92,7 @@ def on_terminal(monkeypatch):
 @pytest.mark.parametrize(
     ("line", "shown"),
     [
-        ("train moons --folds 3 --figure f.svg", ["Reading moons", "Cross-validating", "Training", "Drawing"]),
+        ("train moons --folds 3 --figure f.svg", ["Reading moons", "Cross-validating .*1/3", "Training", "Drawing"]),
         ("train xor --trace t.csv --worked w.md", ["Recording", "Saving the trace", "Writing the worked solution"]),
         ("train xor --animation a.html --frames 3", ["Drawing the frames .*1/3"]),
         ("compare ring --vary C=1,2 --figure f.svg", ["Training .*1/2", "Drawing"]),

@@ -131,7 +131,12 @@ class Evidence:
             return "b"
         if self.is_stale(first):
             return None if self._b_is_misassembled(first) else "error"
-        return "b" if (self.exact & self.clean & self.bad_b).any() or self._b_is_misassembled(first) else None
+        if (self.exact & self.clean & self.bad_b).any() or self._b_is_misassembled(first):
+            return "b"
+        # b's formula may have proved itself, in earlier steps with the same α free. With neither, too many b pass.
+        proofs = (r.free[:, first] == r.free[:, :first].T).all(axis=1) & ~r.stays[:first]
+        proven = proofs.sum() >= SEVERAL and r.free[:, first].any() and self.missed.any()
+        return "error" if proven or self.clean[self.missed][: 2 * SEVERAL].any() else None
 
     def _spares_one_kind(self) -> bool:
         """Whether the first misses all have equal labels, or all unequal, while steps of the other kind are right.

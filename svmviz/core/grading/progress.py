@@ -25,8 +25,8 @@ _FARTHEST = (
 )
 _PASSES = "The likely reason is too few passes, or a trace that is cut short. Let the solver run for longer."
 _EITHER = (
-    "All its steps came in one pass. Let the solver run for longer and, if it stops here again, try other partners "
-    "when the first gives no step."
+    "All its steps came in one pass. If your program made more passes, the likely reason is the choice of the partner: "
+    "when the first gives no step, try the others. If not, let it run for longer."
 )
 
 
@@ -116,7 +116,7 @@ def _passes_or_partner(r: Replay, chances: Floats, best_gain: float) -> str:
     if len(r.stays) % 50 == 0 or (len(greedy) >= SEVERAL and greedy.all()):
         return _PASSES  # It has a round number of steps, or takes the best pairs.
     moves, count = ~r.stays, len(r.dual)
-    if not moves.any():
+    if not moves[-2 * SEVERAL :].any():  # It goes on trying, and nothing moves.
         return _PARTNER
     partners, swept = sorted(r.reading.pairs[moves].T, key=lambda points: np.count_nonzero(np.diff(points) > 0))
     visited, pairs = len(np.unique(swept)), len(np.unique(swept * count + partners))

@@ -16,7 +16,7 @@ import numpy as np
 from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.data.folds import checked_folds
 from svmviz.core.display import Displayed
-from svmviz.core.errors import Cancelled, Checkpoint, InputError, carry_on
+from svmviz.core.errors import Cancelled, Checkpoint, InputError, carry_on, in_turn
 from svmviz.core.models.evaluation import Score
 from svmviz.core.models.model import solved
 from svmviz.core.notation import exact
@@ -102,7 +102,7 @@ class Validation:
     def score(self, checkpoint: Checkpoint = carry_on, **changes: float) -> float:
         """The score over all held-out predictions, or NaN if some fold has no margin."""
         settings, total = self.settings.but(**changes), 0.0
-        for rest, X, y in map(self._fold, range(self.count)):
+        for rest, X, y in map(self._fold, in_turn(range(self.count), checkpoint)):
             model = solved(rest.posed(settings), checkpoint)
             if model.status == "not separable":
                 return math.nan
