@@ -85,7 +85,7 @@ def objective_chart(history: History, steps: Ints, tol: float, palette: Palette)
     if not history.convex:
         return _over_steps([dual_line], steps, low, float(dual.max()), "Objective")
     primal = history.primal(steps)
-    high = float(min(primal.max(), dual[-1] + 1.5 * (dual[-1] - low)))  # The primal starts very high.
+    high = float(min(primal.max(), dual.max() + 1.5 * (dual.max() - low)))  # The primal starts very high.
     primal = np.minimum(primal, high + 10 * (high - low))
     above = np.column_stack([steps, primal])
     parts: list[Part] = [

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 import svmviz
-from tests.benchmarks.timing import ours_timed, show
+from tests.benchmarks.timing import judged, ours_timed, show
 from tests.core.mutants import mutated, trials
 from tests.core.student_smo import STYLES, clouds, printed, smo
 
@@ -30,6 +30,10 @@ def verdicts(seed):
     for name, group in groups.items():
         counts = Counter(each.outcome for each in group)
         print(f"{name:24}{len(group):8}" + "".join(f"{counts[each] / len(group):9.1%}" for each in _OUTCOMES))
+    slips = [each.outcome for each in groups["all with a wrong step"]]
+    right, wrong = slips.count("right") / len(slips), sum(each.outcome == "wrong" for each in found)
+    print(f"{right:.1%} right", judged("slips located", f"{right:.1%}", "85%", right >= 0.85))
+    print(wrong, "wrong", judged("wrong verdicts", str(wrong), "none", not wrong))
 
 
 def marking(seed):
@@ -49,10 +53,8 @@ def marking(seed):
             calls = [(form(alpha), b, *[i, j, form(alpha)] * whole) for alpha, b, i, j in steps]
             recorder = svmviz.Recorder(X, y)
             seconds, _ = ours_timed(lambda recorder=recorder, calls=calls: [recorder.step(*each) for each in calls])
-            print(
-                f"a step, as {name}{', with i, j and errors' * whole}".ljust(46),
-                f"{1e6 * seconds / len(calls):9.1f} µs",
-            )
+            each_step, title = 1e6 * seconds / len(calls), f"a step, as {name}{', with i, j and errors' * whole}"
+            print(f"{title:60}{each_step:10.1f} µs ", judged(title, f"{each_step:.1f} µs", "20 µs", each_step < 20))
 
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(Path(folder, "points.txt"), np.column_stack([X, y]), delimiter=",")
@@ -69,7 +71,7 @@ def marking(seed):
         _time_marking("traces, half of them wrong", "points.txt *.csv --kernel linear", folder)
 
     with tempfile.TemporaryDirectory() as folder:
-        show("writing 60 exercises", _seconds(f"exercise --students 60 --seed {seed} --out .", folder))
+        show("writing 60 exercises", _seconds(f"exercise --students 60 --seed {seed} --out .", folder), within=10)
         keys = sorted(Path(folder, "keys").iterdir())
         for k, key in enumerate(keys):
             answer = keys[k - k % 2].read_text("utf-8").split("```")[-2]
@@ -79,7 +81,7 @@ def marking(seed):
 
 def _time_marking(name, words, folder):
     seconds = _seconds(f"check {words} --marks marks.txt", folder)
-    show(f"marking {len(Path(folder, 'marks.txt').read_text('utf-8').splitlines()) - 1} {name}", seconds)
+    show(f"marking {len(Path(folder, 'marks.txt').read_text('utf-8').splitlines()) - 1} {name}", seconds, within=10)
 
 
 def _seconds(words, folder):
