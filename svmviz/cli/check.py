@@ -74,7 +74,7 @@ def _table(files: list[str], outcomes: list[Report | InputError]) -> str:
             step = "" if each.first_wrong_step is None else each.first_wrong_step
             lines.append(f"{each.verdict:10} {share:>9} {step:>6}  {each.faulty or '':7}  {file}")
         else:
-            lines.append(f"{'unreadable':38}{file}: {each}")
+            lines.append(f"{'unreadable':38}" + (str(each) if file in str(each) else f"{file}: {each}"))
     return "\n".join(lines)
 
 

@@ -56,7 +56,10 @@ def _as_text(table: Table) -> str:
 def _final(text: str) -> Final:
     is_exact = bool(_FRACTION.search(text)) and not re.search(r"\.\d|\d,\d+$", _FRACTION.sub("", text), re.M)
     text, b = _without_b(_as_printed(text))
-    table = delimited.parse("submission", "\n".join(_as_column(text.rstrip().split("\n"))))
+    try:
+        table = delimited.parse("submission", "\n".join(_as_column(text.rstrip().split("\n"))))
+    except InputError as error:  # Its advice is about tables of points.
+        raise InputError(f"This is neither a trace nor a list of α. {LAYOUTS}") from error
     named, lines = _named(table), np.arange(len(table)) + 1 if table.lines is None else table.lines
     if "alpha" not in named:
         raise InputError(f"There is no column of α. {LAYOUTS}")
