@@ -6,6 +6,7 @@ from io import BytesIO
 from pathlib import Path
 
 from svmviz.core.errors import InputError
+from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.study.design import ANIMATION_FORMATS, FORMATS
 from svmviz.export.animation import MAX_FRAMES, USUAL_FRAMES, Animation
 from svmviz.export.page import page
@@ -47,6 +48,7 @@ def save_animation(animation: Animation, path: str | Path, progress: Progress = 
     return paths
 
 
+@one_blas_thread
 def _drawn(animation: Animation, file_format: str, progress: Progress) -> list[bytes]:
     from svmviz.export.figure import layout_of, render
     from svmviz.export.gif import check_size, gif

@@ -13,6 +13,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats
 from svmviz.core.notation import counted, round_numbers
+from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.study.design import CANVAS
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
@@ -31,7 +32,7 @@ _SPAN = 2048
 """Places are whole numbers, from 0 at a scene's bottom left to this at its top right."""
 _SLIGHT = 1.0
 """In those units: how far a corner may be from the line between its neighbours, and be left out."""
-_MOST_SHADES = 64
+_MOST_SHADES = 50
 """Along each side of the field. The boundary is a line of its own, so it stays sharp."""
 
 
@@ -58,6 +59,7 @@ def player(
     )
 
 
+@one_blas_thread  # A frame's products are so small that more threads only wait for each other.
 def _film(animation: Animation, progress: Callable[[int, int], object]) -> bytes:
     """The length of a JSON text, that text, and the arrays that it points into, all compressed."""
     palette, count, store = PALETTES[animation.design.colours], len(animation.stages), _Store()

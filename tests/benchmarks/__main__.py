@@ -19,6 +19,7 @@ SECTIONS = {
     "kernels": "kernels",
     "python": "python",
     "features": "features",
+    "animations": "animations",
     "verdicts": "grading",
     "marking": "grading",
 }

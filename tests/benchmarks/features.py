@@ -18,8 +18,6 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer, run_of, training_of
 from svmviz.core.study.studies import compare, race
 from svmviz.core.svm.settings import RULES, Settings
-from svmviz.export.animating import save_animation
-from svmviz.export.animation import Animation
 from svmviz.export.saving import figure_bytes
 from svmviz.export.style import Style
 from svmviz.export.worked import trace_csv, worked_solution
@@ -85,8 +83,6 @@ def runs(n, seed, folder):
     experiment = moons(n, seed)
     run = run_of(experiment).record()
     yield "race all five rules", lambda: list(race(experiment, list(RULES)))
-    yield "export a GIF of 100 frames", lambda: save_animation(Animation.of(experiment, 100), folder / "run.gif")
-    yield "export a page of 400 steps", lambda: save_animation(Animation.of(experiment, 401), folder / "run.html")
     yield "export the trace", lambda: (folder / "trace.csv").write_bytes(trace_csv(run))
     yield "export 20 worked steps", partial(worked_solution, run, 1, 20, latex=True)
     yield "check the trace", lambda: Checker(training_of(experiment)).check(read_submission(folder / "trace.csv"))

@@ -1,5 +1,6 @@
 """Pages are judged by the boxes of the text as matplotlib draws it, not by the layout's own sums."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
@@ -71,7 +72,10 @@ VIEWS = {
 
 @cache
 def sheet_of(view):
-    return VIEWS[view]()
+    """A plot that shows more of the plane keeps its field, since only its text is judged."""
+    sheet = VIEWS[view]()
+    scenes = [replace(each, redraw=each.redraw and (lambda _, each=each: each.parts)) for each in sheet.scenes]
+    return replace(sheet, scenes=scenes)
 
 
 def style_of(width, height, font_size):
