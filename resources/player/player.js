@@ -18,7 +18,7 @@ customElements.get("svmviz-player") || (() => {
       <div class="controls">
         ${button("start", "To the start (Home)")}${button("back", "Step back (Left)")}${button("play", "Play or pause (Space)")}
         ${button("forward", "Step forward (Right)")}${button("end", "To the end (End)")}
-        <input type="range" min="0" value="0" aria-label="Frame"><output></output>
+        <div class="scrub"><input type="range" min="0" value="0" aria-label="Frame"><output></output></div>
       </div>
       <div class="story"></div>
     </div>`;

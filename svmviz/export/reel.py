@@ -74,7 +74,10 @@ class Reel(Plate):
         x0, y0, x1, y1 = map(math.floor, self._axes[0].bbox.extents)
         colours = Bitmap.fromarray(field.indices[::-1])
         colours.putpalette(field.colours.tobytes())
-        scaled = colours.convert("RGBX").resize((x1 - x0, y1 - y0), Bitmap.Resampling.BILINEAR, seen)
+        # The field is so smooth that blending every second pixel will do.
+        size, half = (x1 - x0, y1 - y0), ((x1 - x0) // 2 + 1, (y1 - y0) // 2 + 1)
+        blended = colours.convert("RGBX").resize(half, Bitmap.Resampling.BILINEAR, seen)
+        scaled = blended.resize(size, Bitmap.Resampling.NEAREST)
         pixels = np.asarray(self._canvas.buffer_rgba())
         pixels[len(pixels) - y1 : len(pixels) - y0, x0:x1] = np.asarray(scaled)
 

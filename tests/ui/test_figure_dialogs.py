@@ -31,6 +31,7 @@ def test_choices_outlast_the_dialog_serve_animations_and_are_saved(app, tmp_path
     assert dialog.preset.currentData() == "slide"
     assert (dialog.words.title.text(), dialog.words.limits[0][0].text()) == ("$x <b>", "-3")
     app.choose(dialog.kind, "html")
+    app.wait(lambda: not dialog.font_size.isEnabled())
     app.will_name(tmp_path / "run")
     dialog.frames.setValue(2)
     app.push(dialog.main_button)
