@@ -13,6 +13,7 @@ from svmviz.scene.prose import inline
 
 _JOINT = re.compile(r"(?<=[+−=]) |(?<=[\d)],) | (?=K\()")
 _LONGEST_LARGE = 90
+_RULE = "1px solid #98a2ae"
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,19 @@ def _html(block: Block) -> str:
             hanging = "margin:2px 0 2px 28px;text-indent:-14px"
             return "".join(f"<p style='{hanging}'>{inline(_glued(line))}</p>" for line in lines)
         case Grid(header, rows):
-            cell = '<td align=right style="white-space:nowrap;{}">{}</td>'.format
-            cells = ("".join(cell(SERIF, html.escape(plain_text(each))) for each in row) for row in (header, *rows))
-            return f"<table cellpadding=3 style='margin-left:11px'><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+            cells = (
+                "".join(_cell(text, down, across) for across, text in enumerate(row))
+                for down, row in enumerate((header, *rows))
+            )
+            table = "<table style='border-collapse:collapse;margin:3px 0 3px 14px'>"
+            return f"{table}<tr>{'</tr><tr>'.join(cells)}</tr></table>"
+
+
+def _cell(text: str, down: int, across: int) -> str:
+    """Rules set off the first row and column, which name the others and in a matrix are numbers too."""
+    rules = f"border-bottom:{_RULE};" * (down == 0) + f"border-right:{_RULE};" * (across == 0)
+    style = f"{rules}padding:2px 7px;white-space:nowrap;{SERIF}"
+    return f'<td align=right style="{style}">{html.escape(plain_text(text))}</td>'
 
 
 def _glued(line: str) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from scipy.spatial.distance import cdist
 
@@ -51,10 +52,21 @@ def test_a_fault_is_shown_at_its_place_and_changes_nothing(app):
     panel = typed(app, "1/(1 + gama*dist) <b>")
     assert (panel.formula.field.selectedText(), app.experiment.settings.kernel) == ("gama", "rbf")
     assert "nearest is gamma" in panel.formula.note.text()
+    assert (panel.heading.text(), panel.formula.field.property("refused")) == ("", True)
     assert "&lt;b&gt;" in panel.formula.note.text()
     typed(app, "x1*z2")
     assert "must be symmetric" in app.window.advice.text.text()
     assert (app.frame.model, panel.heading.text()) == (None, "")
+
+
+def test_the_last_kernels_verdict_is_not_left_under_a_new_formula(app):
+    panel = settled(app)
+    assert panel.heading.text() == "A valid kernel"
+    panel.formula.field.selectAll()
+    QTest.keyClicks(panel.formula.field, "dist")
+    QTest.keyClick(panel.formula.field, Qt.Key.Key_Return)
+    assert panel.heading.text() == ""
+    assert settled(app).heading.text() == "Not a valid kernel"
 
 
 def test_an_invalid_kernel_shows_its_eigenvalue_and_its_pair(app):

@@ -115,6 +115,15 @@ def test_a_laptop_shows_a_whole_step_with_a_large_box_and_the_speed(app):
     assert min(window.canvas.viewport.width, window.canvas.viewport.height) >= 400
 
 
+@pytest.mark.parametrize("size", [LAPTOP, (1346, 560), DESKTOP, DOUBLED])
+def test_the_box_beside_a_step_is_square(app, size):
+    app.window.resize(*size)
+    app.press("Right", "Right")
+    come_to_rest(app)
+    across, down = abs(app.panel("step").box.viewport.scale)
+    assert across == pytest.approx(down, rel=0.02)
+
+
 def test_a_scroll_bar_never_makes_a_step_shorter(app):
     """Or the bar would come and go for ever, at the height where the step just fits."""
     app.press("Right", "Right")

@@ -26,6 +26,7 @@ class LineBar(QWidget):
         self.settle = button("Settle", "Let your line slide to the optimum, and watch its cost fall.", comparing.settle)
         table = QGridLayout()
         table.setVerticalSpacing(0)
+        table.setHorizontalSpacing(12)
         table.addWidget(label("Your line", "heading"), 1, 0)
         table.addWidget(label("Optimum"), 2, 0)
         for k, (name, tip) in enumerate(_HEADINGS.items()):

@@ -12,7 +12,6 @@ class Fold(QWidget):
         super().__init__()
         self._title, self.body, self._opened = title, body, opened
         self.button = control(made(QToolButton, checkable=True), title, tip)
-        self.button.setStyleSheet("QToolButton:checked { background: transparent; }")
         self.button.toggled.connect(self._turn)
         layout = column(row(self.button, None), body)
         layout.setSpacing(2)
@@ -25,6 +24,8 @@ class Fold(QWidget):
 
     def _turn(self) -> None:
         self.button.setText(f"{'▾' if self.is_open else '▸'} {self._title}")
+        self.button.setStyleSheet("QToolButton { background: transparent; font-weight: bold; }" * self.is_open)
+        self.setContentsMargins(0, 0, 0, 10 * self.is_open)
         if self.is_open:
             self._opened()
         self.body.setVisible(self.is_open)

@@ -22,6 +22,7 @@ QToolButton:hover {{ background: {hover}; }}
 QToolButton:checked, QToolButton:pressed {{ background: {chosen}; }}
 QToolButton:focus {{ border-color: {blue}; }}
 QToolButton::menu-indicator {{ image: none; }}
+QToolTip {{ padding: 5px; color: {ink}; background: {paper}; border: 1px solid {edge}; }}
 QSplitter::handle {{ background: {faint}; }}
 QLabel[role="heading"] {{ font-weight: bold; }}
 QFrame[role="tabs"] {{ border-bottom: 1px solid {faint}; padding: 0 4px; }}

@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmviz.app.session import Session
@@ -25,6 +25,9 @@ _CONTEXT = 18  # Characters on each side of a fault.
 class FormulaBox(QWidget):
     """It starts from the formula of the kernel in use, which is easier to change than an empty box is to fill."""
 
+    entered = Signal()
+    """Whether or not the formula was taken."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -37,6 +40,10 @@ class FormulaBox(QWidget):
         session.document.changed.connect(self._follow)
         self._follow()
 
+    @property
+    def refused(self) -> bool:
+        return bool(self.field.property("refused"))
+
     def begin(self) -> None:
         self.field.setFocus()
         self.field.selectAll()
@@ -45,6 +52,7 @@ class FormulaBox(QWidget):
         settings = self._session.experiment.settings
         if settings.kernel != self._shown:
             self._shown = settings.kernel
+            self.field.setProperty("refused", False)
             self.field.setText(settings.kernel_type.definition)
             self.field.setPlaceholderText(f"{settings.kernel_type.title} kernel")
             self.note.setText(_HINT)
@@ -60,6 +68,7 @@ class FormulaBox(QWidget):
         else:
             self.field.setProperty("refused", False)
             self._session.set(kernel=kernel)
+        self.entered.emit()
 
     def _point_at(self, text: str, error: FormulaError) -> None:
         start, end, palette = error.start, min(error.end, error.start + _CONTEXT), self._session.palette

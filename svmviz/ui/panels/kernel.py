@@ -35,6 +35,8 @@ class KernelPanel(Study):
         """The spectrum's, with the step's pair and the points under the mouse brought into its sample."""
         self._cell: tuple[int, ...] = ()
         self._drawn: object = None
+        self._kernel: object = None
+        """The spectrum's."""
         self.formula = FormulaBox(session)
         self.heading, self.evidence, self.readout = label(role="heading"), label(wrap=True), Caption(1)
         self.show_pair = button("Show the pair", "Select the two points whose η is negative.", self._select_pair)
@@ -58,6 +60,8 @@ class KernelPanel(Study):
         self.sheet.left.connect(partial(self._point_at, ()))
         session.marked.connect(self._mark)
         session.document.replaced.connect(self.clear)
+        for signal in session.document.changed, self.formula.entered:
+            signal.connect(self._show_verdict)
 
     def set_active(self, active: bool) -> None:
         super().set_active(active)
@@ -89,12 +93,19 @@ class KernelPanel(Study):
 
     def _finish(self, spectrum: Spectrum) -> None:
         self.spectrum, self.matrix = spectrum, spectrum.matrix
-        heading, evidence = verdict(spectrum)
-        self.heading.setText(heading)
-        self.evidence.setText(evidence)
-        self.show_pair.setVisible(spectrum.pair is not None)
+        self._kernel = self._studied and self._studied.settings.kernel
+        self._show_verdict()
         self.redraw()
         self.session.report(validity=spectrum.validity)
+
+    def _show_verdict(self) -> None:
+        """It stands under the formula's box, so it must not be left there under another formula."""
+        is_current = self._kernel == self.session.experiment.settings.kernel and not self.formula.refused
+        spectrum = self.spectrum if is_current else None
+        heading, evidence = verdict(spectrum) if spectrum else ("", "")
+        self.heading.setText(heading)
+        self.evidence.setText(evidence)
+        self.show_pair.setVisible(spectrum is not None and spectrum.pair is not None)
 
     def redraw(self) -> None:
         if self.spectrum is not None:
@@ -105,9 +116,8 @@ class KernelPanel(Study):
 
     def clear(self) -> None:
         self.spectrum = self.matrix = None
-        for words in self.heading, self.evidence, self.readout:
-            words.setText("")
-        self.show_pair.hide()
+        self.readout.setText("")
+        self._show_verdict()
         self.sheet.clear()
         self.redraw()
 

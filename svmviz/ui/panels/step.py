@@ -15,8 +15,10 @@ from svmviz.ui.render.scene_view import SceneView
 
 _BOX_PERCENT = 52
 """Of the pane's width."""
-_OTHER_LINES = 21
-"""What a story takes above and below the box."""
+_MARGINS = 40
+"""In pixels: the pane's own, the gap between the columns, and a scroll bar."""
+_OTHER_LINES = 22
+"""What a story takes above and below the box, with its legend."""
 _ROOMY = 70
 """In digits. In a pane as wide as this, the box stands beside two chapters, so that it adds nothing to their height."""
 
@@ -77,8 +79,10 @@ class StepPanel(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Were the box to shrink when a scroll bar comes, the bar could go again, and come again, for ever."""
         room, line = self._room, self.fontMetrics().height()
-        side = min(room.width() * _BOX_PERCENT // 100, max(room.height() - _OTHER_LINES * line, 15 * line))
-        self.box.setFixedHeight(side)
+        widest = (room.width() - _MARGINS) * _BOX_PERCENT // 100
+        side = min(widest, max(room.height() - _OTHER_LINES * line, 17 * line))
+        self.box.setMaximumWidth(side)
+        self.box.setFixedHeight(side + line)  # With a line for the legend.
         self._grid.setVerticalSpacing(min(max((room.height() - _OTHER_LINES * line - side) // 4, 6), 2 * line))
         if (roomy := room.width() >= self.fontMetrics().horizontalAdvance("0" * _ROOMY)) != self._roomy:
             self._roomy = roomy

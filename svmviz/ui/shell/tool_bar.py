@@ -30,12 +30,10 @@ class ToolBar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self.buttons = {key: action_button(actions[key]) for key in _ORDER.split() if key in actions}
         self.samples = control(made(QToolButton, text="Samples"), "Samples", "Open one of the small built-in sets.")
-        self.samples.setMenu(samples)
-        self.samples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        _give_menu(self.samples, samples)
         self.pins = QMenu(self)
         self.pins.aboutToShow.connect(self._list_pins)
-        self.buttons["unpin"].setMenu(self.pins)
-        self.buttons["unpin"].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        _give_menu(self.buttons["unpin"], self.pins)
         self.buttons["unpin"].setToolTip("Choose a pin to remove. Shift+K removes the newest.")
         self.classes = combo(
             "Class", "The class that new points get. The keys 1 to 9 choose it too.", {}, session.choose_class
@@ -92,3 +90,10 @@ class ToolBar(QToolBar):
 
     def _set_radius(self, radius: int) -> None:
         self._canvas.radius = radius
+
+
+def _give_menu(button: QToolButton, menu: QMenu) -> None:
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    # The button never hears that the mouse left it for the menu, and would stay lit.
+    menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
