@@ -11,11 +11,12 @@ import pytest
 
 from svmviz.core.data.samples import generate
 from svmviz.core.smo.rules import Why
+from svmviz.core.study.comparison import compare, parse_values
 from svmviz.core.study.frame import Trainer, run_of, validation_of
 from svmviz.core.study.kernel_matrix import KernelMatrix, Spectrum
 from svmviz.core.study.lagrange import Problem, solve
 from svmviz.core.study.looking import flattened
-from svmviz.core.study.studies import compare, parse_values, race
+from svmviz.core.study.race import race
 from svmviz.io.lessons import lessons, load_lesson
 from svmviz.scene.identities import identities
 from svmviz.scene.prose import paragraphs

@@ -8,8 +8,8 @@ from svmviz.cli.opening import opened_by, pictured
 from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_notes
 from svmviz.core.errors import InputError
+from svmviz.core.study.comparison import compare, parse_values
 from svmviz.core.study.design import COMPARISON
-from svmviz.core.study.studies import compare, parse_values
 from svmviz.export.saving import figure_format
 from svmviz.scene.multiples import comparison_sheet
 

@@ -21,10 +21,10 @@ from svmviz.core.models.evaluation import score_text
 from svmviz.core.models.model import Model
 from svmviz.core.models.run import Run
 from svmviz.core.notation import counted, number
+from svmviz.core.study.comparison import parse_values
 from svmviz.core.study.design import CANVAS, Design
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer, validation_of
-from svmviz.core.study.studies import parse_values
 from svmviz.core.svm.svm_types import pair_number
 from svmviz.export.animating import animation_format, save_animation
 from svmviz.export.animation import Animation, Sweep

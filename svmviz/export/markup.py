@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from svmviz.scene.blocks import Block, Display, Grid, Heading, Paragraph
+from svmviz.scene.blocks import Block, Display, Heading, Paragraph, Tabular
 from svmviz.scene.formulas import SEALED, TEX_SYMBOLS, tex, unsealed
 
 _PROSE = str.maketrans(
@@ -47,7 +47,7 @@ class Markdown:
                 return self.strong(self.prose(text)) if strong else self.prose(text)
             case Display(lines):
                 return self.display([self.prose(line) for line in lines])
-            case Grid(header, rows):
+            case Tabular(header, rows):
                 return self.table(list(map(self.prose, header)), [list(map(self.prose, row)) for row in rows])
 
     def strong(self, text: str) -> str:

@@ -37,12 +37,12 @@ class Display:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Tabular:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
 
-Block = Heading | Paragraph | Display | Grid
+Block = Heading | Paragraph | Display | Tabular
 
 
 def as_html(blocks: Iterable[Block]) -> str:
@@ -72,7 +72,7 @@ def _html(block: Block) -> str:
         case Display(lines):
             hanging = "margin:2px 0 2px 28px;text-indent:-14px"
             return "".join(f"<p style='{hanging}'>{inline(_glued(line))}</p>" for line in lines)
-        case Grid(header, rows):
+        case Tabular(header, rows):
             cells = (
                 "".join(_cell(text, down, across) for across, text in enumerate(row))
                 for down, row in enumerate((header, *rows))
@@ -101,7 +101,7 @@ def _text(block: Block) -> str:
             return plain_text(text)
         case Display(lines):
             return "\n".join(f"    {plain_text(line)}" for line in lines)
-        case Grid(header, rows):
+        case Tabular(header, rows):
             table = [list(map(plain_text, row)) for row in (header, *rows)]
             widths = [max(map(len, column)) for column in zip(*table, strict=True)]
             return "\n".join("    " + "  ".join(map(str.rjust, row, widths)) for row in table)

@@ -7,8 +7,8 @@ import numpy as np
 
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.models.run import Run
+from svmviz.core.study.comparison import Comparison
 from svmviz.core.study.frame import Frame
-from svmviz.core.study.studies import Comparison
 from svmviz.core.svm.settings import RULES, SETTINGS, value_caption, value_text
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.charts import log_axis

@@ -14,9 +14,10 @@ from PySide6.QtTest import QTest
 import svmviz
 from svmviz.core.data.samples import generate
 from svmviz.core.grading.check import Checker
+from svmviz.core.study.comparison import compare
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer, run_of, training_of
-from svmviz.core.study.studies import compare, race
+from svmviz.core.study.race import race
 from svmviz.core.svm.settings import RULES, Settings
 from svmviz.export.saving import figure_bytes
 from svmviz.export.style import Style

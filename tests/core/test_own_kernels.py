@@ -11,7 +11,8 @@ from sklearn.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
 import svmviz
 from svmviz import InputError
-from svmviz.core.study.studies import parse_values, race
+from svmviz.core.study.comparison import parse_values
+from svmviz.core.study.race import race
 from svmviz.core.svm import gram
 from svmviz.core.svm.settings import RULES
 from svmviz.io.opening import open_arrays

@@ -9,9 +9,10 @@ import pytest
 
 from svmviz import Dataset
 from svmviz.core.data.samples import generate
+from svmviz.core.study.comparison import compare
 from svmviz.core.study.experiment import DEFAULT_LAYERS, Experiment
 from svmviz.core.study.frame import Trainer, validation_of
-from svmviz.core.study.studies import compare, race
+from svmviz.core.study.race import race
 from svmviz.core.svm.settings import Settings
 from svmviz.export import writers
 from svmviz.export.figure import Plate, layout_of

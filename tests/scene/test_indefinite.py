@@ -8,7 +8,7 @@ import pytest
 from svmviz import fit
 from svmviz.cli.main import main
 from svmviz.core.study.frame import Trainer
-from svmviz.core.study.studies import race
+from svmviz.core.study.race import race
 from svmviz.io.opening import open_sample
 from svmviz.scene.charts import objective_chart
 from svmviz.scene.multiples import race_sheet

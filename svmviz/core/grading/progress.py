@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints
+from svmviz.core.arrays import Floats, Ints, thinned
 from svmviz.core.grading.locating import SEVERAL
 from svmviz.core.grading.replay import LEAK, Replay
 from svmviz.core.notation import listed, number, percent
@@ -57,7 +57,7 @@ def shortfall(r: Replay, end: Solution, tol: float) -> tuple[str, ...]:
     """Which points still violate the KKT conditions, which pair would move, and the likely reason."""
     pull, first = end.pull, r.counts_from
     violators = np.argsort(-pull, kind="stable")[: max(np.count_nonzero(pull > tol), 1)]
-    sample = violators[:: 1 + len(violators) // _SAMPLE]
+    sample = thinned(violators, _SAMPLE)
     gains = _gains(end, sample)
     i, j = np.unravel_index(gains.argmax(), gains.shape)
     numbers = end.dual.rows + first

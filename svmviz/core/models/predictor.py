@@ -65,7 +65,7 @@ class Predictor:
         if self.functions[0].kernel.type.own and len(missing := np.argwhere(np.isnan(values))):
             function, point = self.functions[missing[0, 0]], as_points(X)[missing[0, 1]]
             terms = function.kernel.matrix(self.units(point[None]), function.centres)[0]
-            centre = function.centres[np.argmin(np.isfinite(terms))] * self.units.unit + self.units.origin
+            centre = self.units.undone(function.centres[np.argmin(np.isfinite(terms))])
             raise InputError(
                 f"Point {missing[0, 1] + 1} cannot be predicted: the kernel is not finite for it, at {place(point)}, "
                 f"and the support vector at {place(centre)}."

@@ -10,9 +10,9 @@ from typing import Any
 
 from svmviz.core.errors import InputError
 from svmviz.core.lazy import lazy
+from svmviz.core.study.comparison import parse_values
 from svmviz.core.study.conditions import QUANTITIES, Condition, Seen, conditions_on
 from svmviz.core.study.experiment import Experiment
-from svmviz.core.study.studies import parse_values
 from svmviz.core.svm.settings import RULES
 from svmviz.io.bundled import bundled
 from svmviz.io.lessons.keys import Keys, check_keys, in_range, one_of

@@ -8,7 +8,7 @@ from svmviz.scene.answer.equation import equation, root, signed_sum, vector
 from svmviz.scene.answer.programme import programme
 from svmviz.scene.answer.trial import trial_blocks
 from svmviz.scene.answer.words import KktTable, class_name, working
-from svmviz.scene.blocks import Block, Display, Grid, Heading, Paragraph
+from svmviz.scene.blocks import Block, Display, Heading, Paragraph, Tabular
 from svmviz.scene.formulas import verbatim
 
 _PARTS = [Heading(title) for title in ("1. The problem", "2. The multipliers", "3. The boundary", "4. A new point")]
@@ -57,12 +57,12 @@ def key(exercise: Exercise, trial: Trial) -> list[Block]:
     ]
 
 
-def _points(exercise: Exercise) -> Grid:
+def _points(exercise: Exercise) -> Tabular:
     rows = [
         [str(k), *(f"${text}$" for text in map(fraction, point)), "$+1$" if y > 0 else "$−1$"]
         for k, (point, y) in enumerate(zip(exercise.points, exercise.y, strict=True), 1)
     ]
-    return Grid(["Point", "$x_1$", "$x_2$", "$y$"], rows)
+    return Tabular(["Point", "$x_1$", "$x_2$", "$y$"], rows)
 
 
 def _in_short(trial: Trial) -> Display:

@@ -11,7 +11,7 @@ from svmviz.core.arrays import Number, Numbers
 from svmviz.core.notation import quantities
 from svmviz.scene.answer.equation import LISTED_FEATURES, Term, kernel_statement, signed_sum
 from svmviz.scene.answer.words import FEW_POINTS
-from svmviz.scene.blocks import Block, Display, Grid, Paragraph
+from svmviz.scene.blocks import Block, Display, Paragraph, Tabular
 
 _DIGITS = 6
 _WIDEST = 60  # Characters.
@@ -27,7 +27,7 @@ def programme(answer: Answer) -> list[Block]:
         Paragraph("The primal problem, on the standardised points:" if settings.scale else "The primal problem:"),
         Display(list(_primal(answer, numbers))),
         Paragraph(f"The kernel matrix, for {kernel_statement(settings)}:"),
-        *_grids(matrix, numbers),
+        *_tables(matrix, numbers),
         Paragraph("The dual problem:"),
         Display(list(_dual(answer, numbers, _quadratic(answer, numbers, matrix)))),
     ]
@@ -43,13 +43,13 @@ def _matrix(answer: Answer) -> Numbers:
     return matrix.round(3) if answer.model.settings.kernel_type.bounded else matrix
 
 
-def _grids(matrix: Numbers, numbers: list[str]) -> Iterator[Grid]:
+def _tables(matrix: Numbers, numbers: list[str]) -> Iterator[Tabular]:
     """As many columns at a time as fit a narrow page."""
     cells = np.reshape([f"${text}$" for text in quantities(matrix.ravel())], matrix.shape)
     width = sum(max(map(len, column)) for column in cells.T)
     for part in np.array_split(np.arange(len(numbers)), -(-width // _WIDEST)):
         rows = [[k, *row] for k, row in zip(numbers, cells[:, part].tolist(), strict=True)]
-        yield Grid(["$K$", *(numbers[j] for j in part)], rows)
+        yield Tabular(["$K$", *(numbers[j] for j in part)], rows)
 
 
 def _setting(value: float) -> Number:

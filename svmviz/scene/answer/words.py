@@ -15,7 +15,7 @@ from svmviz.core.models.model import Model
 from svmviz.core.notation import counted, number, quantities, quantity, shortened
 from svmviz.scene.answer import equation as written
 from svmviz.scene.answer.equation import LISTED_FEATURES, LISTED_TERMS, WEIGHTS, signed_sum, vector
-from svmviz.scene.blocks import Block, Display, Grid, Paragraph
+from svmviz.scene.blocks import Block, Display, Paragraph, Tabular
 from svmviz.scene.formulas import verbatim
 from svmviz.scene.summary import NOT_CONVEX
 
@@ -168,9 +168,9 @@ class KktTable:
         """Its first rows."""
         if not len(self.places):
             return []
-        grid = Grid(self.header, [self.row(index) for index in range(min(most, len(self.places)))])
+        table = Tabular(self.header, [self.row(index) for index in range(min(most, len(self.places)))])
         rest = len(self.places) - most
-        return [grid, Paragraph(f"That leaves out {counted(rest, 'support vector')}.")] if rest > 0 else [grid]
+        return [table, Paragraph(f"That leaves out {counted(rest, 'support vector')}.")] if rest > 0 else [table]
 
 
 def working(answer: Answer) -> list[Block]:

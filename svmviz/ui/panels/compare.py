@@ -11,8 +11,8 @@ from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
 from svmviz.core.notation import exact, significant
+from svmviz.core.study.comparison import Comparison, compare, parse_values
 from svmviz.core.study.experiment import Experiment
-from svmviz.core.study.studies import Comparison, compare, parse_values
 from svmviz.core.svm.settings import gamma_of
 from svmviz.scene.multiples import comparison_sheet
 from svmviz.scene.parts import Sheet

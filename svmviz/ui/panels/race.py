@@ -12,7 +12,7 @@ from svmviz.core.models.run import Run
 from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
-from svmviz.core.study.studies import race
+from svmviz.core.study.race import race
 from svmviz.core.svm.settings import RULES, SPECS
 from svmviz.scene.multiples import race_sheet
 from svmviz.ui.controls.widgets import TextTable, check_box, column, combo, label, row, slider

@@ -1,23 +1,20 @@
-"""The same points trained several ways: across settings, or in a race between the rules."""
+"""The same points trained under several settings, to be seen side by side."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 from svmviz.core.errors import Checkpoint, InputError, carry_on, in_turn
-from svmviz.core.models.run import Run
 from svmviz.core.notation import read_number
 from svmviz.core.study.experiment import Experiment
-from svmviz.core.study.frame import Frame, Trainer, run_of
+from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.svm.own_kernels import checked_kernel
 from svmviz.core.svm.settings import SVMS
 
 VARIABLE = ("sigma", "gamma", "C", "kernel", "degree", "coef0", "nu", "epsilon")
 MAX_PANELS = 36
-RACE_STEPS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,16 +72,3 @@ def compare(
     if len(varied) == 1 and across > 3:  # One long row is wrapped.
         across = 2 if across == 4 else 3
     return Comparison(changes, frames, across)
-
-
-def race(experiment: Experiment, rules: Sequence[str], checkpoint: Checkpoint = carry_on) -> Iterator[Run]:
-    """Each rule's finished run, from the same start. They run in turn, so that their times can be compared."""
-    problem = run_of(experiment.live(), checkpoint).training  # Shared, and with it the matrix of a user's own kernel.
-    for rule in rules:
-        settings = problem.settings.but(rule=rule, max_steps=min(problem.settings.max_steps, RACE_STEPS))
-        start = partial(Run, replace(problem, settings=settings), (), checkpoint)
-        start().record(1)  # Compile untimed.
-        run = start().record(checkpoint=checkpoint)
-        # One wait for the window's thread would swamp a short time, so those get three more tries.
-        tries = [start().record() for _ in range(3 if run.seconds < 0.02 else 0)]
-        yield min([run, *tries], key=lambda each: each.seconds)
