@@ -9,7 +9,12 @@ from svmviz.core.errors import InputError
 
 def files_in(word: str) -> list[str]:
     """A file, all that a folder shows, or what a pattern matches, since Windows leaves *.csv to the program."""
-    pattern = f"{escape(str(Path(word)))}/**" if Path(word).is_dir() else word if "*" in word else ""
+    if Path(word).is_dir():
+        pattern = f"{escape(str(Path(word)))}/**"
+    elif "*" in word:
+        pattern = word
+    else:
+        return [word]
     found = map(Path, glob(pattern, recursive=True))  # noqa: PTH207 (Path.glob would list hidden files.)
     return sorted(str(path) for path in found if not path.is_dir()) or [word]
 

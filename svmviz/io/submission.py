@@ -17,7 +17,7 @@ from svmviz.io.formats.numerals import parse_cell
 from svmviz.io.text import decode, read_bytes
 from svmviz.io.traces import LAYOUTS, NUMBER, find_trace, meaning, whole_numbers
 
-_B, _GAP, _VALUE = "(?:b|bias)", r"""["' \t=:,;|]""", r"([-+−]?[.,]?\d[-+.,\de]*?)"
+_B, _GAP, _VALUE = "(?:b|bias)", r"""["' \t=:,;|]""", r"([-+]?[.,]?\d[-+.,\de]*?)"
 _REMARK = r"(?:[,;\t][^\d\n]*)?"
 _B_LINE = re.compile(rf"^[#%]?{_GAP}*(?:{_B}{_GAP}+{_VALUE}|{_VALUE}{_GAP}+{_B}){_GAP}*{_REMARK}$", re.I | re.M)
 # What Python prints around a number, as in np.float64(0.25), array([0.25]), [[0.25]] or tensor(0.25, dtype=…).
@@ -38,7 +38,8 @@ def read_submission(path: str | Path) -> Submission:
 def parse_submission(text: str) -> Submission:
     """From a program's output, which may hold other lines too."""
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("\r\n", "\n")
-    text = _WRAPPING.sub("", re.sub(r"([])])([(\[])", r"\1 \2", _IN_BRACKETS.sub(r"-\1", text)))
+    text = _IN_BRACKETS.sub(r"-\1", text)
+    text = _WRAPPING.sub("", re.sub(r"([])])([(\[])", r"\1 \2", text))  # [1][2] stays two numbers.
     if not re.search(r"(?<![a-z_])\d", text, re.I):
         raise InputError(
             "The submission has no numbers. If your solver never took a step, check the sign of η and the two cases "
@@ -54,6 +55,7 @@ def _as_text(table: Table) -> str:
 
 
 def _final(text: str) -> Final:
+    # Fractions with no decimals beside them have lost no digits.
     is_exact = bool(_FRACTION.search(text)) and not re.search(r"\.\d|\d,\d+$", _FRACTION.sub("", text), re.M)
     text, b = _without_b(_as_printed(text))
     try:
@@ -65,10 +67,8 @@ def _final(text: str) -> Final:
         raise InputError(f"There is no column of α. {LAYOUTS}")
     if len(wrong := np.flatnonzero(~(np.abs(named["alpha"]) < LARGEST_NUMBER))):
         raise InputError(f"Line {lines[wrong[0]]} has no usable number for α. Correct it.")
-    if b is None and "b" in named and len(given := np.unique(named["b"][~np.isnan(named["b"])])):
-        if len(given) > 1:
-            raise InputError(f"The column b holds different values, and a final α has one b. {LAYOUTS}")
-        b = given
+    if b is None and "b" in named:
+        b = _b_in_column(named["b"])
     if b is not None and not abs(b[0]) < LARGEST_NUMBER:
         raise InputError("b is not a usable number. Correct it, or leave it out.")
     points: Ints | None = whole_numbers(named["i"], "the point", lines) if "i" in named else None
@@ -90,6 +90,14 @@ def _without_b(text: str) -> tuple[str, Floats | None]:
         b = parse_cell((stated[1] or stated[2]).replace(",", "."), ".")
         return text[: stated.start()] + text[stated.end() :], np.array([b], dtype=float)
     return text, np.array([np.nan]) if _MEANT_AS_B.search(text) else None
+
+
+def _b_in_column(values: Floats) -> Floats | None:
+    """It may stand on one row, or on every row."""
+    given = np.unique(values[~np.isnan(values)])
+    if len(given) > 1:
+        raise InputError(f"The column b holds different values, and a final α has one b. {LAYOUTS}")
+    return given if len(given) else None
 
 
 def _as_column(lines: list[str]) -> list[str]:
@@ -117,7 +125,7 @@ def _named(table: Table) -> dict[str, Floats]:
     ]
     names = [meaning(each.header).replace("alpha_i", "alpha") for each in table.columns]
     if "alpha" in names or (len(columns) == 1 and names[0]):
-        return dict(zip(names[::-1], columns[::-1], strict=True))
+        return {name: columns[names.index(name)] for name in names}
     if len(columns) == 2 and (columns[0] % 1 == 0).all() and len(np.unique(columns[0])) == len(table):
         return {"i": columns[0], "alpha": columns[1]}
     return {"alpha": columns[0]} if len(columns) == 1 else {}
