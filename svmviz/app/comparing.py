@@ -6,7 +6,8 @@ from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation
 
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
-from svmviz.core.study.frame import Frame, same_problem, training_of
+from svmviz.core.study.experiment import Experiment
+from svmviz.core.study.frame import Frame, Trainer, same_problem, training_of
 from svmviz.core.study.looking import looked_at, with_settings
 from svmviz.core.study.own_line import Attempt, Line
 from svmviz.core.study.pins import MAX_PINS, Pin
@@ -25,7 +26,10 @@ class Comparing(QObject):
         self._settling.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._settling.valueChanged.connect(self._move)
         self._last = session.experiment
+        self._pinning: list[object] = []
+        """The owners of the jobs that solve for a pin. Each has its own, so that none cancels another."""
         self._document.changed.connect(self._on_change)
+        self._document.replaced.connect(self._cancel_pinning)
 
     @property
     def settling(self) -> bool:
@@ -94,18 +98,31 @@ class Comparing(QObject):
 
     def pin(self) -> None:
         """Keep the boundary that is on the canvas: the user's line if it stands alone, and otherwise the model's."""
-        frame, experiment = self._solved(), self._session.experiment
-        if len(experiment.pins) >= MAX_PINS:
-            self._session.refused.emit(f"There is room for {MAX_PINS} pins. Remove one first, with Shift+K.")
+        frame, asked = self._solved(), self._session.shown
+        if frame and (asked.hides_optimum or not frame.provisional):
+            self._keep(frame, asked)
             return
-        if frame and experiment.line and experiment.hides_optimum and (mine := frame.attempt(experiment.line)):
-            pin = Pin.of_attempt(mine, "your line")
-        elif frame and frame.model and not (frame.model.empty or frame.provisional):
-            pin = Pin.of(frame.model, "" if frame.position is None else f"step {frame.position:,}")
+        # The user may well edit on before the final picture comes, so this moment's problem is solved on its own.
+        self._pinning.append(owner := object())
+        self._session.jobs.start(
+            owner,
+            lambda job: Trainer().frame(asked, job.checkpoint),
+            lambda final: self._keep(final, asked),
+            self._session.refused.emit,
+        )
+
+    def _keep(self, frame: Frame, asked: Experiment) -> None:
+        now = self._session.shown
+        if len(now.pins) >= MAX_PINS:
+            self._session.refused.emit(f"There is room for {MAX_PINS} pins. Remove one first, with Shift+K.")
+        elif now.names == asked.names and (pin := _pin_of(frame, asked)):
+            self._document.edit("Pin the boundary", now.but(pins=(*now.pins, pin)))
         else:
             self._session.refused.emit("There is no boundary to pin just now.")
-            return
-        self._document.edit("Pin the boundary", self._session.shown.but(pins=(*experiment.pins, pin)))
+
+    def _cancel_pinning(self) -> None:
+        while self._pinning:
+            self._session.jobs.cancel(self._pinning.pop())
 
     def unpin(self, place: int = -1) -> None:
         if pins := self._session.experiment.pins:
@@ -117,3 +134,11 @@ class Comparing(QObject):
         """The frame on the canvas, unless it belongs to an older problem."""
         frame = self._session.frame
         return frame if frame and same_problem(frame.experiment, self._session.experiment) else None
+
+
+def _pin_of(frame: Frame, experiment: Experiment) -> Pin | None:
+    if experiment.line and experiment.hides_optimum and (mine := frame.attempt(experiment.line)):
+        return Pin.of_attempt(mine, "your line")
+    if frame.model is None or frame.model.empty:
+        return None
+    return Pin.of(frame.model, "" if frame.position is None else f"step {frame.position:,}")

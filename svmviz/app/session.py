@@ -1,6 +1,6 @@
 """What all the views share: the document, its latest picture, the selection and the background threads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,7 @@ class Session(QObject):
         self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
         self._lull.timeout.connect(self.settle)
         self._dragging = False
+        self._awaiting_final: Callable[[], object] | None = None
         self._worker = Worker(self)
         self._worker.pictured.connect(self._receive)
         self._worker.compiling.connect(self._on_compiling)
@@ -212,6 +213,15 @@ class Session(QObject):
         if self.current and self.provisional:
             self._request(warm=False, urgent=True, final=True)
 
+    def when_final(self, act: Callable[[], object]) -> None:
+        """Act once the picture is current and not provisional. A later call, or another experiment, calls it off."""
+        if self.current and not self.provisional:
+            act()
+        else:
+            self._awaiting_final = act
+            self.said.emit("Waiting for the final picture…")
+            self.settle()
+
     def close(self) -> None:
         self.jobs.stop()
         self._worker.stop()
@@ -238,7 +248,8 @@ class Session(QObject):
         self.renumbered.emit()
 
     def _forget(self) -> None:
-        self.picture, self._last = None, self.experiment
+        self.picture, self.delay, self._awaiting_final = None, "", None
+        self._last = self.experiment
         self._renumber()
 
     def _receive(self, number: int, picture: Picture) -> None:
@@ -259,6 +270,10 @@ class Session(QObject):
             self.settle()
         elif self.provisional:
             self._lull.start()
+        if self._awaiting_final and self.current and not self.provisional:
+            act, self._awaiting_final = self._awaiting_final, None
+            self.said.emit("")
+            act()
 
     def _on_late(self) -> None:
         frame, experiment = self.frame, self.experiment

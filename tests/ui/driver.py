@@ -1,6 +1,7 @@
 """A user at the window: everything here goes through real mouse and key events."""
 
 import time
+from threading import Event
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
@@ -17,6 +18,20 @@ def work_until_cancelled(checkpoint):
     while True:
         checkpoint()
         time.sleep(0.005)
+
+
+def hold(monkeypatch, owner, name, error=None):
+    """Makes a function wait for the event that this returns."""
+    go, function = Event(), getattr(owner, name)
+
+    def held(*arguments, **options):
+        assert go.wait(60)
+        if error:
+            raise error
+        return function(*arguments, **options)
+
+    monkeypatch.setattr(owner, name, held)
+    return go
 
 
 class Driver:

@@ -3,6 +3,7 @@
 import numba
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from svmviz.app.compilers import Compilers
 from svmviz.core.compiled import compiled, elsewhere
@@ -11,6 +12,7 @@ from svmviz.core.fast import solver
 from svmviz.core.study.frame import Trainer
 from svmviz.core.svm.ranking import winner
 from svmviz.io.opening import open_arrays, open_sample
+from svmviz.ui.dialogs.export import ExportDialog
 
 
 @pytest.fixture
@@ -32,11 +34,28 @@ def test_edits_are_shown_at_once_and_nothing_is_exported_until_the_digits_are_th
         app.click(xy)
         app.wait(lambda added=added: len(session.frame.experiment.points) == count + added)
         assert (session.provisional, session.frame.model.status, session.delay) == (True, "converged", "")
-    assert not app.window.workspace.drawings()
+    app.run("export")
+    assert QApplication.activeModalWidget() is None
     arrive()
-    app.wait(lambda: not session.provisional)
+    assert app.dialog(ExportDialog).picture.findText("Charts") > 0
+    assert not session.provisional
     usual = Trainer().frame(app.experiment).model.solution
     assert np.array_equal(session.frame.model.solution.beta, usual.beta)
+
+
+@pytest.mark.parametrize("then", ["an edit", "another file"])
+def test_a_pin_is_the_final_model_of_the_moment_when_it_was_asked_for(app, arrive, then):
+    session = app.session
+    session.set(C=5)
+    app.wait(lambda: session.provisional)
+    asked = app.experiment
+    app.window.commands["pin"].trigger()
+    session.set(C=0.1) if then == "an edit" else session.document.open(open_sample("xor"))
+    arrive()
+    app.settle()
+    usual = Trainer().frame(asked).model.values(app.xy).tolist()
+    assert [pin.predictor.values(app.xy).tolist() for pin in app.experiment.pins] == [usual] * (then == "an edit")
+    assert not app.window.refusal.isVisible()
 
 
 def test_a_large_problem_waits_with_a_reason_and_can_be_left(app, arrive):

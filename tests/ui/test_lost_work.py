@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from threading import Event
 
 import numpy as np
 import pytest
@@ -17,7 +16,7 @@ from svmviz.io.experiment import load_experiment
 from svmviz.ui.dialogs import export
 from svmviz.ui.dialogs.generate import GenerateDialog
 from svmviz.ui.shell import files
-from tests.ui.driver import LEFT, NONE
+from tests.ui.driver import LEFT, NONE, hold
 
 
 def press(box, text):
@@ -119,20 +118,6 @@ def test_no_export_replaces_the_open_data_file(app, tmp_path, command):
         app.push(app.dialog().main_button)
     assert "would replace an input file" in asked[0]
     assert data.read_text() == text
-
-
-def hold(monkeypatch, owner, name, error=None):
-    """Makes a function wait for the event that this returns."""
-    go, function = Event(), getattr(owner, name)
-
-    def held(*arguments, **options):
-        assert go.wait(60)
-        if error:
-            raise error
-        return function(*arguments, **options)
-
-    monkeypatch.setattr(owner, name, held)
-    return go
 
 
 @pytest.mark.parametrize("error", [None, InputError("The disk is full.")])

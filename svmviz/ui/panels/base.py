@@ -25,6 +25,8 @@ class Panel(QWidget):
     """Asks for another panel to be brought into sight, by its key."""
     rest_ms = 0
     """While `hurried`, the least time between two of this panel's frames. It leaves the canvas more."""
+    needs_picture = True
+    """Whether the pane hides it until a new experiment's first picture, as it would still show the last one's."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -94,16 +96,25 @@ class Study(Panel):
         self._palette = session.palette
         self._lull = QTimer(self, singleShot=True, interval=150)
         self._lull.timeout.connect(lambda: self.restart(asked=False))
+        session.document.replaced.connect(self._start_over)
 
     def set_active(self, active: bool) -> None:
         """Unfinished work is dropped when the panel goes out of sight. A result is kept."""
         if not active and (self._working or self._lull.isActive()):
-            self.session.jobs.cancel(self)
-            self._lull.stop()
-            self._studied, self._working = None, False
+            self._drop_work()
         elif active and not self._result_holds:
             self._studied = None
         super().set_active(active)
+
+    def _drop_work(self) -> None:
+        self.session.jobs.cancel(self)
+        self._lull.stop()
+        self._studied, self._working = None, False
+
+    def _start_over(self) -> None:
+        self._drop_work()
+        self.say("")
+        self.clear()
 
     @property
     def up_to_date(self) -> bool:

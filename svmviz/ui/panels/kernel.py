@@ -27,6 +27,7 @@ class KernelPanel(Study):
     """As a study, it waits for a lull before it works on a changed problem, and so costs a drag nothing."""
 
     rest_ms = 60
+    needs_picture = False  # Another formula may be the way out of a long wait.
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -59,7 +60,6 @@ class KernelPanel(Study):
         self.sheet.pointed.connect(self._on_mouse)
         self.sheet.left.connect(partial(self._point_at, ()))
         session.marked.connect(self._mark)
-        session.document.replaced.connect(self.clear)
         for signal in session.document.changed, self.formula.entered:
             signal.connect(self._show_verdict)
 

@@ -26,6 +26,8 @@ _GRIP_PIXELS = 10
 
 
 class LagrangePanel(Panel):
+    needs_picture = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._held: int | None = None

@@ -124,6 +124,7 @@ class _Table(QTableView):
 
 class PointsPanel(Panel):
     rest_ms = 60
+    needs_picture = False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -98,6 +98,8 @@ def _anchor(block: QTextBlock) -> str:
 
 
 class ReaderPanel(Panel):
+    needs_picture = False
+
     def __init__(self, page: str, session: Session) -> None:
         super().__init__(session)
         self._first = bundled("docs") / page

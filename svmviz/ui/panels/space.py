@@ -88,6 +88,10 @@ class SpacePanel(Study):
     def _forget_mode(self) -> None:
         self._mode_chosen = False
 
+    def clear(self) -> None:
+        self._squared = None
+        self.redraw()
+
     def _aim(self) -> None:
         """Show the separation, unless the user has chosen a camera."""
         if Camera(self.turn.value(), self.tilt.value()) == self._aimed:
@@ -115,6 +119,8 @@ class SpacePanel(Study):
         self._lift_row.setVisible(self.mode.currentData() == "lift")
         if draw := self._drawing(self.hovered):
             self.sheet.show_sheet(draw(self.session.palette), self.session.palette)
+        else:
+            self.sheet.clear()
 
     def _on_mouse(self, _: int, event: QMouseEvent, __: object) -> None:
         here = np.array(event.position().toTuple())

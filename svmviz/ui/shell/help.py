@@ -13,6 +13,8 @@ from svmviz.ui.shell.commands import COMMANDS, MOUSE
 
 
 class KeysPanel(Panel):
+    needs_picture = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         entries = list(MOUSE.items())

@@ -41,15 +41,17 @@ class Lectern(QWidget):
         self.setLayout(layout)
         self.hide()
         session.pictured.connect(self.refresh)
+        session.waiting.connect(self.refresh)
 
     def refresh(self) -> None:
-        if self.isHidden() or (frame := self._session.frame) is None:
+        if self.isHidden():
             return
-        figures = list(key_figures(frame).items())
+        frame = self._session.frame
+        figures = list(key_figures(frame).items()) if frame else []
         for place, line in enumerate(self.lines):
             key, text = figures[place] if place < len(figures) else ("", "")
             line.setText(text)
             line.setVisible(bool(text))
-            line.setToolTip(key and tip_text(figure_tip(key, frame)))
+            line.setToolTip(tip_text(figure_tip(key, frame)) if frame and key else "")
         self.summary.setText("  ·  ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for _, text in figures))
-        self.name.setText(frame.experiment.name)
+        self.name.setText(self._session.experiment.name)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QStackedWidget, QToolButton, QWidget
 
+from svmviz.app.session import Session
 from svmviz.ui.controls.switch import Switch
 from svmviz.ui.controls.widgets import column, control, holding, label, made, row, scrolling
 from svmviz.ui.panels.base import Panel
@@ -17,9 +18,9 @@ NARROWEST = 50
 class Pane(QWidget):
     turned = Signal()
 
-    def __init__(self, panel: Callable[[str], Panel]) -> None:
+    def __init__(self, session: Session, panel: Callable[[str], Panel]) -> None:
         super().__init__()
-        self._panel, self.key = panel, ""
+        self._session, self._panel, self.key = session, panel, ""
         self._pages: dict[str, QScrollArea] = {}
         self._last = {place.tab: key for key, place in reversed(PLACES.items())}
         self.tabs = Switch(
@@ -27,8 +28,10 @@ class Pane(QWidget):
         )
         self.panels = Switch({key: (place.name, place.tip) for key, place in PLACES.items() if place.tab}, self.open)
         self._panels_row, self._stack = holding(row(None, self.panels)), QStackedWidget()
-        self._ready, self._waiting = False, holding(column(label("Training the first model…", "muted"), None, margin=9))
-        self._stack.addWidget(self._waiting)
+        self._untrained = True
+        """Whether the experiment has no picture yet. After another experiment, it waits until that is late."""
+        self._stand_in = holding(column(label("Training the model…", "muted"), None, margin=9))
+        self._stack.addWidget(self._stand_in)
         self._panels_row.setContentsMargins(9, 6, 9, 0)
         heading = QFrame()
         heading.setProperty("role", "tabs")
@@ -44,6 +47,8 @@ class Pane(QWidget):
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * NARROWEST))
         self.setAutoFillBackground(True)
         self.setBackgroundRole(self.palette().ColorRole.Base)
+        session.waiting.connect(self._follow_picture)
+        session.pictured.connect(self._follow_picture)
 
     def open(self, key: str) -> None:
         tab = PLACES[key].tab
@@ -61,9 +66,12 @@ class Pane(QWidget):
         if key not in self._pages:
             self._pages[key] = scrolling(self._panel(key))
             self._stack.addWidget(self._pages[key])
-        self._stack.setCurrentWidget(self._pages[key] if self._ready or tab == HELP else self._waiting)
+        self._show_page()
 
-    def set_ready(self) -> None:
-        """Until the first model is there, which on a first launch takes a while, the panels have nothing to show."""
-        self._ready = True
-        self._stack.setCurrentWidget(self._pages[self.key])
+    def _follow_picture(self) -> None:
+        self._untrained = self._session.frame is None
+        self._show_page()
+
+    def _show_page(self) -> None:
+        waits = self._untrained and self._panel(self.key).needs_picture
+        self._stack.setCurrentWidget(self._stand_in if waits else self._pages[self.key])

@@ -46,7 +46,8 @@ class Stage(QWidget):
         canvas.legend.least_lines = 2
         session.document.replaced.connect(canvas.legend.shrink)
         session.document.changed.connect(self._arrange)
-        session.pictured.connect(lambda: self.note.setText(session.picture.note if session.picture else ""))
+        for signal in session.pictured, session.document.replaced:
+            signal.connect(lambda: self.note.setText(session.picture.note if session.picture else ""))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

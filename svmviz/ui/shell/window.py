@@ -157,7 +157,7 @@ class Window(QMainWindow):
 
     def export(self, picture: str = CANVAS) -> None:
         self.session.playback.pause()
-        ExportDialog(self, self.session, self.workspace.drawings(), picture).open()
+        self.session.when_final(lambda: ExportDialog(self, self.session, self.workspace.drawings(), picture).open())
 
     def _refresh(self) -> None:
         document, experiment = self.session.document, self.session.experiment

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -44,7 +44,7 @@ class Workspace(QWidget):
         self.model, self.lesson, self.messages = ModelPanel(session), LessonStrip(session), Messages(session)
         self.lectern = Lectern(session, actions)
         self._panels: dict[str, Panel] = {"model": self.model}
-        self.stage, self.pane = Stage(session, canvas, actions, self.panel), Pane(self.panel)
+        self.stage, self.pane = Stage(session, canvas, actions, self.panel), Pane(session, self.panel)
         self.stage.foot.addWidget(self.lectern.summary)
         beside = column(self.model, self.lectern)
         beside.setStretchFactor(self.lectern, 1)
@@ -64,7 +64,6 @@ class Workspace(QWidget):
         self.pane.turned.connect(self._on_turn)
         self.pane.leave.clicked.connect(self._hide_pane)
         session.document.changed.connect(self._follow_run)
-        session.pictured.connect(self.pane.set_ready, Qt.ConnectionType.SingleShotConnection)
         answer = self.open("answer")
         assert isinstance(answer, AnswerPanel)
         self.lesson.running.connect(answer.set_guided)
@@ -91,8 +90,6 @@ class Workspace(QWidget):
     def drawings(self) -> dict[str, Drawing]:
         """The pictures that can be exported: those that need only the current frame, and results that still hold."""
         panels = {place.title: self.panel(key) for key, place in PLACES.items()}
-        if self._session.provisional:
-            return {}
         return {title: drawing for title, panel in panels.items() if panel.up_to_date and (drawing := panel.drawing())}
 
     def reset(self) -> None:
