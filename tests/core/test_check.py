@@ -256,6 +256,16 @@ def test_a_final_alpha_passes_at_a_students_tolerance(seed, kernel, style):
         assert report.ok, report.diagnosis
 
 
+def test_two_decimals_excuse_only_rounding():
+    X, y = [(5, 4), (1, 3), (4, 4), (4, 1), (-2, -4), (4, -3)], [-1, 1, -1, -1, 1, 1]
+    training = prepare(X, y, Settings().but(kernel="linear", C=math.inf))
+    alpha, b = np.array([0, 1 / 3, 0, 5 / 8, 0, 7 / 24]), 7 / 2  # Worked out by hand.
+    for rounded in alpha.round(2), np.floor(100 * alpha) / 100:
+        assert check(training, as_final(rounded, b, ".2f")).ok
+    assert check(training, as_final(alpha, b + 0.1, ".2f")).faulty == "b"
+    assert not check(training, as_final(1.05 * alpha, b, ".2f")).ok
+
+
 def test_a_final_alpha_is_told_what_is_wrong():
     training, student = problem(2, "rbf")
     model = solved(training)

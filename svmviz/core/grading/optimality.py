@@ -12,6 +12,7 @@ from svmviz.core.grading.locating import Quantity
 from svmviz.core.grading.progress import share_of, stated_share
 from svmviz.core.grading.report import Report
 from svmviz.core.grading.submission import Final
+from svmviz.core.grading.unrounding import MOST_POINTS, can_be_unrounded
 from svmviz.core.notation import listed, number
 from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.training import Training
@@ -44,14 +45,15 @@ class Ending:
         self.b_sign = min((1, -1), key=lambda sign: abs(sign * given + self.shift - self.best_b))
         self.b = self.b_sign * given + self.shift
         self.noise = self._noise(checkpoint)
-        self.noise += self.noise.max() if final.b is None else final.b.rounding[0]
+        self.b_digit = math.inf if final.b is None else float(final.b.rounding[0])
+        self.noise += self.b_digit if self.has_b else self.noise.max()
         self.reached, self.conditions = (replace(each, running_b=np.array([self.b])) for each in (reached, conditions))
         _, self.objective, primal = self.reached.objectives
         self.gap, self.imbalance = max(primal - self.objective, 0.0), float(reached.beta.sum())
         self.is_convex = dual.definite
 
     def report(self, optimum: Solution) -> Report:
-        fault = self._infeasible() or self._violated() or self._short_of(optimum)
+        fault = self._infeasible() or self._violated() or self._short_of(optimum) or self._near_miss()
         comparison = [
             ("Σ αᵢyᵢ", self.imbalance, 0.0),
             ("KKT violation", max(float(self.conditions.pull.max()), 0), 0.0),
@@ -131,6 +133,24 @@ class Ending:
         if best - (self.objective - optimum.b * self.imbalance) <= allowed:
             return ""
         return "α is feasible but not optimal: its dual objective is too low."
+
+    def _near_miss(self) -> str:
+        if self.noise.max() <= 10 * self.tol or len(self.dual) > MOST_POINTS:
+            return ""
+        held, their_b = Solution.at(self.dual, self.conditions.beta), self.b - self.shift
+        # Digits that were cut off are twice as far out as rounded ones, and some α have been put on their bounds.
+        alpha_doubt = 2 * self.edge + np.abs(np.abs(held.beta) - self.alpha)
+
+        def fits(b: float, b_doubt: float) -> bool:
+            given = replace(held, running_b=np.array([b + held.beta @ self.offsets]))
+            imbalance = _IMBALANCE * self.alpha.max()
+            return can_be_unrounded(given, self.offsets, alpha_doubt, b_doubt, imbalance, 10 * self.tol)
+
+        if any(fits(b, 2 * self.b_digit) for b in (their_b, -their_b)):  # So few digits may not tell b's sign.
+            return ""
+        if fits(their_b, math.inf):
+            return _WRONG_B
+        return "α is near the optimum, but farther from it than its rounding explains."
 
     def _praise(self) -> str:
         words = "α is feasible, and the KKT conditions hold within the tolerance and the digits given."
