@@ -1,9 +1,9 @@
-"""Sharing work among the cores. The threads last only as long as the work, so nothing is left behind."""
+"""Sharing work among the cores. The caller works too, and never waits for a helper that has not begun."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 from threading import Lock
 from typing import TypeVar
@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 
 _THREADS = min(os.cpu_count() or 1, 8)  # More would only queue for Python between the compiled loops.
 _cores = Lock()
+# Its threads start at their first use, and then sleep between uses. On a busy machine, starting one takes milliseconds.
+_helpers = ThreadPoolExecutor(max(_THREADS - 1, 1), "svmviz")
 
 
 def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], *, worth_it: bool = True) -> list[Result]:
@@ -44,10 +46,11 @@ def _shared(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Resul
         finally:
             waiting.clear()  # After an error, the others stop too.
 
-    count = min(_THREADS, len(items)) - 1
-    with ThreadPoolExecutor(count) as pool:
-        others = [pool.submit(copy_context().run, take_turns) for _ in range(count)]
+    others = [_helpers.submit(copy_context().run, take_turns) for _ in range(min(_THREADS, len(items)) - 1)]
+    try:
         take_turns()
-        for other in others:
-            other.result()
+    finally:
+        wait(begun := [other for other in others if not other.cancel()])
+    for other in begun:
+        other.result()
     return [results[number] for number in range(len(items))]

@@ -9,7 +9,8 @@ def column_spreads(X: Floats) -> Floats:
     """Standard deviations. Taking the first row off makes that of a constant column exactly 0."""
     if not len(X):
         return np.zeros(X.shape[1])
-    columns = np.subtract(X.T, X[0][:, None], order="C")
+    # numpy runs fastest along a long axis. Wide rows are long enough, and are slow to transpose.
+    columns = np.subtract(X.T, X[0][:, None], order="C" if X.shape[1] < 32 else "F")
     columns -= columns.sum(axis=1, keepdims=True) / len(X)
     return np.sqrt(np.einsum("ij,ij->i", columns, columns) / len(X))
 

@@ -23,8 +23,9 @@ from svmviz.core.svm.solution import Solution
 # compiling of these loops.
 _SMALL, _SMALL_WITH_MANY_FEATURES = 400, 60
 _CROWDED = 100  # Cells of side σ in the points' box. With fewer, few variables are free, and pivots are quicker.
-# Variables × features, and features. Past both, rows come in batches, which wastes some but computes each faster.
-_WORTH_BATCHES, _WIDE = 50_000, 12
+# Features, and variables × features. Past both numbers of either pair, rows come in batches, which wastes some and
+# takes more memory, but computes each faster. At the second pair the points no longer fit the processor's cache.
+_WORTH_BATCHES = (60, 30_000), (12, 250_000)
 _LEFT_BY_BATCH = 0.3  # The share of the violation that waits for the next batch. Less would waste steps, and more rows.
 # A set of likely movers is optimised alone if it is under this share of a set of this many. Its steps are cheaper, but
 # it needs rows of its own.
@@ -61,7 +62,7 @@ class SingleSmo:
         if self._few and dual.kernel.type.gaussian:
             groups = [by_neighbourhood(dual.points, group, _extents(dual)) for group in groups]
         self._blocks = Blocks.of(dual.kernel, self._points, groups)
-        batched = dual.points.size > _WORTH_BATCHES and dual.points.shape[1] > _WIDE
+        batched = any(dual.points.shape[1] > wide and dual.points.size > size for wide, size in _WORTH_BATCHES)
         self._batches = Batches(self._blocks, self._points) if batched else None
         self._steps = 0
 

@@ -23,6 +23,9 @@ _LEAST_ETA = 1e-6  # Single precision cannot tell a smaller curvature from 0.
 _LARGEST_ERROR = 1e15  # Its square cannot overflow.
 # A step is this many times the best for its pair, which shortens a zigzag by a fifth. More would start new ones.
 _OVERSHOOT = 1.3
+# Past this many features all pairs are about equally far apart, so the worst pair is nearly the best, at half the cost
+# of a step. With fewer it would take twice the steps.
+_FIRST_ORDER = 12
 _SPAN = 8  # Neighbours that one violator stands for. More would make a smaller set, which lacks more that must move.
 
 
@@ -102,7 +105,10 @@ def descend(
         _make_room(blocks)
         if blocks.starts[i] == ZEROS:
             keep_row(blocks, i)
-        j, K_ij = _best_partner(blocks, E, i, faller)
+        if blocks.columns.shape[1] <= _FIRST_ORDER:
+            j, K_ij = _best_partner(blocks, E, i, faller)
+        else:  # Such a row has every block.
+            j, K_ij = faller, np.float64(blocks.slots[blocks.starts[i] + faller // WIDTH, faller % WIDTH])
         a, c = blocks.variables[i], blocks.variables[j]
         errors = _OVERSHOOT * np.float64(_error(E, i)), _OVERSHOOT * np.float64(_error(E, j))
         K = 1.0, min(K_ij, 1 - _LEAST_ETA / 2), 1.0
