@@ -55,19 +55,27 @@ class Blocks(NamedTuple):
         for start, group in zip((0, split * WIDTH), groups, strict=False):
             variables[start : start + len(group)] = group
         slots = min((len(variables) + 4) * (count + 1), max(_SLOTS if few else _SLOTS_WITH_MANY_FEATURES, 16 * count))
+        padded = -(-features // 4) * 4
+        memory = aligned(count * padded + slots, WIDTH)
         blocks = Blocks(
             kernel,
             variables,
             split,
-            np.zeros((count, -(-features // 4) * 4, WIDTH), np.float32),
+            memory[: count * padded].reshape(count, padded, WIDTH),
             np.empty((2, features if few else 0, count), np.float32),
             kernel.reach(_NEGLIGIBLE) ** 2,
             np.empty(len(variables) + 1, np.int64),
-            np.empty((slots, WIDTH), np.float32),
+            memory[count * padded :],
             np.empty(slots, np.int64),
         )
         _lay_out(blocks, points, np.zeros(features))
         return blocks
+
+
+def aligned(rows: int, width: int) -> Singles:
+    """An empty table that starts on a cache line. numpy's need not, and then every wide load straddles two."""
+    memory = np.empty(rows * width + 16, np.float32)
+    return np.ndarray((rows, width), np.float32, memory, -memory.ctypes.data % 64)
 
 
 def by_neighbourhood(points: Floats, variables: Ints, extents: Floats) -> Ints:
@@ -92,6 +100,8 @@ def _lay_out(blocks: Blocks, points: Floats, mean: Floats) -> None:
             point = points[k if k >= 0 else blocks.variables[WIDTH * block]]
             for feature in range(len(mean)):
                 columns[block, feature, lane] = min(max(point[feature] - mean[feature], -_FARTHEST), _FARTHEST)
+            for feature in range(len(mean), columns.shape[1]):
+                columns[block, feature, lane] = 0.0
         for feature in range(boxes.shape[1]):
             low = high = columns[block, feature, 0]
             for lane in range(WIDTH):

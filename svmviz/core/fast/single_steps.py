@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from svmviz.core.arrays import Floats, Ints, Singles
 from svmviz.core.compiled import compiled, compiled_helper, compiled_inline
-from svmviz.core.fast.blocks import END, WIDTH, ZEROS, Blocks, forget, keep_row
+from svmviz.core.fast.blocks import END, WIDTH, ZEROS, Blocks, aligned, forget, keep_row
 from svmviz.core.smo.step import pair_move
 
 Ranks = NDArray[np.int32]
@@ -44,9 +44,9 @@ class Errors(NamedTuple):
 
     @staticmethod
     def empty(blocks: int) -> "Errors":
-        shape = blocks, WIDTH
-        barriers = np.empty(shape, np.int32), np.empty(shape, np.int32)
-        return Errors(np.empty(shape, np.float32), *barriers, np.empty(blocks, np.int32), np.empty(blocks, np.int32))
+        memory = aligned(3 * blocks, WIDTH)
+        barriers = memory[blocks:-blocks].view(np.int32), memory[-blocks:].view(np.int32)
+        return Errors(memory[:blocks], *barriers, np.empty(blocks, np.int32), np.empty(blocks, np.int32))
 
 
 class Point(NamedTuple):

@@ -112,7 +112,7 @@ def as_classes(y: Labels) -> tuple[Labels, Ints]:
     other = y[first.argmin()]
     if other != y[0] and (first | (y == other)).all():  # Two classes need no sorting.
         return np.array(sorted([y[0], other])), (first if y[0] > other else ~first).astype(np.int64)
-    classes, codes = np.unique(y, return_inverse=True)
+    classes = np.unique(y)
     if len(classes) == 1:
         raise InputError(
             f"Every point is in class {label_text(classes[0])}. Add points of a second class, or use one-class."
@@ -122,4 +122,4 @@ def as_classes(y: Labels) -> tuple[Labels, Ints]:
             f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}. "
             "Merge some or, if the labels are measurements, use epsilon-svr."
         )
-    return classes, codes
+    return classes, classes.searchsorted(y)

@@ -12,7 +12,9 @@ from svmviz.core.parallel import in_parallel
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, apply_kernel
 
-_SIDE = 256  # A larger tile would make a better product, but the kernel would then read it from slower memory.
+# A larger tile would make a better product, but the kernel would then read it from slower memory. With a power of two,
+# a column's values would all compete for one place in the cache.
+_SIDE = 248
 _WORTH_THREADS = 300_000  # Kernel values. Fewer take less time than starting a thread would save.
 
 
