@@ -45,15 +45,16 @@ def screenshots(scratch):
     window.commands["present"].trigger()
     QApplication.processEvents()  # It takes the size of the screen first.
     window.resize(1366, 768)
-    window.commands["arithmetic"].trigger()
+    window.session.playback.go_to(None)
     photograph(window, window, "lecture.png")
     window.commands["present"].trigger()
     QApplication.processEvents()
     window.resize(1346, 730)
     window.session.document.open(open_sample("ten-features"))
+    window.workspace.open("answer")
     photograph(window, window.workspace.stage, "margin.png")
     window.session.document.open(open_sample("ring"))
-    for key in "race", "space":
+    for key in "space", "race":
         photograph(window, window.workspace.open(key), f"{key}.png")
     window.close()
 

@@ -15,7 +15,7 @@ from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.suggestion import suggested
 
 _EQUAL_SHAPES = (0.62, 3.0)  # Points this much wider than tall still fill about half of a canvas with equal axes.
-_WORTH_NAMES = 0.9  # Components must mix the classes less by this factor to make up for axes without plain names.
+_WORTH_NAMES = 0.04  # Components must mix the classes less by this much, to make up for axes without plain names.
 _EXERCISE = 12  # So few points are read off the axes, and their geometry matters more than the room.
 
 
@@ -28,7 +28,7 @@ def first_look(experiment: Experiment) -> Experiment:
     if len(experiment.classes_trained) <= 2 or experiment.settings.precomputed:
         return looked_at(experiment, "margin")
     named, principal, codes = looked_at(experiment, "slice"), looked_at(experiment, "pca"), experiment.points.codes
-    clearer = mixing(principal.places.points, codes) < _WORTH_NAMES * mixing(named.places.points, codes)
+    clearer = mixing(principal.places.points, codes) < mixing(named.places.points, codes) - _WORTH_NAMES
     return principal if clearer else named
 
 

@@ -78,9 +78,9 @@ def best_features(data: Dataset) -> list[int]:
 
 
 def mixing(xy: Floats, labels: Labels) -> float:
-    """How badly a picture of these places keeps the classes apart."""
+    """How badly a picture of these places keeps the classes apart: from 0 to about 1."""
     rows = _sample(len(xy))
-    return _neighbour_error(Units.standard(xy[rows])(xy[rows]), _as_numbers(labels[rows], False))
+    return _neighbour_error(Units.standard(xy[rows])(xy[rows]), _as_numbers(labels[rows], False)) / len(rows)
 
 
 def _sample(count: int) -> Ints:
