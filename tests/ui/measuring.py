@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.ui.controls.caption import Caption
-from svmviz.ui.controls.widgets import TextTable
+from svmviz.ui.controls.text_table import TextTable
 from svmviz.ui.render.legend import Legend
 from svmviz.ui.render.scene_view import SceneView
 

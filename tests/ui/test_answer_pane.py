@@ -7,7 +7,7 @@ from svmviz.cli.main import main
 from svmviz.core.errors import InputError
 from svmviz.io.model_file import save_model
 from svmviz.scene.parts import Marks, Texts
-from svmviz.ui.panels.trial import typed_point
+from svmviz.ui.controls.typed import typed_point
 
 
 def words(writing):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QLineEdit, QMainWindow
 
-from svmviz.ui.controls.widgets import preferences
+from svmviz.ui.controls.preferences import preferences
 from svmviz.ui.render.scene_view import SceneView
 from svmviz.ui.shell.places import PLACES
 from tests.ui.driver import LEFT, NONE

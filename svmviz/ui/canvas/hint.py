@@ -7,6 +7,7 @@ from svmviz.core.notation import number
 from svmviz.core.study.facts import STATES, PointFacts
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.caption import Caption
+from svmviz.ui.controls.text import unbroken
 
 _TOOL_HINTS = {
     "add": "Click to add a point. Right-click for the other class.",
@@ -80,4 +81,4 @@ class Hint(Caption):
 def _point_readout(facts: PointFacts, point: int) -> str:
     values = (f"{name} = {number(column[point])}" for name, column in facts.columns.items())
     parts = [f"Point {point + 1}", *values, STATES[facts.states[point]]]
-    return "    ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
+    return "    ".join(map(unbroken, parts))

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from svmviz.app.comparing import Comparing
 from svmviz.app.session import Session
 from svmviz.scene.own_line import line_verdict, scores
-from svmviz.ui.controls.widgets import button, check_box, column, label, row
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.widgets import button, check_box
 
 _HEADINGS = {
     "Width": "The distance between the two dashed margins, 2/‖w‖. Wider is better.",
@@ -35,12 +37,10 @@ class LineBar(QWidget):
                 cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 cell.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.0000"))
                 table.addWidget(cell, place, k + 1)
-        side = column(self.verdict, row(self.settle, self.reveal, None))
+        side = column(self.verdict, row(self.settle, self.reveal, None), spacing=2)
         side.setStretch(0, 1)
-        side.setSpacing(2)
-        layout = row(table, side)
+        layout = row(table, side, spacing=16)
         layout.setContentsMargins(8, 0, 4, 0)
-        layout.setSpacing(16)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.hide()

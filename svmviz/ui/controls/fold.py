@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
-from svmviz.ui.controls.widgets import column, control, made, row
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.widgets import unfolder
 
 
 class Fold(QWidget):
     def __init__(self, title: str, tip: str, body: QWidget, opened: Callable[[], object]) -> None:
         super().__init__()
-        self._title, self.body, self._opened = title, body, opened
-        self.button = control(made(QToolButton, checkable=True), title, tip)
+        self.body, self._opened = body, opened
+        self.button = unfolder(title, tip)
         self.button.toggled.connect(self._turn)
-        layout = column(row(self.button, None), body)
-        layout.setSpacing(2)
-        self.setLayout(layout)
+        self.setLayout(column(row(self.button, None), body, spacing=2))
         self._turn()
 
     @property
@@ -23,7 +22,6 @@ class Fold(QWidget):
         return self.button.isChecked()
 
     def _turn(self) -> None:
-        self.button.setText(f"{'▾' if self.is_open else '▸'} {self._title}")
         self.button.setStyleSheet("QToolButton { background: transparent; font-weight: bold; }" * self.is_open)
         self.setContentsMargins(0, 0, 0, 10 * self.is_open)
         if self.is_open:

@@ -10,16 +10,11 @@ from svmviz.app.session import Session
 from svmviz.core.notation import exact, significant
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.spec import Spec
-from svmviz.ui.controls.widgets import (
-    column,
-    footer,
-    label,
-    number_edit,
-    show_text,
-    slider,
-    tip_text,
-    typed_number,
-)
+from svmviz.ui.controls.layouts import column, footer
+from svmviz.ui.controls.sizes import digits_wide
+from svmviz.ui.controls.text import label, tip_text
+from svmviz.ui.controls.typed import typed_number
+from svmviz.ui.controls.widgets import number_edit, show_text, slider
 
 _NOTCHES = 400
 
@@ -35,8 +30,7 @@ class NumberRow(QWidget):
         self._text = ""
         self.caption = label(caption or spec.label, wrap=True)
         self.caption.setToolTip(self.field.toolTip())
-        layout = column(footer(self.caption, self.field))
-        layout.setSpacing(0)
+        layout = column(footer(self.caption, self.field), spacing=0)
         self.setLayout(layout)
         if spec.slider:
             self.slider = slider(f"{spec.label} slider", spec.help, _NOTCHES, self._slid)
@@ -78,7 +72,7 @@ class NumberRow(QWidget):
         return super().event(event)
 
     def _fit_field(self) -> None:
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * max(len(self._text) + 1, 10)))
+        self.field.setFixedWidth(digits_wide(self, max(len(self._text) + 1, 10)))
 
     def _typed(self, text: str) -> None:
         self.field.setText(self._text)  # It stays if the new value is refused.

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from svmviz.ui.controls.widgets import control, made, row
+from svmviz.ui.controls.layouts import row
+from svmviz.ui.controls.widgets import control, made
 
 
 class Switch(QWidget):
@@ -22,9 +23,7 @@ class Switch(QWidget):
             self.buttons[key] = button = control(made(QToolButton, text=name, checkable=True), name, tip)
             button.setProperty("role", role)
             button.clicked.connect(partial(self._on_click, key))
-        layout = row(*self.buttons.values())
-        layout.setSpacing(2)
-        self.setLayout(layout)
+        self.setLayout(row(*self.buttons.values(), spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def mark(self, chosen: str) -> None:

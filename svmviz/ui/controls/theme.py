@@ -5,11 +5,12 @@ from functools import cache
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from svmviz.io.bundled import bundled
 from svmviz.scene.palette import DARK, LIGHT, Palette
-from svmviz.ui.controls.widgets import HANDLE, zoom_of
+from svmviz.ui.controls.sizes import zoom_of
+from svmviz.ui.controls.widgets import HANDLE, control
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -79,6 +80,12 @@ def apply_theme(palette: Palette) -> str:
     return _STYLE.format(panel=panel, blue=blue, **shades, **vars(palette)) + _slider_sizes(1)
 
 
+def on_paper(widget: QWidget) -> None:
+    """Give it the pictures' background, and not the controls'."""
+    widget.setAutoFillBackground(True)
+    widget.setBackgroundRole(QPalette.ColorRole.Base)
+
+
 def set_zoom(widget: QWidget, zoom: float) -> None:
     """Enlarge all that it holds. Under a style sheet, only another style sheet hands a font down."""
     usual = QApplication.font().pointSizeF()
@@ -96,6 +103,13 @@ def _slider_sizes(zoom: float) -> str:
         QSlider::handle:horizontal {{
             width: {2 * radius}px; margin: {half_groove - radius}px 0; border-radius: {radius}px;
         }}"""
+
+
+def close_button(name: str, tip: str) -> QToolButton:
+    """Its cross is of a grey that shows in either theme."""
+    widget = control(QToolButton(), name, tip)
+    widget.setIcon(icon("close", DARK.muted))
+    return widget
 
 
 @cache

@@ -1,44 +1,31 @@
 """Controls as svmviz makes them: named for screen readers, with a tooltip, and within reach of the keyboard."""
 
-import html
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
-    QApplication,
-    QBoxLayout,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
-    QFileDialog,
-    QFrame,
-    QHeaderView,
-    QLabel,
-    QLayout,
     QLineEdit,
-    QMessageBox,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QSlider,
     QSpinBox,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
-    QTableWidget,
-    QTableWidgetItem,
-    QTextBrowser,
     QToolButton,
     QWidget,
 )
 
-from svmviz.core.notation import read_number
 from svmviz.ui.controls.keys import SharesKeys
+from svmviz.ui.controls.sizes import zoom_of
+from svmviz.ui.controls.text import tip_text
 
 Widget = TypeVar("Widget", bound=QWidget)
 Action = Callable[..., object]
@@ -101,40 +88,6 @@ def control(widget: Widget, name: str, tip: str) -> Widget:
     return widget
 
 
-def tip_text(tip: str, heading: str = "") -> str:
-    """As a paragraph, it wraps."""
-    return f"<b>{html.escape(heading)}</b>" * bool(heading) + f"<p style='margin:2px 0'>{html.escape(tip)}</p>"
-
-
-def zoom_of(widget: QWidget) -> float:
-    """How much larger than usual its text is. Marks and lines follow it."""
-    return widget.font().pointSizeF() / QApplication.font().pointSizeF()
-
-
-def elided(widget: QWidget, text: str, digits: int) -> str:
-    """Cut to the width of this many digits, whatever its script."""
-    metrics = widget.fontMetrics()
-    return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, metrics.horizontalAdvance("0" * digits))
-
-
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """Plain text, whatever it holds."""
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    widget.setProperty("role", role)
-    return widget
-
-
-def set_role(widget: QWidget, role: str) -> None:
-    if widget.property("role") != role:
-        widget.setProperty("role", role)
-        widget.style().polish(widget)
-
-
-def literal(text: str) -> str:
-    """Text for a menu or a button, where & would mark a key."""
-    return text.replace("&", "&&")
-
-
 def button(text: str, tip: str, act: Action) -> QPushButton:
     widget = control(QPushButton(text, autoDefault=False), text.rstrip("…"), tip)
     widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -145,6 +98,13 @@ def button(text: str, tip: str, act: Action) -> QPushButton:
 def action_button(action: QAction) -> QToolButton:
     widget = control(QToolButton(), action.iconText(), action.whatsThis())
     widget.setDefaultAction(action)
+    return widget
+
+
+def unfolder(title: str, tip: str) -> QToolButton:
+    """A button that stays down while something is unfolded, with an arrow that says so."""
+    widget = control(made(QToolButton, text=f"▸ {title}", checkable=True), title, tip)
+    widget.toggled.connect(lambda unfolded: widget.setText(f"{'▾' if unfolded else '▸'} {title}"))
     return widget
 
 
@@ -182,9 +142,8 @@ def spin(name: str, tip: str, low: int, high: int, value: int, act: Action = lam
 def decimal_spin(
     name: str, tip: str, low: float, high: float, value: float, act: Action, decimals: int = 2
 ) -> QDoubleSpinBox:
-    widget = control(
-        made(_DecimalSpin, decimals=decimals, minimum=low, maximum=high, keyboardTracking=False), name, tip
-    )
+    widget = made(_DecimalSpin, decimals=decimals, minimum=low, maximum=high, keyboardTracking=False)
+    control(widget, name, tip)
     widget.setValue(value)
     widget.valueChanged.connect(act)
     return widget
@@ -221,162 +180,3 @@ def show_text(field: QLineEdit, text: str) -> None:
     """Without disturbing what the user is typing."""
     if not field.isModified() and field.text() != text:
         field.setText(text)
-
-
-def typed_number(text: str) -> float | str:
-    """The number, or the text itself for the setting's own check to refuse."""
-    plain = text.strip().replace("−", "-").replace(" ", "")
-    whole, comma, fraction = plain.partition(",")
-    # "0,5" is a decimal comma and "1,000,000" has separators, but "1,000" could be either.
-    if comma and (len(fraction) != 3 or whole in ("", "0", "-0")):
-        plain = plain.replace(",", "." if "," not in fraction else "")
-    try:
-        return read_number(plain)
-    except ValueError:
-        return text
-
-
-class Message(QLabel):
-    """A line of plain text for progress and errors."""
-
-    def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.setProperty("role", "muted")
-
-    def say(self, text: str, role: str = "muted") -> None:
-        self.setText(text)
-        set_role(self, role)
-
-
-class Page(QTextBrowser):
-    """Rich text that stays where the reader scrolled it when its words change."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setUndoRedoEnabled(False)
-        self.document().setDocumentMargin(8)
-        self._shown = ""
-
-    def show_html(self, text: str) -> None:
-        if text != self._shown:
-            self._shown, scrolled = text, self.verticalScrollBar().value()
-            self.setHtml(text)
-            self.verticalScrollBar().setValue(scrolled)
-
-
-class TextTable(QTableWidget):
-    """A few rows to read, exactly as tall as they are."""
-
-    def __init__(self, name: str, tip: str, headings: Sequence[str]) -> None:
-        super().__init__(0, len(headings))
-        control(self, name, tip)
-        self.setHorizontalHeaderLabels(headings)
-        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setTabKeyNavigation(False)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.setWordWrap(False)
-        self.setSizeAdjustPolicy(QTableWidget.SizeAdjustPolicy.AdjustToContents)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.hide()
-
-    def show_rows(self, rows: Sequence[Sequence[str]]) -> None:
-        self.setRowCount(len(rows))
-        for place, cells in enumerate(rows):
-            for kind, text in enumerate(cells):
-                self.setItem(place, kind, QTableWidgetItem(text))
-        self.updateGeometry()
-        self.setVisible(bool(rows))
-
-
-def row(*items: QWidget | QLayout | str | None, margin: int = 0) -> QBoxLayout:
-    """Text becomes a label, and None a stretch."""
-    return _boxed(QBoxLayout.Direction.LeftToRight, items, margin)
-
-
-def footer(message: QLabel, *buttons: QWidget, margin: int = 0) -> QBoxLayout:
-    """A row in which the message takes all the spare room."""
-    layout = row(message, *buttons, margin=margin)
-    layout.setStretch(0, 1)
-    return layout
-
-
-def column(*items: QWidget | QLayout | str | None, margin: int = 0) -> QBoxLayout:
-    return _boxed(QBoxLayout.Direction.TopToBottom, items, margin)
-
-
-def _boxed(
-    direction: QBoxLayout.Direction, items: tuple[QWidget | QLayout | str | None, ...], margin: int
-) -> QBoxLayout:
-    layout = QBoxLayout(direction)
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(6)
-    for item in items:
-        if item is None:
-            layout.addStretch()
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(label(item) if isinstance(item, str) else item)
-    return layout
-
-
-def holding(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-def scrolling(widget: QWidget) -> QScrollArea:
-    """It fills the area, and scrolls where it cannot be made to fit."""
-    area = made(QScrollArea, widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
-    area.setWidget(widget)
-    for each in widget, area.viewport():
-        each.setAutoFillBackground(False)
-    return area
-
-
-class _MessageBox(QMessageBox):
-    """It deletes itself once it is answered. Deleted any sooner, it would make `exec` lose the answer."""
-
-    def exec(self) -> int:
-        answer = super().exec()
-        self.deleteLater()
-        return answer
-
-    def open(self) -> None:  # type: ignore[override]
-        self.finished.connect(self.deleteLater)
-        super().open()
-
-
-def message_box(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
-    box = _MessageBox(icon, "svmviz", text, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    return box
-
-
-def preferences() -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "svmviz", "svmviz")
-
-
-def ask_path(parent: QWidget, title: str, kinds: Mapping[str, str], name: str | None = None) -> Path | None:
-    """A file to open or, given a suggested `name`, to save. `kinds` maps each filter to its suffix."""
-    dialog = QFileDialog(parent, title, str(preferences().value("folder", "")), ";;".join(kinds))
-    if name is None:
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    else:
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(kinds.values())))
-        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
-        dialog.selectFile(f"{Path(name).stem}.{dialog.defaultSuffix()}")
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    if path is not None:
-        preferences().setValue("folder", str(path.parent))
-    return path

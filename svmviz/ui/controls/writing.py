@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from svmviz.scene.blocks import Block, as_html
-from svmviz.ui.controls.widgets import Page
+from svmviz.ui.controls.text import Page
 
 
 class Writing(Page):

@@ -14,7 +14,9 @@ from svmviz.core.study.design import FORMATS, RATES, Design
 from svmviz.export.animating import animation_paths, save_animation
 from svmviz.export.animation import MAX_PAGE_FRAMES, Animation, Sweep
 from svmviz.scene.parts import Sheet
-from svmviz.ui.controls.widgets import choose, combo, line_edit, made, row, slider, spin, typed_number
+from svmviz.ui.controls.layouts import add_rows, row
+from svmviz.ui.controls.typed import typed_number
+from svmviz.ui.controls.widgets import choose, combo, line_edit, made, slider, spin
 from svmviz.ui.dialogs.design import DesignDialog
 from svmviz.ui.dialogs.saving import ask_output
 
@@ -52,8 +54,7 @@ class AnimationDialog(DesignDialog):
         self.form.addRow("Show", self.subject)
         self._ends = row(self.first, "to", self.last)
         self.form.addRow("From", self._ends)
-        for widget in self.kind, self.frames, self.rate:
-            self.form.addRow(widget.accessibleName(), widget)
+        add_rows(self.form, self.kind, self.frames, self.rate)
         self._choose("")
         self.lay_out(row("First frame", self.moment, "Last"), self.progress)
 

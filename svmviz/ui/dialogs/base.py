@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, Q
 
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
-from svmviz.ui.controls.widgets import Message, footer
+from svmviz.ui.controls.layouts import footer
+from svmviz.ui.controls.text import Message
 
 
 class Dialog(QDialog):

@@ -14,7 +14,8 @@ from svmviz.io import Choice, Source
 from svmviz.io.opening import Opened, open_choice
 from svmviz.scene.canvas import points_scene
 from svmviz.scene.parts import notice
-from svmviz.ui.controls.widgets import button, choose, column, combo, control, fill, row
+from svmviz.ui.controls.layouts import add_rows, column, row
+from svmviz.ui.controls.widgets import button, choose, combo, control, fill
 from svmviz.ui.dialogs.base import Dialog
 from svmviz.ui.render.scene_view import SceneView
 
@@ -52,7 +53,7 @@ class ColumnsDialog(Dialog):
         for box in self.variable, self.label, self.task:
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(20)
-            self.form.addRow(box.accessibleName(), box)
+        add_rows(self.form, self.variable, self.label, self.task)
         self.form.setRowVisible(self.variable, len(names) > 1)
         body = row(
             column(self.form, row("Features", None, self.all, self.none), self.features, self.classes), self.preview

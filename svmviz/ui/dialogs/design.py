@@ -16,19 +16,10 @@ from svmviz.core.study.experiment import LAYERS
 from svmviz.export.style import CM_PER_INCH, POINTS_PER_INCH, Style
 from svmviz.scene.edits import edited
 from svmviz.scene.parts import Sheet
-from svmviz.ui.controls.widgets import (
-    check_box,
-    choose,
-    column,
-    combo,
-    control,
-    decimal_spin,
-    holding,
-    label,
-    row,
-    scrolling,
-    spin,
-)
+from svmviz.ui.controls.layouts import add_rows, column, holding, row, scrolling
+from svmviz.ui.controls.sizes import digits_wide
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.widgets import check_box, choose, combo, control, decimal_spin, spin
 from svmviz.ui.dialogs.base import Dialog
 from svmviz.ui.dialogs.words import Words
 
@@ -85,12 +76,11 @@ class DesignDialog(Dialog):
         """Once the form has the dialog's own rows."""
         self.form.addRow("Preset", self.preset)
         self.form.addRow("Size", row(self.across, "×", self.down, self.unit))
-        for widget in self.font_size, self.colours, self.dpi:
-            self.form.addRow(widget.accessibleName(), widget)
+        add_rows(self.form, self.font_size, self.colours, self.dpi)
         self.tabs.addTab(holding(column(self.form, None, margin=9)), "Page")
         self.tabs.addTab(scrolling(self.words), "Words and limits")
         self.tabs.addTab(holding(column(*self.layers.values(), None, margin=9)), "Layers")
-        self.tabs.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 44))
+        self.tabs.setMinimumWidth(digits_wide(self, 44))
         self.setLayout(column(row(self.tabs, column(self.preview, *under_preview)), self.footer(), margin=12))
         self.show_preview()
 

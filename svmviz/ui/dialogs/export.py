@@ -15,6 +15,7 @@ from svmviz.scene.canvas import experiment_sheet
 from svmviz.scene.edits import edited
 from svmviz.scene.palette import PALETTES
 from svmviz.scene.parts import Sheet
+from svmviz.ui.controls.layouts import add_rows
 from svmviz.ui.controls.widgets import button, choose, combo
 from svmviz.ui.dialogs.design import DesignDialog
 from svmviz.ui.dialogs.saving import ask_output
@@ -30,9 +31,9 @@ class ExportDialog(DesignDialog):
         self.picture = combo("Picture", "The canvas, or another open view.", names, lambda _: self.show_preview())
         tip = "SVG and PDF are vector files, which stay sharp at any size."
         self.format = combo("Format", tip, {name: name.upper() for name in FORMATS}, lambda _: None)
-        for widget, key in (self.picture, chosen), (self.format, self.experiment.design.file_format):
-            choose(widget, key)
-            self.form.addRow(widget.accessibleName(), widget)
+        choose(self.picture, chosen)
+        choose(self.format, self.experiment.design.file_format)
+        add_rows(self.form, self.picture, self.format)
         self.copy = button("Copy", "Put the figure on the clipboard.", self._copy)
         self.buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
         self.lay_out()

@@ -9,7 +9,8 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look
 from svmviz.io.opening import Opened, sample_experiment
 from svmviz.scene.canvas import points_scene
-from svmviz.ui.controls.widgets import column, combo, decimal_spin, row, spin
+from svmviz.ui.controls.layouts import add_rows, column, row
+from svmviz.ui.controls.widgets import combo, decimal_spin, spin
 from svmviz.ui.dialogs.base import Dialog
 from svmviz.ui.render.scene_view import SceneView
 
@@ -25,8 +26,7 @@ class GenerateDialog(Dialog):
         self.noise = decimal_spin("Noise", "The spread of the random shift that each point gets.", 0, 10, 0, self._show)
         self.noise.setSingleStep(0.02)
         self.seed = spin("Seed", "The same seed gives the same points.", 0, 999_999, 0, self._show)
-        for widget in self.shape, self.count, self.noise, self.seed:
-            self.form.addRow(widget.accessibleName(), widget)
+        add_rows(self.form, self.shape, self.count, self.noise, self.seed)
         self.setLayout(column(row(self.form, self.preview), self.footer(), margin=12))
         self._reset(self.shape.currentData())
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from svmviz.app.session import Session
 from svmviz.core.errors import InputError
 from svmviz.io.atomic import check_outputs
-from svmviz.ui.controls.widgets import ask_path, message_box
+from svmviz.ui.controls.questions import ask_path, message_box
 
 _Answer = QMessageBox.StandardButton
 

@@ -9,7 +9,10 @@ from svmviz.core.notation import exact, number
 from svmviz.core.study.design import Design
 from svmviz.scene.edits import axis_keys, editable, title_of
 from svmviz.scene.parts import Sheet
-from svmviz.ui.controls.widgets import elided, label, line_edit, row, typed_number
+from svmviz.ui.controls.layouts import row
+from svmviz.ui.controls.text import elided, label
+from svmviz.ui.controls.typed import typed_number
+from svmviz.ui.controls.widgets import line_edit
 
 _AS_TYPED = "It is printed exactly as typed. Empty it to leave it out."
 _NOTHING = "left out"

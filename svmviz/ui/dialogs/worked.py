@@ -10,7 +10,8 @@ from svmviz.app.session import Session
 from svmviz.core.study.frame import run_of
 from svmviz.export.worked import trace_csv, worked_solution
 from svmviz.io.atomic import write_atomically
-from svmviz.ui.controls.widgets import column, combo, row, spin
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.widgets import combo, spin
 from svmviz.ui.dialogs.base import Dialog
 from svmviz.ui.dialogs.saving import ask_output
 

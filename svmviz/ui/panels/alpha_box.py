@@ -5,7 +5,7 @@ from functools import partial
 from svmviz.app.session import Session
 from svmviz.core.study.frame import Frame
 from svmviz.scene.alpha_box import alpha_box
-from svmviz.ui.controls.widgets import column
+from svmviz.ui.controls.layouts import column
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.render.scene_view import SheetView
 

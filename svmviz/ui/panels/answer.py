@@ -13,7 +13,9 @@ from svmviz.scene.answer.words import FEW_POINTS, KktTable, class_name, summary,
 from svmviz.scene.blocks import Block, Paragraph
 from svmviz.scene.formulas import verbatim
 from svmviz.ui.controls.fold import Fold
-from svmviz.ui.controls.widgets import choose, column, combo, fill, holding, label, row
+from svmviz.ui.controls.layouts import column, holding, row
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.widgets import choose, combo, fill
 from svmviz.ui.controls.writing import Writing
 from svmviz.ui.panels.answer_table import AnswerTable
 from svmviz.ui.panels.base import Panel
@@ -51,16 +53,12 @@ class AnswerPanel(Panel):
                 "The primal and the dual", "The problem, with its numbers.", self.programme, self.refresh
             ),
         }
-        details = column(*self.folds.values())
-        details.setSpacing(0)
+        details = column(*self.folds.values(), spacing=0)
         self._guided = False
         self._tips = label(_TIPS, "muted", wrap=True)
-        body = column(self._pair_row, self.point, self.file, details, self._tips)
-        body.setSpacing(12)
+        body = column(self._pair_row, self.point, self.file, details, self._tips, spacing=12)
         self._body = holding(body)
-        layout = column(self.summary, self._body, None, margin=12)
-        layout.setSpacing(14)
-        self.setLayout(layout)
+        self.setLayout(column(self.summary, self._body, None, margin=12, spacing=14))
         session.trying.changed.connect(self.refresh)
 
     @property

@@ -13,7 +13,8 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, same_problem
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet
-from svmviz.ui.controls.widgets import Message, button
+from svmviz.ui.controls.text import Message
+from svmviz.ui.controls.widgets import button
 
 Drawing = Callable[[Palette], Sheet]
 """It holds only frozen values, so that it can be called on any thread."""

@@ -12,8 +12,8 @@ from svmviz.core.study.frame import Frame
 from svmviz.scene.charts import CHARTS
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Sheet
+from svmviz.ui.controls.layouts import column, row
 from svmviz.ui.controls.switch import Switch
-from svmviz.ui.controls.widgets import column, row
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.render.scene_view import SheetView
 
@@ -27,9 +27,8 @@ class ChartsPanel(Panel):
         session.marked.connect(self.refresh)
         options = {key: (chart.name, chart.help) for key, chart in CHARTS.items()}
         self.switch = Switch({"all": ("All", "All four charts at once.")} | options, self.choose)
-        layout = column(choice := row(None, self.switch), self.sheet)
+        layout = column(choice := row(None, self.switch), self.sheet, spacing=0)
         choice.setContentsMargins(9, 4, 9, 2)
-        layout.setSpacing(0)
         self.setLayout(layout)
         self.choose("all")
 

@@ -19,7 +19,11 @@ from svmviz.export.snippets import LANGUAGES, snippet
 from svmviz.io.submission import parse_submission, read_submission
 from svmviz.scene.submission import submission_sheet
 from svmviz.ui.controls.fold import Fold
-from svmviz.ui.controls.widgets import TextTable, ask_path, button, column, combo, holding, label, row
+from svmviz.ui.controls.layouts import column, holding, row
+from svmviz.ui.controls.questions import ALL_FILES, ask_path
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.text_table import TextTable
+from svmviz.ui.controls.widgets import button, combo
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
 
@@ -64,7 +68,7 @@ class CheckPanel(Study):
             self._read = lambda: options["submission"]
 
     def _choose(self) -> None:
-        if path := ask_path(self, "Open your program's output", {"All files (*)": ""}):
+        if path := ask_path(self, "Open your program's output", ALL_FILES):
             self.session.document.inputs.add(path)
             self._read = lambda: read_submission(path)
             self._check()

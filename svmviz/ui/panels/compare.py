@@ -16,8 +16,9 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.svm.settings import gamma_of
 from svmviz.scene.multiples import comparison_sheet
 from svmviz.scene.parts import Sheet
-from svmviz.ui.controls import widgets
-from svmviz.ui.controls.widgets import check_box, column, combo, footer, label, line_edit
+from svmviz.ui.controls.layouts import column, footer
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.widgets import check_box, choose, combo, line_edit
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView, is_click
 
@@ -55,7 +56,7 @@ class ComparePanel(Study):
 
     def set_up(self, **options: Any) -> None:
         for axis, (name, values) in enumerate(((options["vary"], options["values"]), ("", ""))):
-            widgets.choose(self.names[axis], name)
+            choose(self.names[axis], name)
             self.values[axis].setText(values)
         self.curve.setChecked(options.get("curve", False))
         self._choose()
@@ -72,7 +73,7 @@ class ComparePanel(Study):
         sigma = self.session.experiment.default_sigma
         around = {"sigma": sigma, "gamma": gamma_of(sigma)}
         values = (exact(significant(around[name] * factor, 1)) for factor in (0.12, 0.4, 1.2, 4))
-        widgets.choose(self.names[axis], name)
+        choose(self.names[axis], name)
         self.values[axis].setText(", ".join(values) if name in around else _USUAL[name])
 
     def outdated(self, old: Experiment, new: Experiment) -> bool:

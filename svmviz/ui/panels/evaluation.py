@@ -10,8 +10,11 @@ from svmviz.core.study.frame import Frame, validation_of
 from svmviz.io import read
 from svmviz.io.opening import load_test_set
 from svmviz.scene.scores import evaluation_sheet
-from svmviz.ui.controls.folds import FoldsBox
-from svmviz.ui.controls.widgets import ask_path, button, column, label, row, spin
+from svmviz.ui.controls.folds_box import FoldsBox
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.questions import ALL_FILES, ask_path
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.widgets import button, spin
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
 
@@ -77,7 +80,7 @@ class EvaluationPanel(Study):
         session, origin = self.session, self.session.document.origin
         if session.experiment.test is not None:
             session.document.edit("Remove test set", session.experiment.but(test=None))
-        elif path := ask_path(self, "Open a test set", {"All files (*)": ""}):
+        elif path := ask_path(self, "Open a test set", ALL_FILES):
             experiment = session.experiment
             session.document.inputs.add(path)
 

@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from svmviz.app.session import Session
@@ -11,7 +11,9 @@ from svmviz.core.formula.syntax import FormulaError
 from svmviz.core.formula.tree import FUNCTIONS
 from svmviz.core.svm.kernel_types import KERNELS
 from svmviz.core.svm.own_kernels import checked_kernel
-from svmviz.ui.controls.widgets import column, label, line_edit, row
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.text import rich_label
+from svmviz.ui.controls.widgets import line_edit
 
 _HINT = "Type your own in dot, dist, x1, z1, gamma or a kernel's name."
 _TIP = (
@@ -33,8 +35,7 @@ class FormulaBox(QWidget):
         self._session = session
         self._shown: object = None
         self.field = line_edit("Kernel formula", _TIP, self._enter)
-        self.note = label(_HINT, "muted", wrap=True)
-        self.note.setTextFormat(Qt.TextFormat.RichText)
+        self.note = rich_label(_HINT, "muted", wrap=True)
         self.field.textEdited.connect(lambda: self.note.setText(_HINT))
         self.setLayout(column(row("K(x, z) =", self.field), self.note))
         session.document.changed.connect(self._follow)

@@ -15,7 +15,9 @@ from svmviz.core.study.kernel_matrix import KernelMatrix, Spectrum
 from svmviz.scene.kernel_sheets import cell_text, eigenvalue_scene, kernel_sheet, matrix_scene, verdict
 from svmviz.scene.parts import Sheet
 from svmviz.ui.controls.caption import Caption
-from svmviz.ui.controls.widgets import button, column, footer, label, row
+from svmviz.ui.controls.layouts import column, footer, row
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.widgets import button
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.panels.formula import FormulaBox
 from svmviz.ui.render.scene_view import SceneView, SheetView, is_click

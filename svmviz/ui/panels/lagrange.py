@@ -14,7 +14,9 @@ from svmviz.core.study.lagrange import NORMALS, Optimum, Problem, solve
 from svmviz.scene.lagrange import lagrange_sheet
 from svmviz.scene.palette import Palette
 from svmviz.scene.prose import maths, paragraphs
-from svmviz.ui.controls.widgets import button, choose, column, combo, holding, label, row, slider
+from svmviz.ui.controls.layouts import column, holding, row
+from svmviz.ui.controls.text import rich_label
+from svmviz.ui.controls.widgets import button, choose, combo, slider
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.render.scene_view import SheetView, is_click
 
@@ -36,10 +38,8 @@ class LagrangePanel(Panel):
             slider(f"Line {k}", f"Move line {k}. You can also drag it.", _HIGHEST, lambda _: self.redraw())
             for k in (1, 2)
         ]
-        self.constraints, self.conditions = [label(), label()], label(wrap=True)
-        objective = label(paragraphs("Minimise $f = (x_1 − 1)² + (x_2 + 2)²$"))
-        for text in objective, *self.constraints, self.conditions:
-            text.setTextFormat(Qt.TextFormat.RichText)
+        self.constraints, self.conditions = [rich_label(), rich_label()], rich_label(wrap=True)
+        objective = rich_label(paragraphs("Minimise $f = (x_1 − 1)² + (x_2 + 2)²$"))
         for level in self.levels:
             level.setMinimum(_LOWEST)
         self.levels[1].setInvertedAppearance(True)  # So that the line goes the same way as the handle.

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from svmviz.app.session import Session
 from svmviz.core.notation import shortened
@@ -15,10 +15,11 @@ from svmviz.core.study.points import Points
 from svmviz.io.lessons import Lesson, LessonTask, lessons
 from svmviz.io.opening import Opened
 from svmviz.scene.identities import identities
-from svmviz.scene.palette import DARK
 from svmviz.scene.prose import inline, paragraphs
-from svmviz.ui.controls.theme import icon
-from svmviz.ui.controls.widgets import Page, button, column, control, holding, label, row
+from svmviz.ui.controls.layouts import column, holding, row
+from svmviz.ui.controls.text import Page, label, rich_label
+from svmviz.ui.controls.theme import close_button
+from svmviz.ui.controls.widgets import button
 
 _WHY_LINES = 5
 _FEW_POINTS = 3  # Edits to more, in the course of one task, are the user's own work whatever the task asked for.
@@ -41,8 +42,10 @@ class LessonStrip(QFrame):
         """The points that were edited to get a tick."""
         self._pins: set[Pin] = set()
         """Those that were made to get a tick."""
-        self.title, self.progress = label(role="heading"), _rich()
-        self.text, self.result = _rich(wrap=True), _rich(wrap=True)
+        self.title, self.progress = label(role="heading"), rich_label()
+        self.text, self.result = rich_label(wrap=True), rich_label(wrap=True)
+        for words in self.text, self.result:
+            words.setMinimumWidth(1)  # One very long word must not widen the window.
         policy = self.result.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # A tick must not move the canvas in the middle of a drag.
         self.result.setSizePolicy(policy)
@@ -50,17 +53,13 @@ class LessonStrip(QFrame):
         self.why.setCheckable(True)
         self.previous = button("Back", "Go to the task before this one.", self.back)
         self.next = button("Next", "Go to the next task, whether or not this one is done.", self.forward)
-        self.leave = control(QToolButton(), "Leave the lesson", "Leave the lesson, and keep its points.")
-        self.leave.setIcon(icon("close", DARK.muted))
+        self.leave = close_button("Leave the lesson", "Leave the lesson, and keep its points.")
         self.leave.clicked.connect(self.finish)
         self.reason, self.numbers = Page("Why"), Page("Live numbers")
         self._pages = holding(row(self.reason, self.numbers))
-        where, words = column(self.title, self.progress), column(self.text, self.result)
-        line = row(where, words, row(self.why, self.previous, self.next, self.leave))
+        where, task = column(self.title, self.progress, spacing=1), column(self.text, self.result, spacing=1)
+        line = row(where, task, row(self.why, self.previous, self.next, self.leave), spacing=18)
         line.setStretch(1, 1)
-        line.setSpacing(18)
-        for part in where, words:
-            part.setSpacing(1)
         layout = column(self._pages, line)  # Why? unfolds upwards, so that the buttons stay under the mouse.
         layout.setContentsMargins(10, 5, 6, 5)
         self.setLayout(layout)
@@ -176,14 +175,6 @@ class LessonStrip(QFrame):
         page.setTextWidth(self.width() - 24)
         fits = self._task is not None and not self._task.live_numbers
         self._pages.setFixedHeight(min(round(page.size().height()) + 2, most) if fits else most)
-
-
-def _rich(*, wrap: bool = False) -> QLabel:
-    widget = label(wrap=wrap)
-    widget.setTextFormat(Qt.TextFormat.RichText)
-    if wrap:  # One very long word must not widen the window.
-        widget.setMinimumWidth(1)
-    return widget
 
 
 def _edited(before: Points, now: Points) -> set[int]:

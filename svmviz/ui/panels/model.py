@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLayout,
     QSizePolicy,
-    QToolButton,
     QWidget,
 )
 
@@ -27,9 +26,10 @@ from svmviz.core.svm.settings import SETTINGS, Settings
 from svmviz.core.svm.svm_types import pairs
 from svmviz.scene.explanations import setting_tip
 from svmviz.scene.formulas import rich
-from svmviz.ui.controls import widgets
+from svmviz.ui.controls.layouts import column, holding, row
 from svmviz.ui.controls.number_row import NumberRow
-from svmviz.ui.controls.widgets import check_box, column, combo, control, holding, label, line_edit, made, row
+from svmviz.ui.controls.text import label, rich_label
+from svmviz.ui.controls.widgets import check_box, choose, combo, fill, line_edit, unfolder
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.panels.slice import SliceControls
 from svmviz.ui.panels.weights import WeightControls
@@ -68,8 +68,7 @@ class ModelPanel(Panel):
         self.switches: dict[str, QCheckBox] = {}
         self.weights = WeightControls(session)
         self._rows: dict[str, QWidget] = {"class_weight": self.weights}
-        self.formula = label(role="muted", wrap=True)
-        self.formula.setTextFormat(Qt.TextFormat.RichText)
+        self.formula = rich_label(role="muted", wrap=True)
         self.formula.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.hard = check_box("Allow no mistakes", "The hard margin, C = ∞. No point may be inside it.", self._set_hard)
         self.options = line_edit("LIBSVM options", "Type an svm-train option line and press Enter.", self._set_options)
@@ -81,7 +80,7 @@ class ModelPanel(Panel):
         self._pair_row = holding(column("Pair of classes", self.pair))
 
         self.slice = SliceControls(session)
-        self.advanced = control(made(QToolButton, checkable=True), "Advanced", "Show the rarer settings.")
+        self.advanced = unfolder("Advanced", "Show the rarer settings.")
         self.advanced.toggled.connect(self._unfold)
         self._rule_place = column()
         usual: list[QWidget | QLayout] = [
@@ -96,9 +95,7 @@ class ModelPanel(Panel):
         ]
         rare = map(self._row, ("rule", "probability", "tol", "seed", "max_steps", "passes"))
         self._rare = holding(column(self.weights, *rare, "LIBSVM options", self.options))
-        content = column(*usual, self.advanced, self._rare, None, margin=9)
-        content.setSpacing(9)
-        self.setLayout(content)
+        self.setLayout(column(*usual, self.advanced, self._rare, None, margin=9, spacing=9))
         self._unfold()
         session.document.changed.connect(self.refresh)
         session.document.replaced.connect(self._forget)
@@ -147,7 +144,7 @@ class ModelPanel(Panel):
             widget.setVisible(self._shows(name, settings))
         for name, box in self.choices.items():
             if name != "kernel":
-                widgets.choose(box, getattr(settings, name))
+                choose(box, getattr(settings, name))
         self._show_kernel(settings)
         for name, switch in self.switches.items():
             switch.setChecked(getattr(settings, name))
@@ -163,8 +160,8 @@ class ModelPanel(Panel):
     def _show_kernel(self, settings: Settings) -> None:
         """A function or a matrix cannot be chosen here, so it is listed only while it is in use."""
         box, kernel = self.choices["kernel"], settings.kernel_type
-        widgets.fill(box, _KERNELS if kernel.name in _KERNELS else _KERNELS | {kernel.name: kernel.title})
-        widgets.choose(box, kernel.name)
+        fill(box, _KERNELS if kernel.name in _KERNELS else _KERNELS | {kernel.name: kernel.title})
+        choose(box, kernel.name)
 
     def _shows(self, name: str, settings: Settings) -> bool:
         """σ is a distance, so a kernel of x·z has only γ."""
@@ -193,7 +190,7 @@ class ModelPanel(Panel):
         names = [experiment.class_name(code) for code in experiment.classes_trained]
         if names != self._paired:
             self._paired = names
-            widgets.fill(self.pair, dict(enumerate(f"{names[a]} and {names[b]}" for a, b in pairs(len(names)))))
+            fill(self.pair, dict(enumerate(f"{names[a]} and {names[b]}" for a, b in pairs(len(names)))))
         self.pair.setCurrentIndex(min(experiment.pair, self.pair.count() - 1))
         self._pair_row.setVisible(len(names) > 2)
 
@@ -205,7 +202,6 @@ class ModelPanel(Panel):
 
     def _unfold(self) -> None:
         self._rare.setVisible(self.advanced.isChecked() and not self._brief)
-        self.advanced.setText("▾ Advanced" if self.advanced.isChecked() else "▸ Advanced")
 
     def _set(self, name: str, value: object) -> None:
         """Some choices bring another setting with them."""

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QLineEdit, QStyledItemD
 from svmviz.app.session import Session
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View, view_of_both
-from svmviz.ui.controls.widgets import button, check_box, column, control, row
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.widgets import button, check_box, control
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.panels.points_model import NUMBER, RIGHT, PointsModel, X
 

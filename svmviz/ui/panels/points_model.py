@@ -13,9 +13,8 @@ from svmviz.core.notation import exact, number, shortened
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.facts import STATES, PointFacts
 from svmviz.core.study.points import Points
-from svmviz.core.svm.inputs import LARGEST_NUMBER
 from svmviz.scene.palette import faded
-from svmviz.ui.controls.widgets import typed_number
+from svmviz.ui.controls.typed import typed_coordinate, typed_number
 from svmviz.ui.render.painting import colour_of
 
 NUMBER, X = 0, 1
@@ -182,11 +181,8 @@ def _typed_class(text: str, experiment: Experiment) -> int:
 
 
 def _with_coordinate(points: Points, point: int, column: int, text: str) -> Points:
-    value = typed_number(text)
-    if not (isinstance(value, float) and abs(value) <= LARGEST_NUMBER):
-        raise InputError(f"A coordinate must be a number within ±{exact(LARGEST_NUMBER)}, not “{text}”.")
     coordinates = points.coordinates[[point]]
-    coordinates[0, column] = value
+    coordinates[0, column] = typed_coordinate(text)
     return points.moved(np.array([point]), coordinates)
 
 

@@ -15,7 +15,10 @@ from svmviz.core.study.frame import Frame, Trainer
 from svmviz.core.study.race import race
 from svmviz.core.svm.settings import RULES, SPECS
 from svmviz.scene.multiples import race_sheet
-from svmviz.ui.controls.widgets import TextTable, check_box, column, combo, label, row, slider
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.text_table import TextTable
+from svmviz.ui.controls.widgets import check_box, combo, slider
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
 

@@ -17,7 +17,9 @@ from PySide6.QtGui import (
 
 from svmviz.app.session import Session
 from svmviz.io.bundled import bundled
-from svmviz.ui.controls.widgets import Page, button, column, row
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.text import Page
+from svmviz.ui.controls.widgets import button
 from svmviz.ui.panels.base import Panel
 
 

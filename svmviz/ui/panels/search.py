@@ -14,8 +14,10 @@ from svmviz.core.study.frame import Frame, validation_of
 from svmviz.core.study.search import LOG2_C, NUS, Search, default_log2_gammas, steps
 from svmviz.scene.parts import Sheet, notice
 from svmviz.scene.scores import heat_map
-from svmviz.ui.controls.folds import FoldsBox
-from svmviz.ui.controls.widgets import button, column, decimal_spin, footer, holding, label, made, row
+from svmviz.ui.controls.folds_box import FoldsBox
+from svmviz.ui.controls.layouts import column, footer, holding, row
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.widgets import button, decimal_spin, made
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView, is_click
 

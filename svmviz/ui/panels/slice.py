@@ -4,11 +4,13 @@ import numpy as np
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from svmviz.app.session import Session
-from svmviz.core.notation import exact, number, significant
+from svmviz.core.errors import InputError
+from svmviz.core.notation import number, significant
 from svmviz.core.study.looking import flattened
-from svmviz.core.svm.inputs import LARGEST_NUMBER
-from svmviz.ui.controls import widgets
-from svmviz.ui.controls.widgets import button, column, combo, holding, label, line_edit, row, slider
+from svmviz.ui.controls.layouts import add_rows, column, holding, row
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.typed import typed_coordinate
+from svmviz.ui.controls.widgets import button, choose, combo, fill, line_edit, show_text, slider
 
 _HOLDS = {"medians": "Their medians", "point": "The selected point", "hand": "Values set by hand"}
 _COMPONENTS, _NOTCHES = 10, 200
@@ -30,8 +32,7 @@ class SliceControls(QWidget):
         )
 
         self._form = QFormLayout()
-        for box in self.across, self.up, self.hold:
-            self._form.addRow(box.accessibleName(), box)
+        add_rows(self._form, self.across, self.up, self.hold)
         for box in self.across, self.up, self.hold, self.feature:
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         fields = row(self.feature, self.value)
@@ -57,22 +58,22 @@ class SliceControls(QWidget):
         axes = [f"Component {k + 1}" for k in range(min(len(names), _COMPONENTS))] if components else names
         chosen = projection.components if components else projection.features
         for box, axis in zip((self.across, self.up), chosen, strict=True):
-            widgets.fill(box, dict(enumerate(axes)))
-            widgets.choose(box, axis)
+            fill(box, dict(enumerate(axes)))
+            choose(box, axis)
         self._form.setRowVisible(self.up, not experiment.regression)
         varied = () if components else chosen[: 2 - experiment.regression]
-        widgets.fill(self.feature, {k: name for k, name in enumerate(names) if k not in varied})
+        fill(self.feature, {k: name for k, name in enumerate(names) if k not in varied})
         if projection.held is None:
-            widgets.choose(self.hold, "medians")
+            choose(self.hold, "medians")
         elif self.hold.currentData() == "medians":
-            widgets.choose(self.hold, "hand")
+            choose(self.hold, "hand")
         self._show_value()
 
     def _show_value(self) -> None:
         self._by_hand.setVisible(self.hold.currentData() == "hand")
         if self.hold.currentData() == "hand":
             value, (low, high) = self._session.experiment.held[self.feature.currentData()], self._range()
-            widgets.show_text(self.value, number(value, 6))
+            show_text(self.value, number(value, 6))
             if not self.slider.isSliderDown():
                 self.slider.setValue(round(_NOTCHES * np.clip((value - low) / ((high - low) or 1.0), 0, 1)))
 
@@ -99,10 +100,10 @@ class SliceControls(QWidget):
             self._hold_at(self._session.experiment.points.coordinates[self._session.selection[0]])
 
     def _typed(self, text: str) -> None:
-        if isinstance(value := widgets.typed_number(text), float) and abs(value) <= LARGEST_NUMBER:
-            self._set_value(value)
-        else:
-            self._session.refused.emit(f"A held value must be a number within ±{exact(LARGEST_NUMBER)}, not “{text}”.")
+        try:
+            self._set_value(typed_coordinate(text, "A held value"))
+        except InputError as error:
+            self._session.refused.emit(str(error))
         self._show_value()
 
     def _slid(self, notch: int) -> None:

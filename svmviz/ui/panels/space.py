@@ -24,7 +24,8 @@ from svmviz.scene.space import (
     surface_camera,
     surface_scene,
 )
-from svmviz.ui.controls.widgets import choose, column, combo, holding, row, slider
+from svmviz.ui.controls.layouts import column, holding, row
+from svmviz.ui.controls.widgets import choose, combo, slider
 from svmviz.ui.panels.base import Drawing, Study
 from svmviz.ui.render.scene_view import SheetView
 

@@ -9,7 +9,8 @@ from svmviz.core.study.frame import Frame
 from svmviz.scene.alpha_box import bare_box
 from svmviz.scene.story import is_last, story_of
 from svmviz.scene.story_html import before_a_step, chapter_html, remark_html
-from svmviz.ui.controls.widgets import column, holding
+from svmviz.ui.controls.layouts import column, holding
+from svmviz.ui.controls.sizes import digits_wide
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.render.scene_view import SceneView
 
@@ -84,7 +85,7 @@ class StepPanel(Panel):
         self.box.setMaximumWidth(side)
         self.box.setFixedHeight(side + line)  # With a line for the legend.
         self._grid.setVerticalSpacing(min(max((room.height() - _OTHER_LINES * line - side) // 4, 6), 2 * line))
-        if (roomy := room.width() >= self.fontMetrics().horizontalAdvance("0" * _ROOMY)) != self._roomy:
+        if (roomy := room.width() >= digits_wide(self, _ROOMY)) != self._roomy:
             self._roomy = roomy
             self._arrange()
 

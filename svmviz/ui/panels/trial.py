@@ -1,8 +1,5 @@
 """Asking the model about new points: one that is typed or dragged, or a file of them."""
 
-import re
-from collections.abc import Sequence
-
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
@@ -10,38 +7,13 @@ from svmviz.app.session import Session
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
 from svmviz.core.notation import counted, exact, listed, shortened, significant
-from svmviz.core.svm.inputs import LARGEST_NUMBER
 from svmviz.scene.answer.trial import MOST_DRAWN, tally, trial_blocks
-from svmviz.ui.controls.widgets import (
-    Message,
-    ask_path,
-    button,
-    column,
-    label,
-    line_edit,
-    row,
-    show_text,
-    typed_number,
-)
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.questions import ALL_FILES, ask_path
+from svmviz.ui.controls.text import Message, label
+from svmviz.ui.controls.typed import typed_point
+from svmviz.ui.controls.widgets import button, line_edit, show_text
 from svmviz.ui.controls.writing import Writing
-
-
-def typed_point(text: str, names: Sequence[str]) -> Floats:
-    """Such as "(2, 0)", "2 0", "1/2, 3" or, with decimal commas, "0,5; 3"."""
-    inner = text.strip().strip("()[]（）").replace("，", ",").replace("；", ";")
-    separators = r"[;\t]" if re.search(r"[;\t]", inner) else r",\s+|\s+" if len(names) == 1 else r"[,\s]"
-    pieces = [piece for piece in re.split(separators, inner) if piece.strip()]
-    if len(pieces) != len(names):
-        raise InputError(f"A point has {counted(len(names), 'number')} here ({listed(names)}), not {len(pieces)}.")
-    return np.array(list(map(_coordinate, pieces)))
-
-
-def _coordinate(text: str) -> float:
-    above, _, below = text.partition("/")
-    top, bottom = typed_number(above), typed_number(below) if "/" in text else 1.0
-    if isinstance(top, str) or isinstance(bottom, str) or not bottom or not abs(top / bottom) <= LARGEST_NUMBER:
-        raise InputError(f"“{shortened(text.strip(), 30)}” is not a number within ±{exact(LARGEST_NUMBER)}.")
-    return top / bottom
 
 
 class PointTrial(QWidget):
@@ -122,7 +94,7 @@ class FileTrial(QWidget):
         self.message.say(" ".join([*sentences, *rows.notes]))
 
     def _open(self) -> None:
-        if path := ask_path(self, "Open points to predict", {"All files (*)": ""}):
+        if path := ask_path(self, "Open points to predict", ALL_FILES):
             self._trying.open_file(path)
 
     def _save(self) -> None:

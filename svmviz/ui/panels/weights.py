@@ -8,8 +8,10 @@ from svmviz.app.session import Session
 from svmviz.core.data.dataset import Label
 from svmviz.core.notation import exact
 from svmviz.core.svm.settings import SETTINGS
-from svmviz.ui.controls import widgets
-from svmviz.ui.controls.widgets import column, combo, label, number_edit, row
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.text import elided, label
+from svmviz.ui.controls.typed import typed_number
+from svmviz.ui.controls.widgets import choose, combo, number_edit, show_text
 
 _WEIGHTINGS = {"equal": "Equal", "balanced": "Balanced", "each": "For each class"}
 
@@ -26,12 +28,12 @@ class WeightControls(QWidget):
     def refresh(self) -> None:
         given = self._session.experiment.settings.class_weight
         weighting = "each" if isinstance(given, tuple) else given or "equal"
-        widgets.choose(self.weighting, weighting)
+        choose(self.weighting, weighting)
         weights = self._weights() if weighting == "each" else {}
         if list(weights) != list(self.fields):
             self._make_fields(list(weights))
         for own, weight in weights.items():
-            widgets.show_text(self.fields[own], exact(weight))
+            show_text(self.fields[own], exact(weight))
 
     def _make_fields(self, classes: list[Label]) -> None:
         while self._form.rowCount():
@@ -40,7 +42,7 @@ class WeightControls(QWidget):
         for code, own in enumerate(classes):
             name, tip = self._session.experiment.class_name(code), "This class's C is multiplied by it."
             self.fields[own] = number_edit(f"Weight of {name}", tip, partial(self._weigh, own))
-            self._form.addRow(label(widgets.elided(self, name, 14)), self.fields[own])
+            self._form.addRow(label(elided(self, name, 14)), self.fields[own])
 
     def _weights(self) -> dict[Label, float]:
         experiment = self._session.experiment
@@ -51,5 +53,5 @@ class WeightControls(QWidget):
         self._session.set(class_weight={"equal": None, "balanced": "balanced", "each": self._weights()}[weighting])
 
     def _weigh(self, own: Label, text: str) -> None:
-        self._session.set(class_weight=self._weights() | {own: widgets.typed_number(text)})
+        self._session.set(class_weight=self._weights() | {own: typed_number(text)})
         self.refresh()

@@ -7,7 +7,8 @@ from PySide6.QtGui import QGuiApplication, QHelpEvent, QPainter, QPaintEvent, QR
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from svmviz.scene.parts import Areas, Lines, Marks
-from svmviz.ui.controls.widgets import tip_text, zoom_of
+from svmviz.ui.controls.sizes import zoom_of
+from svmviz.ui.controls.text import tip_text
 from svmviz.ui.render.painting import paint_sample
 
 Entry = Lines | Areas | Marks

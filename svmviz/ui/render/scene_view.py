@@ -15,7 +15,10 @@ from svmviz.core.arrays import Floats
 from svmviz.core.study.projection import View
 from svmviz.scene.palette import LIGHT, Palette
 from svmviz.scene.parts import Axis, Part, Scene, Sheet
-from svmviz.ui.controls.widgets import column, label, row, zoom_of
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.sizes import zoom_of
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.theme import on_paper
 from svmviz.ui.render.axes import AxisItem
 from svmviz.ui.render.legend import Legend
 from svmviz.ui.render.painting import Viewport, colour_of, paint
@@ -109,8 +112,7 @@ class SceneView(QWidget):
         self._dress: object = None
         self._keeps_view = False
         self._title.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setAutoFillBackground(True)
-        self.setBackgroundRole(self.palette().ColorRole.Base)
+        on_paper(self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 6, 4)
@@ -210,15 +212,13 @@ class SheetView(QWidget):
         self.views: list[SceneView] = []
         self._shape = (0, 0)
         self._grid, self.legend = QGridLayout(), Legend()
-        layout = column(self._grid, self.legend)
+        layout = column(self._grid, self.legend, spacing=0)
         layout.setStretch(0, 1)
-        layout.setSpacing(0)
         self.setLayout(layout)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self.setAccessibleName(name)
-        self.setAutoFillBackground(True)
-        self.setBackgroundRole(self.palette().ColorRole.Base)
+        on_paper(self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_sheet(self, sheet: Sheet, palette: Palette) -> None:

@@ -24,7 +24,9 @@ from svmviz.io.lessons import Lesson, is_lesson, load_lesson
 from svmviz.io.model_file import save_model
 from svmviz.io.opening import Opened, UnclearColumns, open_file, open_source
 from svmviz.io.text import MAX_SAVED_BYTES, read_bytes
-from svmviz.ui.controls.widgets import ask_path, literal, message_box, preferences
+from svmviz.ui.controls.preferences import preferences
+from svmviz.ui.controls.questions import ALL_FILES, ask_path, message_box
+from svmviz.ui.controls.text import literal
 from svmviz.ui.dialogs.columns import ColumnsDialog
 from svmviz.ui.dialogs.saving import ask_output, saves_settled
 
@@ -48,7 +50,7 @@ class Files(QObject):
         self._document.may_replace = self.may_replace
 
     def ask_and_open(self) -> None:
-        if path := ask_path(self._window, "Open", {"All files (*)": "", **_EXPERIMENTS, **_LESSONS}):
+        if path := ask_path(self._window, "Open", ALL_FILES | _EXPERIMENTS | _LESSONS):
             self.open(path)
 
     def open(self, file: str | Path) -> None:

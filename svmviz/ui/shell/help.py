@@ -7,7 +7,9 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from svmviz.app.session import Session
-from svmviz.ui.controls.widgets import Page, column, message_box
+from svmviz.ui.controls.layouts import column
+from svmviz.ui.controls.questions import message_box
+from svmviz.ui.controls.text import Page
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.shell.commands import COMMANDS, MOUSE
 

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.app.session import Session
 from svmviz.scene.explanations import figure_tip
 from svmviz.scene.summary import key_figures
 from svmviz.ui.controls.caption import Caption
-from svmviz.ui.controls.widgets import action_button, column, control, made, row, tip_text
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.text import tip_text, unbroken
+from svmviz.ui.controls.widgets import action_button, unfolder
 
 _LINES = 6
 _BUTTONS = (("pointer", "add", "pin"), ("arithmetic", "present"))
@@ -29,14 +31,10 @@ class Lectern(QWidget):
         for each in self.buttons.values():
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         buttons = (row(*(self.buttons[key] for key in keys), None) for keys in _BUTTONS)
-        self.more = control(
-            made(QToolButton, text="▸ More settings", checkable=True), "More settings", "Show them all."
-        )
-        self.more.toggled.connect(lambda more: self.more.setText(f"{'▾' if more else '▸'} More settings"))
+        self.more = unfolder("More settings", "Show them all.")
         self.foot = column()
         """Where the messages stand while there is no pane."""
-        layout = column(self.more, *self.lines, self.foot, None, self.name, *buttons, margin=9)
-        layout.setSpacing(3)
+        layout = column(self.more, *self.lines, self.foot, None, self.name, *buttons, margin=9, spacing=3)
         layout.insertSpacing(1, 14)
         self.setLayout(layout)
         self.hide()
@@ -53,5 +51,5 @@ class Lectern(QWidget):
             line.setText(text)
             line.setVisible(bool(text))
             line.setToolTip(tip_text(figure_tip(key, frame)) if frame and key else "")
-        self.summary.setText("  ·  ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for _, text in figures))
+        self.summary.setText("  ·  ".join(unbroken(text) for _, text in figures))
         self.name.setText(self._session.experiment.name)

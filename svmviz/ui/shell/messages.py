@@ -2,15 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from svmviz.app.session import Session
 from svmviz.core.errors import Remedy
 from svmviz.core.notation import shortened
 from svmviz.core.study.frame import Frame
-from svmviz.scene.palette import DARK
-from svmviz.ui.controls.theme import icon
-from svmviz.ui.controls.widgets import button, column, control, label, row
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.theme import close_button
+from svmviz.ui.controls.widgets import button
 
 
 class _Card(QFrame):
@@ -20,8 +21,7 @@ class _Card(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setMinimumWidth(1)  # One very long word must not widen the pane.
-        self.dismiss = control(QToolButton(), "Dismiss", "Hide this message.")
-        self.dismiss.setIcon(icon("close", DARK.muted))
+        self.dismiss = close_button("Dismiss", "Hide this message.")
         self.dismiss.clicked.connect(self.hide)
         words = column(self.text) if action is None else column(self.text, row(action, None))
         layout = row(words, self.dismiss, margin=9)
@@ -107,9 +107,7 @@ class Messages(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.notice, self.advice, self.refusal = Notice(session), Advice(session), Refusal(session)
-        layout = column(self.notice, self.advice, self.refusal)
-        layout.setSpacing(1)
-        self.setLayout(layout)
+        self.setLayout(column(self.notice, self.advice, self.refusal, spacing=1))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
 

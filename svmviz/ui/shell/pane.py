@@ -6,8 +6,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QStackedWidget, QToolButton, QWidget
 
 from svmviz.app.session import Session
+from svmviz.ui.controls.layouts import column, holding, row, scrolling
+from svmviz.ui.controls.sizes import digits_wide
 from svmviz.ui.controls.switch import Switch
-from svmviz.ui.controls.widgets import column, control, holding, label, made, row, scrolling
+from svmviz.ui.controls.text import label
+from svmviz.ui.controls.theme import on_paper
+from svmviz.ui.controls.widgets import control, made
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.shell.places import HELP, PLACES, TABS
 
@@ -39,14 +43,12 @@ class Pane(QWidget):
         self.leave.hide()
         heading.setLayout(row(self.leave, None, self.tabs))  # On the right, they hold still as the pane widens.
         self.foot = column()
-        layout = column(heading, self._panels_row, self._stack, self.foot)
+        layout = column(heading, self._panels_row, self._stack, self.foot, spacing=0)
         layout.setStretch(2, 1)
-        layout.setSpacing(0)
         self.setLayout(layout)
         # What it holds has no say in its width, since a layout goes on asking for the last panel's for a moment.
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * NARROWEST))
-        self.setAutoFillBackground(True)
-        self.setBackgroundRole(self.palette().ColorRole.Base)
+        self.setMinimumWidth(digits_wide(self, NARROWEST))
+        on_paper(self)
         session.waiting.connect(self._follow_picture)
         session.pictured.connect(self._follow_picture)
 

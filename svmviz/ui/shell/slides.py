@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from svmviz.app.session import Session
 from svmviz.io.experiment import SUFFIX, is_experiment
 from svmviz.io.lessons import is_lesson, lessons
-from svmviz.ui.controls.widgets import preferences
+from svmviz.ui.controls.preferences import preferences
 from svmviz.ui.panels.lesson import LessonStrip
 from svmviz.ui.shell.files import Files
 

@@ -10,7 +10,9 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.hint import Hint
 from svmviz.ui.canvas.views import ViewSwitch
 from svmviz.ui.controls.caption import Caption
-from svmviz.ui.controls.widgets import column, row
+from svmviz.ui.controls.layouts import column, row
+from svmviz.ui.controls.sizes import digits_wide
+from svmviz.ui.controls.theme import on_paper
 from svmviz.ui.panels.base import Panel
 from svmviz.ui.shell.places import PLACES
 from svmviz.ui.shell.transport import Transport
@@ -32,17 +34,14 @@ class Stage(QWidget):
         self.transport = Transport(session, actions)
         self._stack = QStackedWidget()
         self._stack.addWidget(canvas)
-        self._heading = row(self.views, self.hint)
+        self._heading = row(self.views, self.hint, spacing=2)
         self._heading.setContentsMargins(6, 3, 6, 0)
-        self._heading.setSpacing(2)
         self._heading.setStretch(1, 1)
         self.foot = column()
-        layout = column(self._heading, self.note, self._stack, self.foot, self.transport)
+        layout = column(self._heading, self.note, self._stack, self.foot, self.transport, spacing=0)
         layout.setStretchFactor(self._stack, 1)
-        layout.setSpacing(0)
         self.setLayout(layout)
-        self.setAutoFillBackground(True)
-        self.setBackgroundRole(self.palette().ColorRole.Base)
+        on_paper(self)
         canvas.legend.least_lines = 2
         session.document.replaced.connect(canvas.legend.shrink)
         session.document.changed.connect(self._arrange)
@@ -58,7 +57,7 @@ class Stage(QWidget):
             self._canvas is self._stack.currentWidget() and experiment.sliced and experiment.projection.kind != "margin"
         )
         room = self.width() - self.views.sizeHint().width()
-        beside = room >= self.fontMetrics().horizontalAdvance("0" * _LEAST_HINT)
+        beside = room >= digits_wide(self, _LEAST_HINT)
         if (direction := way.LeftToRight if beside else way.TopToBottom) != self._heading.direction():
             self._heading.setDirection(direction)
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QStatusBar, QToolTip
 from svmviz.app.session import Session
 from svmviz.scene.explanations import figure_tip
 from svmviz.scene.summary import key_figures
-from svmviz.ui.controls.widgets import tip_text
+from svmviz.ui.controls.text import tip_text
 
 _BETWEEN = "   ·   "
 

@@ -10,8 +10,10 @@ from svmviz.app.session import Session
 from svmviz.core.data.dataset import MAX_CLASSES
 from svmviz.scene.pins import pin_label
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.controls.sizes import digits_wide
+from svmviz.ui.controls.text import elided, label, literal
 from svmviz.ui.controls.theme import icon
-from svmviz.ui.controls.widgets import action_button, combo, control, elided, label, literal, made, slider
+from svmviz.ui.controls.widgets import action_button, combo, control, made, slider
 from svmviz.ui.render.painting import sprite
 
 _ORDER = "open samples - add brush select erase - line pin unpin - undo redo - fit export"
@@ -59,7 +61,7 @@ class ToolBar(QToolBar):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow window most buttons lose their words."""
-        roomy, style = self.width() > self.fontMetrics().horizontalAdvance("0" * _ROOMY), Qt.ToolButtonStyle
+        roomy, style = self.width() > digits_wide(self, _ROOMY), Qt.ToolButtonStyle
         for key, each in self._named.items():
             worded = key in ("samples", "line") or (roomy and key not in ("unpin", "undo", "redo"))
             each.setToolButtonStyle(style.ToolButtonTextBesideIcon if worded else style.ToolButtonIconOnly)

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from svmviz.app.playback import SPEEDS
 from svmviz.app.session import Session
-from svmviz.ui.controls import widgets
+from svmviz.ui.controls.layouts import row
+from svmviz.ui.controls.sizes import digits_wide, zoom_of
+from svmviz.ui.controls.text import label, set_role
 from svmviz.ui.controls.theme import icon
-from svmviz.ui.controls.widgets import action_button, combo, control, label, row, set_role, slider, zoom_of
+from svmviz.ui.controls.widgets import action_button, choose, combo, control, slider
 
 
 class Transport(QWidget):
@@ -28,11 +30,9 @@ class Transport(QWidget):
         self.counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
         speeds = {float(speed): "Fastest" if speed == math.inf else f"{speed:,} / s" for speed in SPEEDS}
         self.speed = combo("Speed", "How many steps are played each second.", speeds, self._set_speed)
-        widgets.choose(self.speed, float(self._playback.speed))
+        choose(self.speed, float(self._playback.speed))
         *moves, pick = self.buttons.values()
-        layout = row(self.state, *moves, self.scrubber, self.counter, self.speed, pick, margin=5)
-        layout.setSpacing(3)
-        self.setLayout(layout)
+        self.setLayout(row(self.state, *moves, self.scrubber, self.counter, self.speed, pick, margin=5, spacing=3))
         for signal in session.document.changed, session.pictured, self._playback.changed:
             signal.connect(self.refresh)
         self._fit()
@@ -42,7 +42,7 @@ class Transport(QWidget):
             self._fit()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(36 * self.fontMetrics().horizontalAdvance("0"), super().minimumSizeHint().height())
+        return QSize(36 * digits_wide(self, 1), super().minimumSizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -50,7 +50,7 @@ class Transport(QWidget):
     def _fit(self) -> None:
         """In a narrow window the scrubber gets the room of the words, and then of the rarer controls."""
         metrics, style = self.fontMetrics(), Qt.ToolButtonStyle
-        digits = self.width() / metrics.horizontalAdvance("0")
+        digits = self.width() / digits_wide(self, 1)
         for each in self.buttons.values():
             each.setIconSize(QSize(20, 20) * zoom_of(self))
             each.setStyleSheet("" if digits > 78 else "padding: 3px 1px;")

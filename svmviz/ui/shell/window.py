@@ -16,8 +16,9 @@ from svmviz.export.code import LANGUAGES
 from svmviz.io.lessons import lessons
 from svmviz.io.opening import Opened, open_sample
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.controls.preferences import preferences
+from svmviz.ui.controls.text import literal
 from svmviz.ui.controls.theme import THEMES, apply_theme, icon, palette_for
-from svmviz.ui.controls.widgets import literal, preferences
 from svmviz.ui.dialogs.animation import AnimationDialog
 from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.dialogs.generate import GenerateDialog

@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from svmviz.app.session import Session
 from svmviz.scene.legends import legend_tip
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.controls.layouts import column, holding, scrolling
+from svmviz.ui.controls.sizes import digits_wide
 from svmviz.ui.controls.theme import set_zoom
-from svmviz.ui.controls.widgets import column, holding, made, scrolling
+from svmviz.ui.controls.widgets import made
 from svmviz.ui.panels.answer import AnswerPanel
 from svmviz.ui.panels.base import Drawing, Panel
 from svmviz.ui.panels.lesson import LessonStrip
@@ -52,9 +54,8 @@ class Workspace(QWidget):
         self._splitter = made(QSplitter, childrenCollapsible=False, handleWidth=1)
         for part in self.side, self.stage, self.pane:
             self._splitter.addWidget(part)
-        layout = column(self._splitter, self.lesson)
+        layout = column(self._splitter, self.lesson, spacing=0)
         layout.setStretch(0, 1)
-        layout.setSpacing(0)
         self.setLayout(layout)
         self._explain_legends(canvas)
         self.model.formula_wanted.connect(lambda: self._set_up("kernel", {"typing": True}))
@@ -158,7 +159,7 @@ class Workspace(QWidget):
 
     @property
     def _digit(self) -> float:
-        return self.fontMetrics().horizontalAdvance("0" * 100) / 100
+        return digits_wide(self, 100) / 100
 
     @property
     def _wide(self) -> bool:
@@ -199,7 +200,7 @@ class Workspace(QWidget):
         if not self._lecturing:
             wide = self._wide
             self._shares[wide] = self.pane.width() / self.width()
-            self._zoom_pane(_grown(self.pane.width() / self.fontMetrics().horizontalAdvance("0" * _PANE[wide])))
+            self._zoom_pane(_grown(self.pane.width() / digits_wide(self, _PANE[wide])))
 
     def _zoom_pane(self, zoom: float) -> None:
         set_zoom(self.pane, zoom)
