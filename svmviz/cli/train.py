@@ -29,7 +29,8 @@ from svmviz.core.svm.svm_types import pair_number
 from svmviz.export.animating import animation_format, save_animation
 from svmviz.export.animation import Animation, Sweep
 from svmviz.export.saving import figure_format
-from svmviz.export.worked import trace_csv, worked_solution
+from svmviz.export.trace import trace_csv
+from svmviz.export.worked import worked_solution
 from svmviz.io.atomic import write_atomically
 from svmviz.io.experiment import is_experiment
 from svmviz.io.model_file import save_model
@@ -38,7 +39,7 @@ from svmviz.scene.summary import NOT_CONVEX, facts, verdict
 
 
 def run(arguments: Namespace, progress: Progress) -> int:
-    _check_outputs(arguments)
+    _check_flags(arguments)
     opened, trainer, folds = opened_by(arguments, progress), Trainer(), folds_of(arguments)
     records = any((arguments.rule, arguments.trace, arguments.worked, arguments.animation and not arguments.sweep))
     experiment, notes = _with_pair(opened.experiment, arguments, records=records), list(opened.notes)
@@ -47,12 +48,9 @@ def run(arguments: Namespace, progress: Progress) -> int:
     validation = None if folds is None else validation_of(experiment, folds).score(progress.stage("Cross-validating"))
 
     # The numbers need no margin view, and the pictures find the trainer's work done already.
-    progress.stage(
-        "Recording" if records else "Training", lambda: counted(len(trainer.run), "step") if trainer.run else ""
-    )
-    frame = trainer.frame(
-        experiment.projected(kind="slice").but(step=experiment.settings.max_steps if records else None), progress
-    )
+    at_the_end = experiment.projected(kind="slice").but(step=experiment.settings.max_steps if records else None)
+    progress.stage("Recording" if records else "Training", partial(_steps_so_far, trainer))
+    frame = trainer.frame(at_the_end, progress)
     if (model := frame.model) is None:
         raise InputError(frame.problem)
     data = experiment.dataset()
@@ -63,9 +61,8 @@ def run(arguments: Namespace, progress: Progress) -> int:
     if arguments.model:
         progress.stage("Saving the model")
         notes += save_model(model, arguments.model, data.feature_names)
-    _save_pictures(
-        experiment.but(step=frame.position) if experiment.step is None else experiment, trainer, arguments, progress
-    )
+    step = frame.position if experiment.step is None else experiment.step  # A saved experiment keeps its own.
+    _save_pictures(experiment.but(step=step), trainer, arguments, progress)
 
     progress.stage("Working out the answer")
     answers = [Answer.of(model, data.feature_names, data.label_name, pair) for pair in range(len(model.solutions))]
@@ -73,7 +70,7 @@ def run(arguments: Namespace, progress: Progress) -> int:
         print_json(_fields(frame, model, validation) | answer_fields(answers) | {"notes": notes})
     else:
         print_notes(notes)
-        _print(frame, model)
+        _print_summary(frame, model)
         if validation is not None:
             print(f"{folds}-fold {score_text(model.svm, validation)}")
         if model.advice:
@@ -83,12 +80,14 @@ def run(arguments: Namespace, progress: Progress) -> int:
     return 0 if model.status == "converged" else 1
 
 
-def _check_outputs(arguments: Namespace) -> None:
-    """Everything about the outputs that can be refused before training is."""
+def _check_flags(arguments: Namespace) -> None:
+    """Refuse before training whatever would be refused after it."""
     if arguments.sweep and not arguments.animation:
         raise InputError("--sweep needs --animation, to say where the animation goes.")
     if arguments.worked and Path(arguments.worked).suffix.lower() not in (".md", ".tex"):
         raise InputError(f"{arguments.worked} names no format for a worked solution. End it in .md or .tex.")
+    if arguments.sweep:
+        _sweep(*arguments.sweep)
     if arguments.figure:
         figure_format(arguments.figure)
     if arguments.animation:
@@ -107,6 +106,10 @@ def _with_pair(experiment: Experiment, arguments: Namespace, *, records: bool) -
             f"as in --classes {shlex.quote(','.join(names[:2]))}"
         )
     return experiment
+
+
+def _steps_so_far(trainer: Trainer) -> str:
+    return counted(len(trainer.run), "step") if trainer.run else ""
 
 
 def _save_steps(recorded: Run, data: Dataset, arguments: Namespace, progress: Progress) -> None:
@@ -128,17 +131,17 @@ def _save_pictures(experiment: Experiment, trainer: Trainer, arguments: Namespac
         frame = trainer.frame(designed.as_designed(), progress.stage("Drawing"))
         save_picture(partial(frame_sheet, frame), arguments, experiment.design, CANVAS, progress)
     if arguments.animation:
-        sweep = None
-        if arguments.sweep:
-            ends = parse_values(*arguments.sweep)
-            if len(ends) != 2 or arguments.sweep[0] in ("kernel", "degree"):
-                raise InputError("--sweep takes a setting with a first and a last number, such as sigma=4,0.1.")
-            sweep = Sweep(arguments.sweep[0], *ends)
-        page = animation_format(arguments.animation) == "html"
-        animation = Animation.of(
-            designed, arguments.frames, sweep, progress.stage("Drawing the frames"), trainer, page=page
-        )
+        sweep, page = arguments.sweep and _sweep(*arguments.sweep), animation_format(arguments.animation) == "html"
+        progress.stage("Drawing the frames")
+        animation = Animation.of(designed, arguments.frames, sweep, progress, trainer, page=page)
         save_animation(animation, arguments.animation, progress.count)
+
+
+def _sweep(name: str, values: str) -> Sweep:
+    ends = parse_values(name, values)
+    if len(ends) != 2 or name in ("kernel", "degree"):
+        raise InputError("--sweep takes a setting with a first and a last number, such as sigma=4,0.1.")
+    return Sweep(name, *ends)
 
 
 def _fields(frame: Frame, model: Model, validation: float | None) -> dict[str, Any]:
@@ -158,7 +161,7 @@ def _fields(frame: Frame, model: Model, validation: float | None) -> dict[str, A
     return fields if validation is None else fields | {f"cv_{'mse' if score.regression else 'accuracy'}": validation}
 
 
-def _print(frame: Frame, model: Model) -> None:
+def _print_summary(frame: Frame, model: Model) -> None:
     names = [label_text(label) for label in model.classes]
     sizes = [counted(int(model.trained.sum()), "point"), counted(model.training.X.shape[1], "feature")]
     if names:

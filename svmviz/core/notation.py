@@ -95,6 +95,11 @@ def shortened(text: str, most: int, tail: int = 0) -> str:
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
 
 
+def printable(text: str) -> str:
+    """With a space for each line break, tab or control character, which no font draws and SVG mostly forbids."""
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+
+
 def round_numbers(low: float, high: float, most: float) -> Iterator[list[tuple[float, str]]]:
     """Multiples of 1, 2 or 5 times a power of ten: first about `most` of them, then ever fewer."""
     exponent = math.floor(math.log10((high - low) / most))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -24,6 +24,15 @@ from svmviz.scene.parts import Sheet
 from svmviz.scene.summary import short_result
 
 USUAL_FRAMES, MAX_FRAMES, MAX_PAGE_FRAMES = 100, 500, 1000
+_PAGE_POINTS = 2_000_000
+"""Over all the frames of a page, unless more frames are asked for. Its size grows with them."""
+
+Count = Callable[[int, int], object]
+"""Hears how many frames are done, and of how many."""
+
+
+def uncounted(done: int, total: int) -> None:
+    pass
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,7 @@ class Animation:
         """At most `count` frames. A `page` can be stepped through, so it usually gets every step of a run."""
         most, design, trainer = MAX_PAGE_FRAMES if page else MAX_FRAMES, experiment.design, trainer or Trainer()
         if count is None:
-            affordable = max(USUAL_FRAMES, 2_000_000 // (len(experiment.points) + 1))
+            affordable = max(USUAL_FRAMES, _PAGE_POINTS // (len(experiment.points) + 1))
             count = min(most, affordable) if page and sweep is None else USUAL_FRAMES
         if not 2 <= count <= most:
             raise InputError(f"{'A page' if page else 'An animation'} has from 2 to {most:,} frames, not {count:,}.")

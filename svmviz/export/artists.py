@@ -22,7 +22,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
 
 from svmviz.export.fonts import upright
 from svmviz.scene.palette import Palette, faded
-from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Dash, Image, Lines, Marks, Part, Scene, rectangle
+from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Dash, Entry, Image, Lines, Marks, Part, Scene, rectangle
 
 HAIRLINE = 0.6
 _USUAL_SCALE = 0.7
@@ -114,7 +114,7 @@ class Pen:
                 for size, xy in part.by_size():
                     axes.add_artist(Line2D(xy[:, 0], xy[:, 1], zorder=zorder, **marker(part, size, scale)))
 
-    def handle(self, part: Lines | Areas | Marks) -> Line2D | Rectangle:
+    def handle(self, part: Entry) -> Line2D | Rectangle:
         """What stands for the part in a legend."""
         scale = self.font_size / 14
         if isinstance(part, Areas):

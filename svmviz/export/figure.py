@@ -18,10 +18,11 @@ from matplotlib.transforms import Affine2D
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import InputError
 from svmviz.export import writers
+from svmviz.export.arranging import lay_out
 from svmviz.export.artists import HAIRLINE, Pen, parts_of
 from svmviz.export.callouts import callouts
 from svmviz.export.fonts import families, is_truetype
-from svmviz.export.layout import Layout, Panel, lay_out
+from svmviz.export.layout import Layout, Panel
 from svmviz.export.legend import Key
 from svmviz.export.lettering import BASELINE, Box, Face, Label
 from svmviz.export.style import POINTS_PER_INCH, Style
@@ -33,7 +34,7 @@ MAX_PIXELS = 60_000_000
 def render(sheet: Sheet, style: Style, file_format: str, layout: Layout | None = None) -> bytes:
     fonts, missing = families(sheet)
     if file_format != "svg":
-        require(missing)
+        refuse_missing(missing)
     figure = Plate(sheet, style, fonts, layout).filled(sheet)
     if file_format == "svg":
         return writers.svg(figure, missing)
@@ -44,7 +45,8 @@ def layout_of(sheet: Sheet, style: Style) -> Layout:
     return lay_out(sheet, style, Face(tuple(families(sheet)[0])))
 
 
-def require(missing: str) -> None:
+def refuse_missing(missing: str) -> None:
+    """Characters that no font has would come out as empty boxes."""
     if missing:
         raise InputError(f"No installed font has “{missing[:10]}”. Install one, such as Noto Sans CJK, or export SVG.")
 

@@ -10,14 +10,14 @@ from matplotlib.colors import to_rgba
 from svmviz.export.artists import Pen, mark_scale
 from svmviz.export.callouts import callouts
 from svmviz.export.fonts import families
-from svmviz.export.layout import shaped
-from svmviz.export.legend import Entry, Legend
+from svmviz.export.legend import Legend
 from svmviz.export.lettering import Box, Face
+from svmviz.export.proportions import shaped
 from svmviz.export.style import POINTS_PER_INCH
 from svmviz.export.ticks import ticks_of
 from svmviz.scene.labels import AFTER_THE_POINTS
 from svmviz.scene.palette import DARK, LIGHT, Palette
-from svmviz.scene.parts import Axis, Marks, Scene, Sheet
+from svmviz.scene.parts import Axis, Entry, Marks, Scene, Sheet
 
 _SMALL, _LEGEND = 0.9, 0.8
 """Sizes, as multiples of the font's."""
@@ -66,7 +66,7 @@ def draw_into(axes: Axes, scene: Scene, palette: Palette) -> None:
 def _legend(scene: Scene, face: Face, size: float, width: float, height: float) -> tuple[list[Entry], Legend]:
     """Every entry if there is room, else only the classes, or else none."""
     points = [part for part in scene.entries if isinstance(part, Marks) and part.label not in AFTER_THE_POINTS]
-    for entries in scene.entries, points if points[1:] else []:
+    for entries in scene.entries, points if len(points) > 1 else []:
         legend = Legend.below(entries, face, size, width - size)
         if legend.height <= _MOST_LEGEND * height:
             texts = [(part, text) for column in legend.columns for part, text in column]

@@ -1,13 +1,12 @@
 """A legend's entries in columns, to stand below the plots or beside them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from svmviz.export.lettering import LEADING, Block, Box, Face, Label
-from svmviz.scene.parts import Areas, Colour, Lines, Marks
-
-Entry = Lines | Areas | Marks
+from svmviz.scene.parts import Colour, Entry
 
 _SAMPLE, _INDENT, _GUTTER, _BETWEEN = 1.6, 2.05, 1.1, 0.2
 """In font sizes: the sample's width, the text's indent, and the gaps between columns and between entries."""
@@ -36,7 +35,7 @@ class Legend:
     def beside(entries: Sequence[Entry], face: Face, size: float, width: float, height: float) -> "Legend | None":
         """In as few columns as this height allows. None of them is wider than `width`."""
         texts = [face.block(part.label, size, width - _INDENT * size, 4) for part in entries]
-        options = (Legend._of(entries, texts, size, -(-len(entries) // count)) for count in (1, 2, 3) if entries)
+        options = (Legend._of(entries, texts, size, math.ceil(len(entries) / count)) for count in (1, 2, 3) if entries)
         is_cut = any(len(text.lines) == 4 for text in texts)
         return None if is_cut else next((legend for legend in options if legend.height <= height), None)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from svmviz.core.notation import printable
 from svmviz.export.fonts import advance
 from svmviz.scene.parts import Colour
 
@@ -96,22 +97,21 @@ class Face:
     fonts: tuple[str, ...]
 
     def width(self, text: str, size: float) -> float:
-        return size * _ems(_printable(text), self.fonts)
+        return size * _ems(printable(text), self.fonts)
 
     def block(self, text: str, size: float, room: float = 1e9, most: int = 1) -> Block:
         """In at most this many even lines. What does not fit even so is cut from the middle of the last."""
-        lines = _lines(_printable(text).strip(), self.fonts, room / size, most)
+        lines = _lines(printable(text).strip(), self.fonts, room / size, most)
         return Block(lines, [size * _ems(line, self.fonts) for line in lines], size)
 
     def fitting(self, texts: Sequence[str], size: float, room: float, least: float = 0.75) -> float:
-        """The size at which to set them. It falls to the `least` share of `size`, to keep each on one line."""
+        """The size at which to set them. It falls as far as the `least` share of `size`, to keep each on one line."""
         widest = max(self.width(text, size) for text in texts)
-        return size if widest <= room else 0.999 * size * room / widest if least * widest <= room else 0.9 * size
-
-
-def _printable(text: str) -> str:
-    """Fonts have nothing to draw for a tab or a control character, and SVG forbids most of those."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+        if widest <= room:
+            return size
+        if least * widest <= room:
+            return 0.999 * size * room / widest  # Rounding must not break the line after all.
+        return 0.9 * size  # It will be broken anyway.
 
 
 @lru_cache(8192)
@@ -120,22 +120,28 @@ def _ems(text: str, fonts: tuple[str, ...]) -> float:
 
 
 def _lines(text: str, fonts: tuple[str, ...], room: float, most: int) -> list[str]:
-    if _ems(text, fonts) <= room or not text:
-        return [text] if text else []
-    words = [
-        piece for word in _BREAKS.split(text) for piece in ([word] if _ems(word.rstrip(), fonts) <= room else word)
-    ]
+    """As few as will do, broken between clauses if that takes no more, and otherwise of nearly even length."""
+
+    def fits(line: str) -> bool:
+        return _ems(line.rstrip(), fonts) <= room
+
+    if not text:
+        return []
+    if fits(text):
+        return [text]
+    words: list[str] = []
+    for word in _BREAKS.split(text):
+        words += [word] if fits(word) else list(word)
     lines = _filled(words, fonts, room)
     if len(lines) > most:
         return [*(line.rstrip() for line in lines[: most - 1]), _cut("".join(lines[most - 1 :]), fonts, room)]
-    clauses = _filled(_CLAUSES.split(text), fonts, room)
-    if len(clauses) == len(lines) and all(_ems(line.rstrip(), fonts) <= room for line in clauses):
-        return [line.rstrip() for line in clauses]
-    even = _ems(text, fonts) / len(lines)
-    tighter = (_filled(words, fonts, even + (room - even) * share) for share in (0.1, 0.25, 0.5))
-    return [
-        line.rstrip() for line in next((each for each in tighter if even < room and len(each) == len(lines)), lines)
-    ]
+    clauses, even = _filled(_CLAUSES.split(text), fonts, room), _ems(text, fonts) / len(lines)
+    if len(clauses) == len(lines) and all(map(fits, clauses)):
+        lines = clauses
+    elif even < room:
+        tighter = (_filled(words, fonts, even + (room - even) * share) for share in (0.1, 0.25, 0.5))
+        lines = next((each for each in tighter if len(each) == len(lines)), lines)
+    return [line.rstrip() for line in lines]
 
 
 def _filled(words: list[str], fonts: tuple[str, ...], room: float) -> list[str]:

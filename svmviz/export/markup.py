@@ -1,9 +1,10 @@
-"""Markdown and LaTeX, behind the few things that a worked solution needs from either."""
+"""Markdown and LaTeX, behind the few things that a worked solution or an exercise needs from either."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from svmviz.core.notation import printable
 from svmviz.scene.blocks import Block, Display, Heading, Paragraph, Tabular
 from svmviz.scene.formulas import SEALED, TEX_SYMBOLS, tex, unsealed
 
@@ -19,7 +20,7 @@ class Markdown:
 
     def text(self, plain: str) -> str:
         """Any text, such as a user's label, shown as it is."""
-        return re.sub(r"[\\`*_\[\]<>|$#&~]", r"\\\g<0>", _one_line(plain))
+        return re.sub(r"[\\`*_\[\]<>|$#&~]", r"\\\g<0>", printable(plain))
 
     def prose(self, words: str) -> str:
         """Words in which formulas stand between $ signs."""
@@ -57,9 +58,6 @@ class Markdown:
         """Its formulas stay inline, because only those wrap."""
         return "\n>\n".join(f"> {line}" for line in lines)
 
-    def bold(self, words: str) -> str:
-        return f"**{words}**"
-
     def heading(self, title: str) -> str:
         return f"## {title}"
 
@@ -79,16 +77,13 @@ class Markdown:
 
 class Latex(Markdown):
     def text(self, plain: str) -> str:
-        return _one_line(plain).translate(_PROSE)
+        return printable(plain).translate(_PROSE)
 
     def strong(self, text: str) -> str:
         return rf"\textbf{{{text}}}"
 
     def display(self, lines: Sequence[str]) -> str:
         return "\\begin{quote}\\raggedright\n" + "\n\n".join(lines) + "\n\\end{quote}"
-
-    def bold(self, words: str) -> str:
-        return rf"\textbf{{{words}}}"
 
     def heading(self, title: str) -> str:
         return rf"\subsection*{{{title}}}"
@@ -113,10 +108,6 @@ class Latex(Markdown):
             *_foreign_letters(body),
         ]
         return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])
-
-
-def _one_line(text: str) -> str:
-    return "".join(sign if sign.isprintable() else " " for sign in text)
 
 
 def _foreign_letters(body: str) -> list[str]:

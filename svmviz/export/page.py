@@ -5,7 +5,6 @@ import html
 import json
 import struct
 import zlib
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -18,11 +17,11 @@ from svmviz.core.study.design import CANVAS
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
 from svmviz.core.svm.settings import SETTINGS
-from svmviz.export.animation import Animation
+from svmviz.export.animation import Animation, Count, uncounted
 from svmviz.io.bundled import bundled
 from svmviz.scene.alpha_box import bare_box
 from svmviz.scene.palette import PALETTES, Palette
-from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Image, Lines, Marks, Part, Scene, Sheet, Texts
+from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Entry, Image, Lines, Marks, Part, Scene, Sheet, Texts
 from svmviz.scene.story import is_last, story_of
 from svmviz.scene.story_html import chapter_html, the_start
 from svmviz.scene.summary import facts, verdict
@@ -36,7 +35,7 @@ _MOST_SHADES = 50
 """Along each side of the field. The boundary is a line of its own, so it stays sharp."""
 
 
-def page(animation: Animation, progress: Callable[[int, int], object] = lambda done, total: None) -> str:
+def page(animation: Animation, progress: Count = uncounted) -> str:
     design = animation.design
     title = html.escape(design.titles.get(CANVAS) or animation.stages[0].name).encode(errors="replace").decode()
     return (
@@ -47,9 +46,7 @@ def page(animation: Animation, progress: Callable[[int, int], object] = lambda d
     )
 
 
-def player(
-    animation: Animation, progress: Callable[[int, int], object] = lambda done, total: None, *, alone: bool = False
-) -> str:
+def player(animation: Animation, progress: Count = uncounted, *, alone: bool = False) -> str:
     """A fragment, of which a page may have any number. One that is `alone` fills the window and takes its keys."""
     film = base64.b64encode(_film(animation, progress)).decode()
     script = (bundled("resources") / "player" / "player.js").read_text(encoding="utf-8")
@@ -60,10 +57,10 @@ def player(
 
 
 @one_blas_thread  # A frame's products are so small that more threads only wait for each other.
-def _film(animation: Animation, progress: Callable[[int, int], object]) -> bytes:
+def _film(animation: Animation, progress: Count) -> bytes:
     """The length of a JSON text, that text, and the arrays that it points into, all compressed."""
     palette, count, store = PALETTES[animation.design.colours], len(animation.stages), _Store()
-    frames, entries = [], dict[str, Lines | Areas | Marks]()
+    frames, entries = [], dict[str, Entry]()
     for number in range(count):
         progress(number, count)
         frame = animation.frame(number)
@@ -120,7 +117,7 @@ def _story(animation: Animation, frame: Frame, number: int, palette: Palette) ->
     return [f"<b>{moment}</b><ul>{items}</ul>", html.escape(advice or ""), f"<small>{html.escape(meaning)}</small>"]
 
 
-def _look(part: Lines | Areas | Marks) -> dict[str, Any]:
+def _look(part: Entry) -> dict[str, Any]:
     """All but where it is."""
     match part:
         case Lines():
@@ -200,6 +197,8 @@ def _thinned(places: Floats, lengths: list[int]) -> tuple[Floats, list[int]]:
     """Paths, one after another, without the corners that are too slight to see. Those would be most of a page."""
     owners = np.repeat(np.arange(len(lengths)), lengths)
     for _ in range(2 if len(places) > 50 else 0):
+        # A pass judges every second corner, so both its neighbours stay. As complex numbers, `turn` holds the dot and
+        # the cross product of the strokes to and from it. The ends of a path always stay.
         z = places[:, 0] + 1j * places[:, 1]
         before, after = z[1:-1:2] - z[:-2:2], z[2::2] - z[1:-1:2]
         turn, keep = after * before.conj(), np.ones(len(z), bool)

@@ -12,10 +12,11 @@ from matplotlib.path import Path
 from PIL import Image as Bitmap
 
 from svmviz.export import writers
+from svmviz.export.arranging import lay_out
 from svmviz.export.artists import marker, parts_of
-from svmviz.export.figure import Plate, halo_of, plain, require
+from svmviz.export.figure import Plate, halo_of, plain, refuse_missing
 from svmviz.export.fonts import families, upright
-from svmviz.export.layout import Layout, lay_out
+from svmviz.export.layout import Layout
 from svmviz.export.lettering import BASELINE, Face, Label
 from svmviz.export.style import Style
 from svmviz.scene.parts import Image, Marks, Sheet
@@ -25,7 +26,7 @@ def steady_layout(sheets: Sequence[Sheet], style: Style) -> Layout:
     """One for all the frames, with room for the longest of each line of their titles."""
     face, scene = Face(tuple(families(*sheets)[0])), sheets[0].scenes[0]
     titles = [sheet.scenes[0].title.split("\n") for sheet in sheets]
-    lines = [[title[k] for title in titles if title[k:]] for k in range(max(map(len, titles)))]
+    lines = [[title[k] for title in titles if k < len(title)] for k in range(max(map(len, titles)))]
     longest = "\n".join(max(each, key=lambda line: face.width(line, 1)) for each in lines)
     return lay_out(replace(sheets[0], scenes=[replace(scene, title=longest, redraw=None)]), style, face)
 
@@ -35,7 +36,7 @@ class Reel(Plate):
 
     def __init__(self, sheets: Sequence[Sheet], style: Style) -> None:
         fonts, missing = families(*sheets)
-        require(missing)
+        refuse_missing(missing)
         super().__init__(sheets[0], style, fonts, steady_layout(sheets, style))
         self._scenes, self._panel = [sheet.scenes[0] for sheet in sheets], self.layout.panels[0]
         self._headings = [self._heading(self._panel, scene) for scene in self._scenes]

@@ -10,9 +10,12 @@ from svmviz.scene.edits import edited
 from svmviz.scene.parts import Sheet
 
 
+def suffix_of(path: str | Path) -> str:
+    return Path(path).suffix.lower().removeprefix(".")
+
+
 def figure_format(path: str | Path) -> str:
-    suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in FORMATS:
+    if (suffix := suffix_of(path)) not in FORMATS:
         raise InputError(f"{Path(path).name} names no figure format. End it in .png, .svg or .pdf.")
     return suffix
 

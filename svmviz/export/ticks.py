@@ -29,9 +29,8 @@ class Ticks:
         """The room that they take beside the plot."""
         if not self.places or not written:
             return _LENGTH * self.size * bool(self.places)
-        return _AWAY * self.size + max(
-            each.width if self.vertical or self.turned else each.height for each in self.texts
-        )
+        crosswise = self.vertical or self.turned
+        return _AWAY * self.size + max(text.width if crosswise else text.height for text in self.texts)
 
     def strokes(self, plot: Box) -> list[Box]:
         length = _LENGTH * self.size
@@ -58,6 +57,7 @@ def ticks_of(
     low, high = ends
 
     def spaced(marked: Marked, scale: float = 1.0, *, turned: bool = False) -> Ticks | None:
+        """None if their texts would touch."""
         crosswise = vertical or turned
         room = 1e9 if axis.ticks is None or not crosswise else deepest
         texts = [face.block(text, scale * size, room) for _, text in marked]
@@ -66,17 +66,14 @@ def ticks_of(
         middles = [min(max(at, half - spare), length + spare - half) for at, half in zip(places, halves, strict=True)]
         spans = sorted((middle - half, middle + half) for middle, half in zip(middles, halves, strict=True))
         between = 0 if crosswise else 0.6 * size
-        if any(2 * half > length + 2 * spare for half in halves) or any(
-            a[1] + between > b[0] for a, b in pairwise(spans)
-        ):
-            return None
-        return Ticks(places, texts, middles, size, vertical, turned)
+        too_long = any(2 * half > length + 2 * spare for half in halves)
+        too_close = any(end + between > start for (_, end), (start, _) in pairwise(spans))
+        return None if too_long or too_close else Ticks(places, texts, middles, size, vertical, turned)
 
     def options() -> Iterator[Ticks | None]:
         if axis.ticks is None:
-            yield from map(
-                spaced, round_numbers(low, high, min(max(length / size / (2.4 if vertical else 3.6), 4.5), 10))
-            )
+            apart = (2.4 if vertical else 3.6) * size
+            yield from map(spaced, round_numbers(low, high, min(max(length / apart, 4.5), 10)))
             return
         named = [(value, text) for value, text in axis.ticks if low <= value <= high]
         # A gap in a row of numbers can be filled in by eye, and one in a row of names cannot.

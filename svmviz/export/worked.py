@@ -1,4 +1,4 @@
-"""A recorded run in writing: some steps as a worked solution, or all of them as CSV."""
+"""Some steps of a recorded run as a worked solution, between its problem and its answer."""
 
 import math
 from collections.abc import Iterator
@@ -6,13 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmviz.core.answer.answer import Answer
-from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import label_text
 from svmviz.core.errors import Checkpoint, InputError, carry_on, in_turn
 from svmviz.core.models.model import solved
 from svmviz.core.models.run import Run
 from svmviz.core.notation import numeral
-from svmviz.core.smo import log as column
 from svmviz.core.smo.working import Working
 from svmviz.core.svm.settings import RULES
 from svmviz.export.markup import Latex, Markdown
@@ -28,7 +26,6 @@ MAX_WORKED_STEPS = 200
 _DIGITS = 6
 _LISTED_POINTS, _LISTED_FEATURES, _LISTED_TERMS = 40, 5, 8
 _LISTED_SUPPORT = 500
-_ROWS_PER_CHUNK = 4096
 
 _PROGRAMMES = {
     "c-svc": "$W = Σ_k α_k − ½‖w‖^2$ subject to $0 ≤ α_k ≤ C$ and $Σ_k α_ky_k = 0$",
@@ -90,8 +87,8 @@ def _problem(run: Run, markup: Markdown) -> Iterator[str]:
     sentences = [
         f"The kernel is {kernel_statement(settings)}.",
         f"It equals $φ(x)·φ(z)$, and $w = Σ_k {WEIGHTS[settings.task]} φ(x_k)$.",
+        f"SMO maximises {_PROGRAMMES[settings.svm]}.",
     ]
-    sentences.append(f"SMO maximises {_PROGRAMMES[settings.svm]}.")
     if np.any(dual.bound != dual.bound[0]) or (settings.uses("C") and dual.bound[0] != settings.C):
         above, below = (_number(dual.bound[side[0]]) for side in dual.sides)
         sentences.append(f"The class weights make the bound ${above}$ where $y = +1$ and ${below}$ where $y = −1$.")
@@ -120,8 +117,10 @@ def _points(run: Run, indices: range, names: tuple[str, ...], markup: Markdown) 
     weights = training.per_point(dual, run.beta(indices[0]))[points]
     if task == "regression":
         columns += [("$y$", training.per_point(dual, dual.target)[points] / 2), ("$α − α*$", weights)]
+    elif task == "classification":
+        columns += [("$y$", dual.sign[variables]), ("$α$", np.abs(weights))]
     else:
-        columns += [("$y$", dual.sign[variables])] * (task == "classification") + [("$α$", np.abs(weights))]
+        columns.append(("$α$", np.abs(weights)))
     headings, numbers = zip(*columns, strict=True)
     rows = [
         [str(point + 1), *(markup.prose(f"${_number(value)}$") for value in values)]
@@ -136,7 +135,7 @@ def _step(run: Run, index: int, markup: Markdown) -> Iterator[str]:
     yield markup.prose("The pair is $i = {}$ and $j = {}$.".format(*(point + 1 for point in working.points)))
     ended = index == len(run) - 1 and run.status != "running"
     for number, chapter in enumerate(story(working, run.model if ended else None), 1):
-        yield f"{markup.bold(markup.prose(f'{number}. {chapter.heading}.'))} {markup.prose(chapter.sentence)}"
+        yield f"{markup.strong(markup.prose(f'{number}. {chapter.heading}.'))} {markup.prose(chapter.sentence)}"
         lines = [*(_kernel_sums(run, index, working) if number == 1 else ()), *chapter.lines]
         yield markup.equations([row for line in lines for row in _rows(line)])
         if chapter.note:
@@ -150,10 +149,11 @@ def _kernel_sums(run: Run, index: int, working: Working) -> Iterator[Equation]:
     support = np.flatnonzero(beta)
     if not 0 < len(support) <= _LISTED_TERMS:
         return
+    products = ["{}×{}"] * len(support)
+    template = "\n+ ".join(" + ".join(products[k : k + 3]) for k in range(0, len(products), 3))  # Three to a line.
     for name, point, error, target in zip("ij", working.points, working.error, working.target, strict=True):
         values = dual.kernel.matrix(dual.points[dual.rows == point][:1], dual.points[support])[0]
         terms = tuple(np.column_stack([beta[support], values]).ravel())
-        template = "".join(("" if not k else " + " if k % 3 else "\n+ ") + "{}×{}" for k in range(len(support)))
         formula = f"Σ_k {WEIGHTS[run.training.settings.task]} K(x_k, x_{name})"
         yield Equation(f"w·φ(x_{name})", without_dust(error + target - working.old_b), formula, template, terms)
 
@@ -162,46 +162,18 @@ def _rows(line: Equation) -> list[str]:
     """Rows of aligned equations. Long numbers go below their formula."""
     numbers = line.numbers(_DIGITS)
     result = "" if math.isnan(line.result) else _number(line.result)
-    formula, rest = (" ".join(f"= {tex(s)}" for s in sides if s) for sides in ([line.formula], [numbers, result]))
-    parts = enumerate(line.remark.split("$"))
-    remark = "".join(tex(part) if k % 2 else rf"\text{{{part}}}" for k, part in parts if part)
-    opening, remark = f"{tex(line.symbol)} &{formula}", remark and rf" \qquad ({remark})"
+    opening, rest = f"{tex(line.symbol)} &{_equals(line.formula)}", _equals(numbers, result)
+    remark = _aside(line.remark) if line.remark else ""
     if len(line.formula + numbers + line.remark) < 60:
         return [f"{opening} {rest}{remark}"]
     return [opening + remark, *("&" + r"\quad " * (k > 0) + row for k, row in enumerate(rest.split("\n")))]
 
 
-def trace_csv(run: Run, checkpoint: Checkpoint = carry_on) -> bytes:
-    """A row for each step, with the values after it. In regression y_i is +1 for a point's α and −1 for its α*."""
-    log, dual = run.history().log, run.dual
-    b = _thresholds(run, log)
-    chunks = [b"step,i,j,alpha_i,alpha_j,b,y_i,y_j,objective,violation\n"]
-    for start in in_turn(range(0, len(log), _ROWS_PER_CHUNK), checkpoint):
-        part = slice(start, start + _ROWS_PER_CHUNK)
-        pair = log[part, [column.I, column.J]].T.astype(np.int64)
-        columns = [
-            start + 1 + np.arange(pair.shape[1]),
-            *dual.rows[pair] + 1,
-            *np.abs(log[part, [column.NEW_I, column.NEW_J]].T),
-            b[part],
-            *dual.sign[pair].astype(np.int64),
-            *log[part, [column.DUAL, column.VIOLATION]].T,
-        ]
-        rows = zip(*(map(repr, column.tolist()) for column in columns), strict=True)
-        chunks.append(("\n".join(map(",".join, rows)) + "\n").encode())
-    return b"".join(chunks)
+def _equals(*sides: str) -> str:
+    return " ".join(f"= {tex(side)}" for side in sides if side)
 
 
-def _thresholds(run: Run, log: Floats) -> Floats:
-    """`Step.b` of every step at once."""
-    training, dual, start = run.training, run.dual, run.history().start
-    b = (log[:, column.FIRST_B] + log[:, column.LAST_B]) / 2
-    if training.recentred:
-        offsets = training.b_offsets()
-        sides = (column.I, column.OLD_I, column.NEW_I), (column.J, column.OLD_J, column.NEW_J)
-        changes = sum((log[:, new] - log[:, old]) * offsets[log[:, k].astype(np.int64)] for k, old, new in sides)
-        b -= start.beta @ offsets + np.cumsum(changes)
-    if dual.svm == "nu-svc":
-        rho = (log[:, column.LAST_B] - log[:, column.FIRST_B]) / 2
-        b /= np.where(rho > 1e3 * start.rounding, rho, 1.0)
-    return b * training.target_units.unit[0] + training.target_units.origin[0]
+def _aside(words: str) -> str:
+    """Words with formulas between $ signs, to stand after an equation."""
+    parts = [tex(part) if k % 2 else rf"\text{{{part}}}" for k, part in enumerate(words.split("$")) if part]
+    return rf" \qquad ({''.join(parts)})"

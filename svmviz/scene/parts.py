@@ -127,6 +127,8 @@ class Texts:
 
 
 Part = Image | Lines | Areas | Bars | Marks | Texts
+Entry = Lines | Areas | Marks
+"""A part that a legend can list."""
 
 
 @dataclass(frozen=True)
@@ -158,15 +160,15 @@ class Scene:
         return replace(self, view=view, parts=self.redraw(view) if self.redraw else self.parts)
 
     @property
-    def entries(self) -> list[Lines | Areas | Marks]:
+    def entries(self) -> list[Entry]:
         """The first part with each label, starting with the classes."""
-        labelled = [part for part in self.parts if isinstance(part, Lines | Areas | Marks) and part.label]
+        labelled = [part for part in self.parts if isinstance(part, Entry) and part.label]
         firsts = {part.label: part for part in reversed(labelled)}
         entries = [part for part in labelled if firsts[part.label] is part and self.legend]
         return sorted(entries, key=_place_in_legend)
 
 
-def _place_in_legend(part: Lines | Areas | Marks) -> int:
+def _place_in_legend(part: Entry) -> int:
     if part.label in AFTER_THE_POINTS:
         return AFTER_THE_POINTS.index(part.label)
     return -1 if isinstance(part, Marks) and part.fill and part.symbol != "cross" else len(AFTER_THE_POINTS)
@@ -179,13 +181,13 @@ class Sheet:
     scenes: Sequence[Scene]
     columns: int = 1
     title: str = ""
-    legend: Sequence[Lines | Areas | Marks] | None = None
+    legend: Sequence[Entry] | None = None
     """None lists what the scenes draw."""
     reflows: bool = False
     """Whether any other number of columns would do as well."""
 
     @property
-    def entries(self) -> list[Lines | Areas | Marks]:
+    def entries(self) -> list[Entry]:
         """The scenes share one legend."""
         if self.legend is not None:
             return list(self.legend)

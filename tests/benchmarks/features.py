@@ -21,7 +21,8 @@ from svmviz.core.study.race import race
 from svmviz.core.svm.settings import RULES, Settings
 from svmviz.export.saving import figure_bytes
 from svmviz.export.style import Style
-from svmviz.export.worked import trace_csv, worked_solution
+from svmviz.export.trace import trace_csv
+from svmviz.export.worked import worked_solution
 from svmviz.io import save_points
 from svmviz.io.experiment import load_experiment, save_experiment
 from svmviz.io.model_file import load_model, save_model

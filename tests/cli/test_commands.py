@@ -121,6 +121,7 @@ def test_animations(cli, subject):
         ("train moons --figure out.bmp", ".png, .svg or .pdf"),
         ("train moons --figure absent/out.png", "folder does not exist"),
         ("train moons --figure out.png --size 200,200", "million pixels"),
+        ("train moons --model out.model --animation out.gif --sweep sigma=1", "a first and a last"),
         ("train moons --libsvm '-t 4'", "precomputed"),
         ("train moons --libsvm '-t 0' -C 3", "Put C in its line"),
         ("train table.csv --figure out.png --axes 1,9", "no axis"),

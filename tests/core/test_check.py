@@ -12,7 +12,7 @@ from svmviz.core.models.model import solved
 from svmviz.core.models.run import Run
 from svmviz.core.svm.settings import RULES, Settings
 from svmviz.core.svm.training import prepare
-from svmviz.export.worked import trace_csv
+from svmviz.export.trace import trace_csv
 from svmviz.io.submission import parse_submission, read_submission
 from tests.core.mutants import trials
 from tests.core.student_smo import KERNELS, PLATT, SIMPLIFIED, STYLES, Style, clouds, printed, smo

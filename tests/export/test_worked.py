@@ -5,7 +5,8 @@ import pytest
 
 from svmviz.core.errors import Cancelled, InputError
 from svmviz.core.models.run import Run, trace
-from svmviz.export.worked import trace_csv, worked_solution
+from svmviz.export.trace import trace_csv
+from svmviz.export.worked import worked_solution
 
 RANDOM = np.random.default_rng(2)
 X = RANDOM.normal(size=(50, 2))

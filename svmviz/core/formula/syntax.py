@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from svmviz.core.errors import InputError
 from svmviz.core.formula.tree import CONSTANTS, FUNCTIONS, PARAMETERS, Node
-from svmviz.core.notation import counted
+from svmviz.core.notation import counted, printable
 
 MAX_LENGTH = 300
 MAX_NESTING = 30
@@ -46,7 +46,7 @@ class FormulaError(InputError):
     def __init__(self, formula: str, start: int, end: int, cause: str) -> None:
         before, marked, after = formula[max(start - 30, 0) : start], formula[start:end][:30], formula[end : end + 20]
         shown = f"{'…' * (start > 30)}{before}▸{marked}{after}{'…' * (len(formula) > end + 20)}"
-        shown = "".join(letter if letter.isprintable() else " " for letter in shown)
+        shown = printable(shown)
         super().__init__(f"The kernel's formula goes wrong at character {start + 1}: “{shown}”. {cause}")
         self.start, self.end, self.cause = start, end, cause
 

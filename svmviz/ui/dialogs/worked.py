@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from svmviz.app.jobs import Job
 from svmviz.app.session import Session
 from svmviz.core.study.frame import run_of
-from svmviz.export.worked import trace_csv, worked_solution
+from svmviz.export.trace import trace_csv
+from svmviz.export.worked import worked_solution
 from svmviz.io.atomic import write_atomically
 from svmviz.ui.controls.layouts import column, row
 from svmviz.ui.controls.widgets import combo, spin

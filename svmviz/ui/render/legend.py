@@ -6,12 +6,10 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from svmviz.scene.parts import Areas, Lines, Marks
+from svmviz.scene.parts import Entry, Marks
 from svmviz.ui.controls.sizes import zoom_of
 from svmviz.ui.controls.text import tip_text
 from svmviz.ui.render.painting import paint_sample
-
-Entry = Lines | Areas | Marks
 
 _MOST_LINES = 4
 

@@ -20,7 +20,7 @@ from svmviz.core.arrays import Floats
 from svmviz.core.lazy import lazy
 from svmviz.core.study.projection import View
 from svmviz.scene.palette import Palette, faded
-from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Colour, Dash, Image, Lines, Marks, Part, Texts
+from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Colour, Dash, Entry, Image, Lines, Marks, Part, Texts
 
 _HAIRLINE = 1.15  # A thinner line is drawn one pixel wide, which Qt does several times as fast.
 _SMALLEST_POINTS = 5.5
@@ -95,7 +95,7 @@ def paint(painter: QPainter, part: Part, viewport: Viewport, palette: Palette, z
             _write(painter, part, viewport, palette, zoom)
 
 
-def paint_sample(painter: QPainter, part: Lines | Areas | Marks, box: QRectF, zoom: float) -> None:
+def paint_sample(painter: QPainter, part: Entry, box: QRectF, zoom: float) -> None:
     """The part's look, for a legend."""
     middle = box.center()
     if isinstance(part, Lines):
