@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from svmviz.cli.paths import Frames, Input, Output
@@ -40,24 +40,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         return _window_parser().parse_args(words, argparse.Namespace(command=None))
     command = words[0]
     parser = _Parser(prog=f"svmviz {command}", description=COMMANDS[command], allow_abbrev=False)
-    if command == "exercise":
-        _add_exercise(parser)
-    else:
-        _add_work_on_a_file(parser, command)
+    _GRAMMARS[command](parser)
     return parser.parse_args(_joined(words[1:]), argparse.Namespace(command=command))
-
-
-def _add_work_on_a_file(parser: argparse.ArgumentParser, command: str) -> None:
-    if command == "predict":
-        parser.add_argument("model", type=Input, metavar="MODEL", help="a model file")
-    parser.add_argument("file", type=Input, metavar="FILE", help=_FILE)
-    if command != "predict":
-        _add_settings(parser, recording=command == "train")
-    {"train": _add_train, "search": _add_search, "compare": _add_compare, "check": _add_check}.get(command, id)(parser)
-    if command != "predict":
-        _add_figure(parser, required=command == "compare", of_points=command != "search")
-    if command != "compare":
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def flag_words(name: str, value: Any) -> list[str]:
@@ -102,7 +86,17 @@ def _window_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_settings(parser: argparse.ArgumentParser, *, recording: bool) -> None:
+def _add_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Input, metavar="FILE", help=_FILE)
+
+
+def _add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _add_problem(parser: argparse.ArgumentParser, *, recording: bool = False) -> None:
+    """The file, and the settings to train on it with."""
+    _add_file(parser)
     group = parser.add_argument_group("settings")
     group.add_argument("--features", type=_words, metavar="A,B", help="columns to train on, by name or number from 1")
     group.add_argument("--label", metavar="NAME", help="the label's column, by name or number from 1")
@@ -130,6 +124,7 @@ def _add_testing(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_train(parser: argparse.ArgumentParser) -> None:
+    _add_problem(parser, recording=True)
     _add_testing(parser)
     parser.add_argument("--folds", type=int, metavar="K", help="report a K-fold cross-validation score")
     parser.add_argument(
@@ -151,24 +146,40 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--frames", type=int, metavar="N", help="at most this many frames (100; for a run on a page, 1000)"
     )
+    _add_figure(parser)
+    _add_json(parser)
+
+
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Input, metavar="MODEL", help="a model file")
+    _add_file(parser)
+    _add_json(parser)
 
 
 def _add_search(parser: argparse.ArgumentParser) -> None:
+    _add_problem(parser)
     _add_testing(parser)
     parser.add_argument("--folds", type=int, metavar="K", help="the number of folds (default 5)")
     for flag, what in ("--log2c", "log2 C"), ("--log2g", "log2 gamma"), ("--nus", "nu, for the types without C"):
         parser.add_argument(flag, type=_numbers(3), metavar="FROM,TO,STEP", help=f"the range of {what}")
+    _add_figure(parser, of_points=False)
+    _add_json(parser)
 
 
 def _add_compare(parser: argparse.ArgumentParser) -> None:
+    _add_problem(parser)
     text = "a setting and its values. Give it twice for a grid"
     parser.add_argument("--vary", type=_named, action="append", required=True, metavar="sigma=0.3,1,4", help=text)
+    _add_figure(parser, required=True)
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
+    _add_problem(parser)
     text = "a trace, or a final alpha and b; or a folder of them. If FILE is a folder, each has its own problem there"
     parser.add_argument("submissions", type=Input, nargs="+", metavar="SUBMISSION", help=text)
     parser.add_argument("--marks", type=Output, metavar="MARKS.csv", help="save a row of marks for each")
+    _add_figure(parser)
+    _add_json(parser)
 
 
 def _add_exercise(parser: argparse.ArgumentParser) -> None:
@@ -180,7 +191,17 @@ def _add_exercise(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("md", "tex"), default="md", help="Markdown (the default) or LaTeX")
 
 
-def _add_figure(parser: argparse.ArgumentParser, *, required: bool, of_points: bool) -> None:
+_GRAMMARS = {
+    "train": _add_train,
+    "predict": _add_predict,
+    "search": _add_search,
+    "compare": _add_compare,
+    "check": _add_check,
+    "exercise": _add_exercise,
+}
+
+
+def _add_figure(parser: argparse.ArgumentParser, *, required: bool = False, of_points: bool = True) -> None:
     group = parser.add_argument_group("figure")
     group.add_argument("--figure", type=Output, metavar="F.png|svg|pdf", required=required, help="save the picture")
     if of_points:
@@ -211,7 +232,7 @@ def _words(text: str) -> list[str]:
     return [word.strip() for word in text.replace("，", ",").split(",")]
 
 
-def _numbers(count: int) -> Any:
+def _numbers(count: int) -> Callable[[str], list[float]]:
     def numbers(text: str) -> list[float]:
         if len(values := [_number(word) for word in _words(text)]) != count:
             raise argparse.ArgumentTypeError(f"give {count} numbers with commas between them, not {text!r}")
@@ -228,11 +249,10 @@ def _named(text: str) -> tuple[str, str]:
 
 
 def _weights(text: str) -> str | dict[str, float]:
+    if "=" not in text:
+        return text
     try:
-        return (
-            text
-            if "=" not in text
-            else {k.strip(): read_number(w) for k, w in (word.split("=") for word in _words(text))}
-        )
+        pairs = (word.split("=") for word in _words(text))
+        return {label.strip(): read_number(weight) for label, weight in pairs}
     except ValueError:
         raise argparse.ArgumentTypeError(f"give balanced, or weights such as 1=5,-1=1, not {text!r}") from None

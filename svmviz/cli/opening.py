@@ -11,8 +11,7 @@ from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.looking import first_look, looked_at_by_name, with_settings
 from svmviz.core.svm.libsvm_options import parse_options
 from svmviz.core.svm.settings import SETTINGS
-from svmviz.io import Column, Table
-from svmviz.io import read as read_source
+from svmviz.io import Column, Table, read
 from svmviz.io.bundled import data_path
 from svmviz.io.experiment import is_experiment, load_experiment
 from svmviz.io.opening import Opened, load_test_set, read_file
@@ -22,7 +21,7 @@ def opened_by(arguments: Namespace, progress: Progress) -> Opened:
     changes = {name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None}
     progress.reading(arguments.file)
     with reading(arguments.file):
-        opened = read_file(arguments.file, arguments.features, arguments.label, svm_of(arguments))
+        opened = read_file(arguments.file, arguments.features, arguments.label, _svm_of(arguments))
     experiment = opened.experiment
     settings = experiment.training_settings
     if arguments.libsvm is not None:
@@ -36,7 +35,7 @@ def opened_by(arguments: Namespace, progress: Progress) -> Opened:
     return _with_test_points(replace(opened, experiment=experiment), arguments, progress)
 
 
-def svm_of(arguments: Namespace) -> str | None:
+def _svm_of(arguments: Namespace) -> str | None:
     """The type that was asked for, which decides whether a file's label is a class or a target."""
     return arguments.svm if arguments.libsvm is None else parse_options(arguments.libsvm, 1).settings.svm
 
@@ -72,7 +71,7 @@ def _with_test_points(opened: Opened, arguments: Namespace, progress: Progress) 
 def table_of(file: str) -> Table:
     """The points of a second file, to test on or to predict."""
     if not is_experiment(file):
-        return read_source(data_path(file)).tables[0]
+        return read(data_path(file)).tables[0]
     data = load_experiment(file).dataset()
     columns = [Column(values, name) for values, name in zip(data.X.T, data.feature_names, strict=True)]
     if data.y is None:

@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 from argparse import Namespace
+from typing import Any
 
 import numpy as np
 
@@ -26,57 +27,71 @@ from svmviz.scene.scores import best_text, edge_warning, heat_map
 
 def run(arguments: Namespace, progress: Progress) -> int:
     opened, folds = opened_by(arguments, progress), folds_of(arguments)
-    design_of(arguments, opened.experiment.design, SEARCH)
+    design_of(arguments, opened.experiment.design, SEARCH)  # A bad flag is refused before the work.
     if arguments.figure:
         figure_format(arguments.figure)
     experiment, settings = opened.experiment, opened.experiment.training_settings
-    if arguments.nus if settings.uses("C") else arguments.log2c:
-        raise InputError(f"{SVMS[settings.svm]} is searched over {'--log2c' if settings.uses('C') else '--nus'}.")
-    # A setting that is given as one value stays at it.
-    if settings.uses("C"):
-        penalties = 2 ** steps(*arguments.log2c).clip(-1000, 1000) if arguments.log2c else arguments.C
-    else:
-        penalties = steps(*arguments.nus) if arguments.nus else arguments.nu
-    fixed = settings.gamma if arguments.sigma or arguments.gamma else None
-    gammas = 2 ** steps(*arguments.log2g).clip(-1000, 1000) if arguments.log2g else fixed
+    penalties, gammas = _penalties(arguments, settings), _gammas(arguments, settings)
+
     progress.stage("Searching")
-    validation = validation_of(experiment, 5 if folds is None else folds)
-    stages = validation.search(penalties, gammas if settings.uses("gamma") else None, progress)
+    stages = validation_of(experiment, 5 if folds is None else folds).search(penalties, gammas, progress)
     found = next(stages)
     arguments.xlim, arguments.ylim = _cells(found.penalties, arguments.xlim), _cells(found.gammas, arguments.ylim)
     for found in stages:
         progress.count(found.done, found.scores.size)
-    best = found.best
-    winner = experiment.but(settings=settings.but(**best)).live().projected(kind="slice")
-    tested = (
-        Trainer().frame(winner, progress.stage("Testing the best")).test_score if len(experiment.test_points) else None
-    )
-    command = _train_command(arguments, winner.settings, found)
+    winner, tested = settings.but(**found.best), None
+    if len(experiment.test_points):
+        best = experiment.but(settings=winner).live().projected(kind="slice")  # A score needs no margin view.
+        tested = Trainer().frame(best, progress.stage("Testing the best")).test_score
     if arguments.figure:
         save_picture(lambda palette: Sheet([heat_map(found, palette)]), arguments, experiment.design, SEARCH, progress)
+
+    command = _train_command(arguments, winner, found)
     if arguments.json:
-        axes = {
-            found.penalty: found.penalties.tolist(),
-            "gamma": found.gammas.tolist() if settings.uses("gamma") else None,
-        }
-        fields = {
-            "best": best,
-            "score": found.best_score,
-            "folds": found.folds,
-            "on_edge": bool(edge_warning(found)),
-            **axes,
-            "scores": found.scores.tolist(),
-        }
-        print_json(fields | (score_fields(tested, "test_") if tested else {}) | {"command": command})
+        print_json(_fields(found, winner) | (score_fields(tested, "test_") if tested else {}) | {"command": command})
     else:
         print_notes(opened.notes)
-        print(f"{settings.but(**best).caption()}\n{best_text(found)}")
+        print(f"{winner.caption()}\n{best_text(found)}")
         if warning := edge_warning(found):
             print(warning)
         if tested:
             print(f"On the {counted(len(tested.truth), 'test point')}, which the search did not see: {tested}")
         print(f"To train it:\n{command}")
     return 0
+
+
+def _penalties(arguments: Namespace, settings: Settings) -> Floats | float | None:
+    """The values of C or ν: a range, the one value that was given, or None for the usual range."""
+    if settings.uses("C"):
+        if arguments.nus:
+            raise InputError(f"{SVMS[settings.svm]} is searched over --log2c.")
+        return _powers_of_two(arguments.log2c) if arguments.log2c else arguments.C
+    if arguments.log2c:
+        raise InputError(f"{SVMS[settings.svm]} is searched over --nus.")
+    return steps(*arguments.nus) if arguments.nus else arguments.nu
+
+
+def _gammas(arguments: Namespace, settings: Settings) -> Floats | float | None:
+    """Likewise."""
+    given = settings.gamma if arguments.sigma or arguments.gamma else None
+    gammas = _powers_of_two(arguments.log2g) if arguments.log2g else given
+    return gammas if settings.uses("gamma") else None
+
+
+def _powers_of_two(exponents: list[float]) -> Floats:
+    return 2 ** steps(*exponents).clip(-1000, 1000)
+
+
+def _fields(found: Search, winner: Settings) -> dict[str, Any]:
+    return {
+        "best": found.best,
+        "score": found.best_score,
+        "folds": found.folds,
+        "on_edge": bool(edge_warning(found)),
+        found.penalty: found.penalties.tolist(),
+        "gamma": found.gammas.tolist() if winner.uses("gamma") else None,
+        "scores": found.scores.tolist(),
+    }
 
 
 def _cells(values: Floats, limits: list[float] | None) -> list[float] | None:
