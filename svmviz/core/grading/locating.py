@@ -113,8 +113,8 @@ class Evidence:
         if self._b_vouches_for_the_errors():
             if self.telling.sum() < SEVERAL or proven.any():
                 return None
-            # A wrong η would still lead uphill.
-            return "eta" if (self.move * r.slope > 0)[self.missed].all() and not different else "alpha_j"
+            # A wrong η would still lead uphill, and repeat with its pair. But so can a wrong αⱼ.
+            return None if (self.move * r.slope > 0)[self.missed].all() and not different else "alpha_j"
         at_times = self.exact[:first].any() or proven.sum() >= SEVERAL
         return "error" if first and self.telling.any() and at_times and not r.unusual_b[:first].any() else None
 
