@@ -128,7 +128,7 @@ def test_a_redirected_command_shows_nothing_however_long_it_takes(cli, monkeypat
 
 
 ENDLESS = """
-import fcntl, sys, termios, time
+import fcntl, signal, sys, termios, time
 from numba.core import event
 from svmviz.cli.main import main
 from svmviz.core.study.frame import Trainer
@@ -146,6 +146,7 @@ def compiling(*_):
         time.sleep(600)
 
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # Tests that run in the background hand down "ignore".
 Trainer.frame = globals()[sys.argv[1]]
 sys.exit(main(["train", "moons", "--model", "moons.model"]))
 """
@@ -167,4 +168,5 @@ def test_ctrl_c_stops_the_work_and_clears_the_line(tmp_path, work, shown):
         assert process.wait(60) == 130
     finally:
         process.kill()
+        process.wait()
     assert (terminal.screen(), list(tmp_path.iterdir())) == ([""], [])

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmviz.core.arrays import thinned
 from svmviz.core.data.dataset import Label, label_text
 from svmviz.core.data.spreads import needs_standardising
 from svmviz.core.errors import Remedy
@@ -35,7 +36,7 @@ def on_ending(solution: Solution, settings: Settings, *, recorded: bool) -> Advi
     if solution.status in ("capped", "stalled") and not (solution.swamped and dual.largest_value > 1e12):
         return _unfinished(solution, settings, recorded)
     if dual.kernel.type.bounded and not dual.kernel.uses_distance:
-        sample = dual.points[:: 1 + len(dual) // 50]
+        sample = thinned(dual.points, 50)
         if np.mean(np.abs(dual.kernel.matrix(sample, sample)) > 0.999) > 0.9:
             title = dual.kernel.type.title.lower()
             return _shrink_values(f"The {title} kernel saturates here: nearly every value is ±1.", settings)
