@@ -39,7 +39,7 @@ def test_it_ends_with_the_answer_even_where_steps_are_left_out():
     for each in run, unfinished:
         answer = worked_solution(each, 1, 2, latex=False).split("## The answer")[1]
         assert "Training goes on after step 2." in answer
-        assert f"rests on just {len(run.model.support)} of the points" in answer
+        assert f"rests on {len(run.model.support)} of the points" in answer
 
 
 def test_names_stay_text_in_formulas():
