@@ -11,6 +11,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Singles
 from svmviz.core.compiled import compiled, compiled_helper
+from svmviz.core.fast.aligned import aligned
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, apply_kernel
 
 WIDTH = 64  # Variables in a block. Fewer would leave out more of a row, but each block has a fixed cost.
@@ -70,12 +71,6 @@ class Blocks(NamedTuple):
         )
         _lay_out(blocks, points, np.zeros(features))
         return blocks
-
-
-def aligned(rows: int, width: int) -> Singles:
-    """An empty table that starts on a cache line. numpy's need not, and then every wide load straddles two."""
-    memory = np.empty(rows * width + 16, np.float32)
-    return np.ndarray((rows, width), np.float32, memory, -memory.ctypes.data % 64)
 
 
 def by_neighbourhood(points: Floats, variables: Ints, extents: Floats) -> Ints:

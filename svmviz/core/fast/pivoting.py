@@ -17,6 +17,7 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.compiled import compiled, compiled_helper, compiled_inline
+from svmviz.core.fast.aligned import aligned
 from svmviz.core.svm.kernels import add_multiple
 from svmviz.core.svm.state import State, load_row, violating_pair
 
@@ -49,7 +50,7 @@ class Basis(NamedTuple):
             size=np.zeros(1, np.int64),
             members=np.empty(capacity, np.int64),
             slots=np.arange(capacity),
-            rows=np.empty((capacity, variables)),
+            rows=aligned(capacity, variables, np.float64),
             factor=np.empty((capacity, capacity)),
             direction=np.empty(capacity),
             moved=np.zeros(capacity),
@@ -88,7 +89,7 @@ def _start(s: State, basis: Basis, far: float) -> None:
     """Begin with anchors alone."""
     for group in range(len(s.b)):
         basis.members[group] = _best_anchor(s, group, far)[0]
-        load_row(s, basis.members[group], basis.rows[basis.slots[group]])
+        load_row(s, basis.members[group], basis.rows[basis.slots[group], : len(s.beta)])
     basis.size[0] = len(s.b)
 
 
@@ -117,7 +118,7 @@ def _enter(s: State, basis: Basis, entering: int, ceiling: float, far: float) ->
     """Move one variable until its error is 0 or it meets its bound, dropping the members that get in the way."""
     members, direction, last = basis.members, basis.direction, basis.size[0]
     members[last] = entering
-    load_row(s, entering, basis.rows[basis.slots[last]])
+    load_row(s, entering, basis.rows[basis.slots[last], : len(s.beta)])
     error = s.gradient[entering] + s.b[s.group[entering]]
     sign, slope = (1.0 if error < 0 else -1.0), abs(error)
     while True:

@@ -8,7 +8,10 @@ are far smaller get a box of their own, and a value so small that its sign is in
 from __future__ import annotations
 
 import math
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_
 
 import numpy as np
 
@@ -48,9 +51,9 @@ class Expansion:
         count, centres = len(points), len(self.weights)
         if not self.kernel.type.gaussian or count * centres < _VALUES_PER_WINDOW * (count + centres):
             return self.by_series(points, checkpoint, sure_signs=sure_signs)
-        if count + centres > _MANY_POINTS and _are_short(self._axes_for_points(points)):
-            return self.by_series(points, checkpoint, sure_signs=sure_signs)
-        if lattice := self._lattice:
+        if count + centres > _MANY_POINTS and _are_short(axes := self._axes_for_points(points)):
+            values = self._interpolated(points, axes)
+        elif lattice := self._lattice:
             values = lattice(points) + self.b
         elif strips := self._strips(points[:, 0]):
             values = np.empty(count)
@@ -81,10 +84,10 @@ class Expansion:
         if not axes:
             return self._summed(points, checkpoint)
         size, small = self._term_sizes(axes, list(points.T))
-        inner = np.logical_and.reduce(small) & (_SERIES_ERROR * size >= harmless)
-        if size == math.inf or inner.all():
+        inner = reduce(and_, small) if small and _SERIES_ERROR * size >= harmless else None
+        if size == math.inf or (inner is not None and inner.all()):
             return self._summed(points, checkpoint)
-        if inner.any():
+        if inner is not None and inner.any():
             values = np.empty(len(points))
             for part in inner, ~inner:
                 values[part] = self(points[part], checkpoint, sure_signs=sure_signs)
@@ -102,7 +105,8 @@ class Expansion:
             return self._with_sure_grid_signs(self._narrow_grid(xs, ys), xs, ys, self._total, checkpoint)
         if not axes:
             return self._plain_grid(xs, ys, checkpoint)
-        size, (columns, rows) = self._term_sizes(axes, [xs, ys])
+        size, small = self._term_sizes(axes, [xs, ys])
+        columns, rows = small or (np.zeros(len(xs), bool), np.zeros(len(ys), bool))
         if size == math.inf or (columns.all() and rows.all()):
             return self._plain_grid(xs, ys, checkpoint)
         values = axes[1].polynomials(ys) @ self._series(axes) @ axes[0].polynomials(xs).T
@@ -193,10 +197,9 @@ class Expansion:
         return [across, up] if pays else []
 
     def _term_sizes(self, axes: list[Axis], coordinates: list[Floats]) -> tuple[float, list[Mask]]:
-        """The most that Σ|wᵢ K| can be in the box, and the coordinates along each axis that make it far smaller."""
+        """The most that Σ|wᵢ K| can be in the box, and any coordinates along each axis that make it far smaller."""
         weights, kernel = np.abs(self.weights), self.kernel
-        total = float(weights.sum())
-        small = [np.zeros(len(each), bool) for each in coordinates]
+        total, small = float(weights.sum()), list[Mask]()
         if kernel.type.bounded or not total:
             return total + abs(self.b), small
         # By Minkowski's inequality, Σ|wᵢ K| ≤ Σ|wᵢ| (slopes·|x| + |coef0|)^degree.
@@ -249,13 +252,14 @@ class Expansion:
                 add(start)
         return values
 
-    @one_blas_thread  # Its products are small, and on a busy machine a second thread can be milliseconds late.
     def _series(self, axes: list[Axis]) -> Floats:
         """f as Σ c[q, p] Tq(y) Tp(x), from its values at the Chebyshev nodes."""
         if len(axes) == 1:
             return (axes[0].transform @ self._summed(axes[0].positions[:, None], carry_on))[None]
         x_axis, y_axis = axes
-        return y_axis.transform @ self._plain_grid(x_axis.positions, y_axis.positions) @ x_axis.transform.T
+        # A Gaussian's product is large enough for a second thread, which can be milliseconds late on a busy machine.
+        with one_blas_thread if self.kernel.type.gaussian else nullcontext():
+            return y_axis.transform @ self._plain_grid(x_axis.positions, y_axis.positions) @ x_axis.transform.T
 
     def _interpolated(self, points: Floats, axes: list[Axis]) -> Floats:
         series = self._series(axes)
