@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmviz.core.aligned import aligned
 from svmviz.core.arrays import Floats, Ints, Singles
 from svmviz.core.compiled import compiled, compiled_helper
-from svmviz.core.fast.aligned import aligned
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, apply_kernel
 
 WIDTH = 64  # Variables in a block. Fewer would leave out more of a row, but each block has a fixed cost.

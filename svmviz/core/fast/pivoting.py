@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmviz.core.aligned import aligned
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.compiled import compiled, compiled_helper, compiled_inline
-from svmviz.core.fast.aligned import aligned
 from svmviz.core.svm.kernels import add_multiple
 from svmviz.core.svm.state import State, load_row, violating_pair
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.core.aligned import aligned
 from svmviz.core.arrays import Floats, Ints, Singles
 from svmviz.core.compiled import compiled, compiled_helper, compiled_inline
-from svmviz.core.fast.aligned import aligned
 from svmviz.core.fast.blocks import END, WIDTH, ZEROS, Blocks, forget, keep_row
 from svmviz.core.smo.step import pair_move
 

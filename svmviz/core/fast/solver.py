@@ -29,8 +29,8 @@ from svmviz.core.svm.verification import verified
 _WHOLE, _WHOLE_GAUSSIAN, _WHOLE_WITH_MANY_FEATURES = 1200, 1600, 2000
 _WHOLE_IN_SINGLE = 15_000  # With many free variables a subsample tells little, so it takes far more to repay one.
 # The first subsample's largest size, and the growth from one to the next. Smaller steps guess better, in more stages.
-_FIRST_SAMPLE, _GROWTH = 800, 4
-_ROUGH = 100  # A subsample's tolerance, in `tol`. Its optimum is only a guess, so more digits would be wasted.
+_FIRST_SAMPLE, _GROWTH = 1200, 4
+_ROUGH = 50  # A subsample's tolerance, in `tol`. Its optimum is only a guess, so more digits would be wasted.
 # Up to this many variables, a few turns of so many pivots are tried on the whole. More would waste more on classes
 # that overlap.
 _QUICK_TRY, _QUICK_TURNS, _QUICK_PIVOTS = 6000, 6, 9
@@ -87,8 +87,8 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
             stride *= _GROWTH
     while stride > 1:
         rough = _stage(subsample(dual, stride), rough, _ROUGH * tol, checkpoint, single=single)
-        # With one support vector in twenty or fewer, larger samples would have little to add.
-        stride = 1 if 20 * np.count_nonzero(rough.beta) <= len(rough.dual) else stride // _GROWTH
+        # With one support vector in eight or fewer, larger samples would have little to add.
+        stride = 1 if 8 * np.count_nonzero(rough.beta) <= len(rough.dual) else stride // _GROWTH
     return _stage(dual, rough, tol, checkpoint, single=single)
 
 
@@ -103,7 +103,8 @@ def _quick_try(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution | Non
         if outcome == DONE:
             now = _moved(start, state.beta, whole, state, tol, checkpoint)
             return verified(now.ended("running", steps), tol, checkpoint)
-        errors = np.count_nonzero(dual.sign * (state.gradient + state.b[0]) < -1)
+        f = state.gradient + dual.target
+        errors = np.count_nonzero(dual.sign * (f - f.sum() / len(f)) < 0)  # So early, b is a poor guide.
         if outcome != UNFINISHED or errors > _FIRST_ERRORS * len(dual) / 2**turn:
             break
     return None

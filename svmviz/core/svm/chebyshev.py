@@ -6,11 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from svmviz.core.aligned import aligned
 from svmviz.core.arrays import Floats
-from svmviz.core.compiled import compiled
+from svmviz.core.compiled import compiled, compiled_inline
 from svmviz.core.svm.kernels import Kernel
 
 MOST_NODES = 512  # More would suit narrower Gaussians, but an axis's transform takes the square of this in memory.
+_BLOCK = 128  # Points. With more, their polynomials would not stay in the processor's first cache.
+
+_Four = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -58,27 +62,56 @@ def _nodes_and_transform(count: int) -> tuple[Floats, Floats]:
     return np.cos(angles), transform
 
 
+def sum_series(series: Floats, xs: Floats, ys: Floats) -> Floats:
+    """Σ series[q, p] Tq(ys) Tp(xs)."""
+    values, (rows, columns) = np.zeros(len(xs)), series.shape
+    if rows % 4:
+        series = np.vstack([series, np.zeros((-rows % 4, columns))])
+    _add_series(series, xs, ys, values, aligned(len(series) + columns + 4, _BLOCK, np.float64))
+    return values
+
+
 @compiled
-def sum_series(series: Floats, xs: Floats, ys: Floats, values: Floats, scratch: Floats) -> None:
-    """values = Σ series[q, p] Tq(ys) Tp(xs), a block of points at a time."""
+def _add_series(series: Floats, xs: Floats, ys: Floats, values: Floats, scratch: Floats) -> None:
+    """A block of points at a time, and four by four terms, since the loop is limited by its loads and stores."""
     rows, columns = series.shape
-    block, inner = scratch.shape[1], scratch[rows + columns]
-    for start in range(0, len(values), block):
-        total = values[start : start + block]
-        _chebyshev_rows(xs[start : start + block], scratch[:columns])
-        _chebyshev_rows(ys[start : start + block], scratch[columns : columns + rows])
-        for k in range(len(total)):
-            total[k] = 0.0
-        for q in range(rows):
-            for k in range(block):
-                inner[k] = 0.0
-            for p in range(0, columns, 4):  # Four terms at a time, since the loop is limited by its loads and stores.
-                c0, c1, c2, c3 = series[q, p], series[q, p + 1], series[q, p + 2], series[q, p + 3]
-                t0, t1, t2, t3 = scratch[p], scratch[p + 1], scratch[p + 2], scratch[p + 3]
-                for k in range(block):
-                    inner[k] += c0 * t0[k] + c1 * t1[k] + c2 * t2[k] + c3 * t3[k]
-            for k in range(len(total)):
-                total[k] += inner[k] * scratch[columns + q, k]
+    across, up, inner = scratch[:columns], scratch[columns:-4], scratch[-4:]
+    for start in range(0, len(values), _BLOCK):
+        total = values[start : start + _BLOCK]
+        _chebyshev_rows(xs[start : start + _BLOCK], across)
+        _chebyshev_rows(ys[start : start + _BLOCK], up)
+        for q in range(0, rows, 4):
+            for r in range(4):
+                for k in range(_BLOCK):
+                    inner[r, k] = 0.0
+            for p in range(0, columns, 4):
+                c0, c1, c2, c3 = (
+                    _four(series[q], p),
+                    _four(series[q + 1], p),
+                    _four(series[q + 2], p),
+                    _four(series[q + 3], p),
+                )
+                t0, t1, t2, t3 = across[p], across[p + 1], across[p + 2], across[p + 3]
+                s0, s1, s2, s3 = inner[0], inner[1], inner[2], inner[3]
+                for k in range(len(total)):
+                    t = t0[k], t1[k], t2[k], t3[k]
+                    s0[k] += _dot(c0, t)
+                    s1[k] += _dot(c1, t)
+                    s2[k] += _dot(c2, t)
+                    s3[k] += _dot(c3, t)
+            for r in range(4):
+                for k in range(len(total)):
+                    total[k] += inner[r, k] * up[q + r, k]
+
+
+@compiled_inline
+def _four(row: Floats, first: int) -> _Four:
+    return row[first], row[first + 1], row[first + 2], row[first + 3]
+
+
+@compiled_inline
+def _dot(c: _Four, t: _Four) -> float:
+    return c[0] * t[0] + c[1] * t[1] + c[2] * t[2] + c[3] * t[3]
 
 
 @compiled

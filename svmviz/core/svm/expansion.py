@@ -32,7 +32,7 @@ _MOST_RANGE = 1e3  # Between the sizes of terms in one box. More would cost digi
 _SERIES_ERROR = 1e-13  # Of the terms' size, with room to spare. More would only sum more points directly.
 _VALUES_PER_WINDOW = 150  # A point or a centre costs a lattice about as much as this many kernel values.
 # A series of up to this many terms is quicker than a lattice, given this many points to share its longer set-up.
-_SHORT_SERIES, _MANY_POINTS = 2000, 900
+_SHORT_SERIES, _MANY_POINTS = 3500, 900
 _NEGLIGIBLE = 1e-17  # A kernel value that is lost beside one of 1.
 _STRIPS = 32  # More would leave out more terms, but each has a fixed cost.
 _WORTH_SINGLE = 3_000_000  # Kernel values. Fewer are quick enough without compiling the loops a second time.
@@ -262,11 +262,7 @@ class Expansion:
             return y_axis.transform @ self._plain_grid(x_axis.positions, y_axis.positions) @ x_axis.transform.T
 
     def _interpolated(self, points: Floats, axes: list[Axis]) -> Floats:
-        series = self._series(axes)
-        values = np.empty(len(points))
-        xs, ys = axes[0].scaled(points[:, 0]), axes[-1].scaled(points[:, -1])
-        sum_series(series, xs, ys, values, np.zeros((sum(series.shape) + 1, 128)))
-        return values
+        return sum_series(self._series(axes), axes[0].scaled(points[:, 0]), axes[-1].scaled(points[:, -1]))
 
 
 def _places(xs: Floats, ys: Floats) -> Floats:
