@@ -2,7 +2,9 @@
 
 import argparse
 import platform
+import sys
 import time
+import traceback
 from importlib import import_module
 from pathlib import Path
 
@@ -32,10 +34,17 @@ arguments = parser.parse_args()
 if unknown := set(arguments.sections) - set(SECTIONS):
     parser.error(f"there is no section called {min(unknown)}")
 print(platform.platform(), "Python", platform.python_version())
+failed = []
 for name in arguments.sections or SECTIONS:
     section = getattr(import_module(f"tests.benchmarks.{SECTIONS[name]}"), name)
     print(f"\n## {name}: {section.__doc__}\n", flush=True)
     start = time.perf_counter()
-    section(arguments.seed, *[arguments.earlier] * (name == "earlier"))
+    try:
+        section(arguments.seed, *[arguments.earlier] * (name == "earlier"))
+    except Exception:  # Such as an answer that disagrees with a peer's. The other sections are still worth having.
+        traceback.print_exc()
+        failed.append(name)
     print(f"({time.perf_counter() - start:.0f} s)")
 print("\n## The targets\n", *targets, sep="\n")
+if failed:
+    sys.exit(f"These sections failed: {', '.join(failed)}")

@@ -53,8 +53,8 @@ def rate(name, seconds, at_least=None):
 def summarise(name, ratios, mean=None, lowest=None):
     """Some ratios, and the targets for their geometric `mean` and their `lowest`."""
     found, least = np.exp(np.log(ratios).mean()), min(ratios)
-    verdicts = [
-        judged(f"{name}: {what}", f"{figure:.1f}×", f"{target}×", figure >= target) if target else ""
-        for what, figure, target in (("mean", found, mean), ("lowest", least, lowest))
-    ]
-    print(f"=> {name}: geometric mean {found:.1f}× {verdicts[0]} from {least:.1f} {verdicts[1]} to {max(ratios):.1f}\n")
+    print(f"=> {name}: geometric mean {found:.2f}×, from {least:.2f} to {max(ratios):.2f}")
+    for what, figure, target in ("mean", found, mean), ("lowest", least, lowest):
+        if target:
+            print(f"   {what}", judged(f"{name}: {what}", f"{figure:.2f}×", f"{target}×", figure >= target))
+    print()

@@ -23,7 +23,8 @@ def race(problem, svm="c-svc", peers=("LIBSVM", "oneDAL", "LIBLINEAR"), **settin
 
 
 def stated(settings):
-    return ", ".join(value if isinstance(value, str) else f"{name} = {value:.3g}" for name, value in settings.items())
+    phrases = (value if isinstance(value, str) else f"{name} = {value:.3g}" for name, value in settings.items())
+    return ", ".join(phrases) or "the defaults"
 
 
 def drawn(rng, count, **ranges):
