@@ -23,7 +23,7 @@ def same_work(a: Experiment, b: Experiment) -> bool:
     return same_problem(a, b) and a.test is b.test and same_extras
 
 
-def _other_settings(saved: Experiment, now: Experiment) -> bool:
+def _only_settings_differ(saved: Experiment, now: Experiment) -> bool:
     return same_work(saved, now.but(settings=saved.settings, holdout=saved.holdout))
 
 
@@ -42,7 +42,7 @@ class Document(QObject):
         """The files that the work was read from, which no export may replace."""
         self.may_replace: Callable[[], bool] = lambda: True
         """The window puts its question about unsaved work here, so that nothing can open without it."""
-        self.only_tried: Callable[[Experiment, Experiment], bool] = _other_settings
+        self.only_tried: Callable[[Experiment, Experiment], bool] = _only_settings_differ
         """Whether the changes to an experiment that has no file are too slight to ask about."""
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_LIMIT)
@@ -54,7 +54,7 @@ class Document(QObject):
         self.experiment = opened.experiment
         self.origin = opened if saved else replace(opened, experiment=Experiment())
         self.inputs = {opened.path} if opened.path else set()
-        self.only_tried = _other_settings
+        self.only_tried = _only_settings_differ
         self.replaced.emit()
         self.changed.emit(False)
         self.history.clear()

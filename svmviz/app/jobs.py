@@ -16,10 +16,15 @@ from PySide6.QtCore import QObject, QThread, Signal
 from svmviz.core.errors import Cancelled, InputError
 from svmviz.core.meanwhile import Meanwhile
 
+Work = Callable[["Job"], Any]
 Callback = Callable[[Any], object]
-Stage = TypeVar("Stage")
+Result = TypeVar("Result")
 STACK_BYTES = 16 * 2**20
 """For any thread that may compile. numba recurses deeply, and macOS gives Qt's threads only 512 KB."""
+
+
+def ignore(progress: object) -> None:
+    pass
 
 
 class Job(QThread):
@@ -27,7 +32,7 @@ class Job(QThread):
 
     _posted = Signal(object)
 
-    def __init__(self, jobs: Jobs, work: Callable[[Job], Any], done: Callback, failed: Callback, reported: Callback):
+    def __init__(self, jobs: Jobs, work: Work, done: Callback, failed: Callback, reported: Callback):
         super().__init__(jobs)
         self.setStackSize(STACK_BYTES)
         self._work, self._done, self._failed, self._reported = work, done, failed, reported
@@ -80,28 +85,14 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._running
 
-    def start(
-        self,
-        owner: object,
-        work: Callable[[Job], Any],
-        done: Callback,
-        failed: Callback,
-        reported: Callback = lambda progress: None,
-    ) -> None:
+    def start(self, owner: object, work: Work, done: Callback, failed: Callback, reported: Callback = ignore) -> None:
         self.cancel(owner)
         job = Job(self, work, done, failed, reported)
         self._running[job] = owner
         job.finished.connect(self._forget)
         job.start()
 
-    def save(
-        self,
-        path: Path,
-        work: Callable[[Job], Any],
-        done: Callback,
-        failed: Callback,
-        reported: Callback = lambda progress: None,
-    ) -> None:
+    def save(self, path: Path, work: Work, done: Callback, failed: Callback, reported: Callback = ignore) -> None:
         """Start a job that writes `path`, which is its owner. Unless it is cancelled by name, it finishes."""
         turn = self._turns[path]
 
@@ -140,11 +131,11 @@ class Jobs(QObject):
         job.deleteLater()
 
 
-def paced(stages: Iterable[Stage], seconds: float = 0.1) -> Iterator[Stage]:
-    """The first and last stages, and only as many between them as the window can draw."""
+def paced(results: Iterable[Result], seconds: float = 0.1) -> Iterator[Result]:
+    """The first and last results, and only as many between them as the window can draw."""
     due, skipped = 0.0, []
-    for stage in stages:
-        skipped = [stage]
+    for result in results:
+        skipped = [result]
         if time.monotonic() >= due:
             due = time.monotonic() + seconds
             yield skipped.pop()

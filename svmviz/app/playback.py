@@ -13,6 +13,7 @@ from svmviz.core.svm.settings import SPECS
 SPEEDS = (1, 2, 5, 10, 20, 60, 200, 1000, 10_000, math.inf)
 """Steps a second."""
 _END = int(SPECS["max_steps"].high)
+"""The step that stands for a run's last, while it is not yet known which that is."""
 
 
 class Playback(QObject):
@@ -24,7 +25,10 @@ class Playback(QObject):
         self._frame: Frame | None = None
         self._current = False
         self.speed: float = 20
-        self._owed, self._last_tick, self._overdue = 0.0, 0.0, False
+        self._owed, self._last_tick = 0.0, 0.0
+        """The steps that the clock has called for and that are not yet taken, and when they were last counted."""
+        self._overdue = False
+        """Whether the last tick found the solver still at work."""
         # A little over sixty ticks a second, which makes up for those that are lost while a pane is written.
         self._timer = QTimer(self, interval=15, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)

@@ -14,6 +14,7 @@ from svmviz.io.experiment import SUFFIX, save_experiment
 
 _DELAY_MS = 500
 _LONGEST_WAIT = 5
+"""Seconds."""
 
 
 class Recovery(QObject):

@@ -60,12 +60,15 @@ class Session(QObject):
         self.readings: dict[str, float | str] = {}
         """What panels say of their own controls, which are no part of the experiment. A lesson may watch these."""
         self._code = 1
-        self._asked = self._answered = self._oldest_wanted = self._renumbered_at = 0
+        self._asked = self._answered = 0
+        """The numbers of the newest request, and of the one that the picture answers."""
+        self._oldest_wanted = self._renumbered_at = 0
+        """Likewise, of the last that was no part of a drag, and of the last that gave the points other numbers."""
         self._last = self.experiment
         self._late = QTimer(self, singleShot=True, interval=_LATE_MS)
         self._late.timeout.connect(self._on_late)
         self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
-        self._lull.timeout.connect(self.settle)
+        self._lull.timeout.connect(self.finalise)
         self._dragging = False
         self._awaiting_final: Callable[[], object] | None = None
         self._worker = Worker(self)
@@ -105,6 +108,11 @@ class Session(QObject):
         return self.picture is not None and self.picture.frame.provisional
 
     @property
+    def final(self) -> bool:
+        """Whether the picture will stay as it is until the next change."""
+        return self.current and not self.provisional
+
+    @property
     def numbers_hold(self) -> bool:
         """Whether a point's number in the picture means the same point now. If not, no view may act on it."""
         return self.picture is not None and self._answered >= self._renumbered_at
@@ -114,16 +122,23 @@ class Session(QObject):
         return NOTHING if self.hovered is None else np.array([self.hovered])
 
     @property
+    def marked_rows(self) -> Ints:
+        """The points that every view lights up: those selected, and the one under the mouse."""
+        return np.append(self.selection, self.hovered_rows)
+
+    @property
     def code(self) -> int:
         """The class that new points get."""
         return min(self._code, len(self.experiment.classes) - 1)
 
     def choose_class(self, code: int) -> None:
-        """Selected points move to it. A number past the last class makes a new class."""
+        """While live, selected points move to it, and a number past the last class makes a new class."""
         experiment = self.experiment
-        code = min(code, len(experiment.classes) - (experiment.step is not None), MAX_CLASSES - 1)
+        live = experiment.step is None
+        most = min(len(experiment.classes) + 1, MAX_CLASSES) if live else len(experiment.classes)
+        code = min(code, most - 1)
         name, changed = "Add class", experiment.with_classes(code + 1)
-        if experiment.step is None and (experiment.points.codes[self.selection] != code).any():
+        if live and (experiment.points.codes[self.selection] != code).any():
             name = f"Relabel {counted(len(self.selection), 'point')}"
             changed = changed.but(points=experiment.points.relabelled(self.selection, code))
         self._code = code
@@ -184,6 +199,9 @@ class Session(QObject):
         else:
             show(looked_at(asked, kind, axes))
 
+    def toggle_layer(self, layer: str) -> None:
+        self.document.look(layers=self.experiment.layers ^ {layer})
+
     def select(self, rows: Ints) -> None:
         if len(rows) or len(self.selection):
             self.selection = rows
@@ -207,20 +225,20 @@ class Session(QObject):
         self.palette = palette
         self._ask(False)
 
-    def settle(self) -> None:
+    def finalise(self) -> None:
         """A drag has ended. Solve afresh, so that what stays on screen does not depend on the way there."""
         self._dragging = False
         if self.current and self.provisional:
             self._request(warm=False, urgent=True, final=True)
 
     def when_final(self, act: Callable[[], object]) -> None:
-        """Act once the picture is current and not provisional. A later call, or another experiment, calls it off."""
-        if self.current and not self.provisional:
+        """Act once the picture is final. A later call, or another experiment, calls it off."""
+        if self.final:
             act()
         else:
             self._awaiting_final = act
             self.said.emit("Waiting for the final picture…")
-            self.settle()
+            self.finalise()
 
     def close(self) -> None:
         self.jobs.stop()
@@ -267,10 +285,10 @@ class Session(QObject):
         if seen and self.current and seen.mirrored != self.experiment.projection.mirrored:  # For figures and the file.
             self.document.look(projection=self.experiment.projected(mirrored=seen.mirrored).projection)
         if not self._dragging:
-            self.settle()
+            self.finalise()
         elif self.provisional:
             self._lull.start()
-        if self._awaiting_final and self.current and not self.provisional:
+        if self._awaiting_final and self.final:
             act, self._awaiting_final = self._awaiting_final, None
             self.said.emit("")
             act()

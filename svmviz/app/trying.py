@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -27,6 +28,13 @@ from svmviz.scene.parts import Part
 _FARTHEST = 1e30  # A view that took in more could not be drawn.
 
 
+class Tried(NamedTuple):
+    """One point's arithmetic, and its place."""
+
+    trial: Trial
+    predicted: Predicted
+
+
 class Trying(QObject):
     """None of this is part of the experiment. It is worked out only when asked for, and only while it is `shown`."""
 
@@ -45,15 +53,14 @@ class Trying(QObject):
         """The file's, which can be a frame behind."""
         self._frame: Frame | None = None
         self._answer: Answer | None = None
-        self._tried: tuple[Trial, Predicted] | None = None
+        self._tried: Tried | None = None
         self._features, self._predicting = self.features, False
-        document.changed.connect(lambda: self._forget() if self.features != self._features else None)
+        document.changed.connect(self._on_change)
         document.replaced.connect(self._forget)
 
     @property
     def features(self) -> tuple[str, ...]:
-        experiment = self._document.experiment
-        return experiment.names[:-1] if experiment.regression else experiment.names
+        return self._document.experiment.feature_names
 
     def follow(self, frame: Frame) -> None:
         self._frame = frame
@@ -72,7 +79,7 @@ class Trying(QObject):
         if frame is None or frame.model is None or frame.model.empty or frame.experiment.hides_optimum:
             return None
         experiment, old = frame.experiment, self._answer
-        if experiment.names[: len(experiment.names) - experiment.regression] != self.features:
+        if experiment.feature_names != self.features:
             return None
         pair = min(experiment.pair, len(frame.model.solutions) - 1)
         if old is None or old.whole is not frame.model or (old.pair, old.names) != (pair, self.features):
@@ -108,13 +115,16 @@ class Trying(QObject):
         self.try_point(experiment.plane.moved(start, xy)[:count])
 
     @property
-    def tried(self) -> tuple[Trial, Predicted] | None:
-        """The point's arithmetic and its place."""
+    def tried(self) -> Tried | None:
         if self.point is None or not self.shown or self._frame is None or (answer := self.answer) is None:
             return None
-        if self._tried is None or self._tried[0].x is not self.point or self._tried[1].frame is not self._frame:
+        if (
+            self._tried is None
+            or self._tried.trial.x is not self.point
+            or self._tried.predicted.frame is not self._frame
+        ):
             try:
-                self._tried = Trial.of(answer, self.point), Predicted.of(self._frame, self.point[None])
+                self._tried = Tried(Trial.of(answer, self.point), Predicted.of(self._frame, self.point[None]))
             except InputError:  # The model has changed since the point was accepted.
                 self._tried = None
         return self._tried
@@ -185,9 +195,13 @@ class Trying(QObject):
         parts: list[Part] = []
         if self.shown and self.predicted is not None and self.predicted.suits(drawn) and self.answer is not None:
             parts += predicted_parts(self.predicted, palette)
-        if (tried := self.tried) and tried[1].suits(drawn) and np.isfinite(tried[1].places).all():
+        if (tried := self.tried) and tried.predicted.suits(drawn) and np.isfinite(tried.predicted.places).all():
             parts += trial_parts(*tried, places, hovered, palette)
         return parts
+
+    def _on_change(self) -> None:
+        if self.features != self._features:
+            self._forget()
 
     def _forget(self) -> None:
         self._features, self.point, self._frame = self.features, None, None

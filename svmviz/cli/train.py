@@ -145,7 +145,7 @@ def _sweep(name: str, values: str) -> Sweep:
 
 
 def _fields(frame: Frame, model: Model, validation: float | None) -> dict[str, Any]:
-    names, score, tested = frame.experiment.dataset().feature_names, frame.training_score, frame.test_score
+    names, score, tested = frame.experiment.feature_names, frame.training_score, frame.test_score
     assert score is not None
     fields = {
         "n": int(model.trained.sum()),

@@ -61,12 +61,12 @@ class Driver:
 
     def settle(self):
         for _ in range(2):
-            self.wait(lambda: self.session.current and not self.session.provisional and self.session.jobs.idle)
+            self.wait(lambda: self.session.final and self.session.jobs.idle)
 
     def pixel(self, xy, view=None):
         view = view or self.window.canvas
         x, y = view.viewport.to_pixels(np.array([xy], float))[0]
-        return (QPointF(x, y) + view.plot.stage.scenePos()).toPoint()
+        return (QPointF(x, y) + view.plot.inside.scenePos()).toPoint()
 
     def click(self, xy, button=LEFT, modifier=NONE, view=None):
         view = view or self.window.canvas

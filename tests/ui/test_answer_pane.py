@@ -68,7 +68,7 @@ def test_a_point_in_the_margin_view_of_many_features(make_app):
     app = make_app("ten-features")
     pane, places = app.panel("answer"), app.frame.places.points
     app.type(pane.point.field, ", ".join(map(str, app.xy[5])))
-    assert app.session.trying.tried[1].places[0] == pytest.approx(places[5])
+    assert app.session.trying.tried.predicted.places[0] == pytest.approx(places[5])
     alone = places[:, 0].argmax()
     app.drag(places[5], places[alone])
     assert app.session.trying.point.tolist() == app.xy[alone].tolist()

@@ -72,7 +72,7 @@ def test_squares_are_square_and_grow_with_their_text(app):
         app.window.resize(*size)
         panel = app.panel("evaluation")
         come_to_rest(app)
-        stages = [view.plot.stage for view in in_sight(panel, SceneView)]
+        stages = [view.plot.inside for view in in_sight(panel, SceneView)]
         assert len(stages) == 2
         assert [stage.width() for stage in stages] == pytest.approx([stage.height() for stage in stages], abs=2)
         sides.append(stages[0].width())

@@ -106,12 +106,17 @@ class Experiment:
     def regression(self) -> bool:
         return self.settings.task == "regression"
 
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The coordinates' names, but for a regression's target."""
+        return self.names[:-1] if self.regression else self.names
+
     def dataset(self, points: Points | None = None) -> Dataset:
         """The points, or others like them, as the chosen type of SVM reads them."""
         points, task = self.points if points is None else points, self.settings.task
         if self.regression:
             X, y = points.coordinates[:, :-1], points.coordinates[:, -1]
-            return Dataset(X, y, task, self.names[:-1], self.names[-1])
+            return Dataset(X, y, task, self.feature_names, self.names[-1])
         labelled = task == "classification" or points is self.test
         labels = np.array(self.classes)[points.codes] if labelled else None
         return Dataset(points.coordinates, labels, task, self.names, self.label_name)

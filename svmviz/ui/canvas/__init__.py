@@ -1,1 +1,1 @@
-"""The main picture, and the mouse on it."""
+"""The canvas, and the words and switches that stand with it."""

@@ -44,6 +44,7 @@ class Canvas(SceneView):
         self._mouse: Mouse | None = None
         self._equal: bool | None = None
         self._visible: View | None = None
+        """The view that the plot last showed, and reported to the experiment."""
         self._drawn = Frame(session.experiment)
         self.comparing = Comparing(session)
         self.line_bar = LineBar(session, self.comparing)
@@ -56,7 +57,7 @@ class Canvas(SceneView):
         self.plot.mouse.connect(self._on_mouse)
         self.plot.wheeled.connect(self._on_wheel)
         self.plot.left.connect(self._on_leave)
-        self.plot.stage.sigResized.connect(self._on_resize)
+        self.plot.inside.sigResized.connect(self._on_resize)
         session.document.changed.connect(self._on_change)
         session.document.replaced.connect(self.narrow_axes)
         session.pictured.connect(self.redraw)
@@ -67,33 +68,35 @@ class Canvas(SceneView):
     @property
     def places(self) -> Floats:
         """Where the experiment's points are drawn. It is empty while the picture is still that of other points."""
-        if self._edits:
+        if self._editable:
             return self._session.experiment.places.points
         same = self._drawn.experiment.points is self._session.experiment.points
         return self._drawn.places.points if same else np.empty((0, 2))
 
     @property
-    def _edits(self) -> bool:
+    def _editable(self) -> bool:
         """Whether a place on the canvas stands for a point. In the margin view it stands for many."""
         return "margin" not in (self._session.experiment.projection.kind, self._drawn.experiment.projection.kind)
 
     def redraw(self) -> None:
         self._soon.stop()
-        session, now = self._session, Frame(self._session.experiment)
-        picture, experiment, palette = session.picture or Picture(now, [], []), now.experiment, session.palette
+        session = self._session
+        experiment, palette = session.experiment, session.palette
+        unsolved = Picture(Frame(experiment), [], [])
+        picture = session.picture or unsolved
         if experiment.projection.kind == "margin":  # Its points have no places until they are solved.
             self._drawn = picture.frame
-        else:
-            self._drawn = now
+        else:  # The points are drawn as they are now, over the last field that has these axes.
+            self._drawn = unsolved.frame
             if picture.frame.edge_on or picture.frame.experiment.plane.names != experiment.plane.names:
-                picture = Picture(now, [], [])
+                picture = unsolved
         if session.reach:
             picture = with_reach(picture, experiment, self.places, session.reach, self.viewport.view, palette)
         if session.delay:
             veil = Areas([rectangle(*self.viewport.view)], faded(palette.paper, 0.75), smooth=False)
             picture = Picture(picture.frame, [*picture.below, *picture.above, veil], [])
         scene = canvas_scene(picture, palette, ahead=self._drawn)
-        glow = highlight(self.places, np.append(session.selection, session.hovered_rows), experiment, palette)
+        glow = highlight(self.places, session.marked_rows, experiment, palette)
         self.show_scene(replace(scene, parts=[*scene.parts, glow, *self._overlay()]), palette, keep_view=True)
         if self._drawn.edge_on is not None and experiment.view is None:
             self.set_view(scene.view)
@@ -103,26 +106,24 @@ class Canvas(SceneView):
             self.redraw()
 
     def _overlay(self) -> list[Part]:
-        session = self._session
+        session, experiment, palette = self._session, self._session.experiment, self._session.palette
         places = self.places if session.numbers_hold else np.empty((0, 2))
-        parts = session.trying.parts(self._drawn, places, session.hovered_rows.tolist(), session.palette)
+        parts = session.trying.parts(self._drawn, places, session.hovered_rows.tolist(), palette)
         parts += self._gesture.overlay() if self._gesture else []
-        if (experiment := self._session.experiment).line and experiment.line_in_sight:
-            parts += handle_marks(experiment.line, self._session.palette)
+        if experiment.line and experiment.line_in_sight:
+            parts += handle_marks(experiment.line, palette)
         if self._mouse is not None and self._has_radius:
             turn = np.linspace(0, 2 * np.pi, 60)
-            rim = self.viewport.to_data(
-                self._mouse.pixels + self.radius * np.column_stack([np.cos(turn), np.sin(turn)])
-            )
-            palette = self._session.palette
-            parts.append(Lines([rim], palette.colour(self._session.code) if self.tool == "brush" else palette.ink, 1.3))
+            rim = self._mouse.pixels + self.radius * np.column_stack([np.cos(turn), np.sin(turn)])
+            colour = palette.colour(session.code) if self.tool == "brush" else palette.ink
+            parts.append(Lines([self.viewport.to_data(rim)], colour, 1.3))
         if self._mouse is not None and self.tool == "pointer":  # A spot that the back row can follow.
-            parts.append(Marks(self._mouse.xy[None], size=22, fill=faded(self._session.palette.warning, 0.3)))
+            parts.append(Marks(self._mouse.xy[None], size=22, fill=faded(palette.warning, 0.3)))
         return parts
 
     @property
     def _has_radius(self) -> bool:
-        has_radius = self.tool == "erase" or (self.tool == "brush" and self._edits)
+        has_radius = self.tool == "erase" or (self.tool == "brush" and self._editable)
         return has_radius and self._session.experiment.step is None
 
     def _on_change(self) -> None:
@@ -173,7 +174,7 @@ class Canvas(SceneView):
         try:
             if event.type() == QEvent.Type.MouseButtonRelease:
                 self._gesture = None
-                self._session.settle()
+                self._session.finalise()
             elif event.type() != QEvent.Type.MouseMove:
                 self.setFocus()
                 if 0 <= pixels[0] <= mouse.viewport.width and 0 <= pixels[1] <= mouse.viewport.height:
@@ -203,7 +204,7 @@ class Canvas(SceneView):
         return grip if grip is gestures.Turn or (point is None and not self._has_radius) else None
 
     def _hover(self, mouse: Mouse) -> None:
-        point, fixed = self._point_at(mouse), self._session.experiment.step is not None or not self._edits
+        point, fixed = self._point_at(mouse), self._session.experiment.step is not None or not self._editable
         if gestures.Try.within_reach(self._session, mouse, self.zoom):
             shape, point = _Cursor.OpenHandCursor, None
         elif grip := self._grip(mouse, point):
@@ -232,11 +233,11 @@ class Canvas(SceneView):
         if not other and session.experiment.line and (grip := self._grip(mouse, point)):
             return grip(session, mouse, session.experiment.line)
         code = int(session.code == 0) if other else session.code
-        if self.tool == "brush" and self._edits:
+        if self.tool == "brush" and self._editable:
             return gestures.Spray(session, mouse, code, self.radius)
         if self.tool == "erase":
             return gestures.Erase(session, mouse, self.radius, self.places)
-        if self.tool == "add" and self._edits and (point is None or other):
+        if self.tool == "add" and self._editable and (point is None or other):
             session.select(NOTHING)
             return gestures.Add(session, mouse, code)
         if point is None:
@@ -246,14 +247,15 @@ class Canvas(SceneView):
             return None
         if point not in session.selection:
             session.select(np.array([point]))
-        return gestures.Drag(session, mouse, session.selection) if self._edits else None
+        return gestures.Drag(session, mouse, session.selection) if self._editable else None
 
     def _click_while_stepping(self, near: list[int]) -> None:
         """A second click on points that coincide takes the next of them, so that they can be picked as a pair."""
         session = self._session
         first = int(session.selection[0]) if len(session.selection) == 1 else None
         if first in near:
-            near = near[near.index(first) + 1 :] + near[: near.index(first) + 1]
+            after = near.index(first) + 1
+            near = near[after:] + near[:after]
         if self.picking and near and first is not None and near[0] != first:
             session.select(NOTHING)
             session.pick_pair(first, near[0])

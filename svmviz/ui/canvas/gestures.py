@@ -135,7 +135,9 @@ def line_grip(mouse: Mouse, line: Line, mine: Attempt, zoom: float) -> type[Line
         return Turn
     f, per_pixel = _under(mouse, mine)
     to_line, to_margin = abs(f) / per_pixel, abs(abs(f) - 1) / per_pixel
-    return None if min(to_line, to_margin) > _LINE_REACH * zoom else Slide if to_line < to_margin else Widen
+    if min(to_line, to_margin) > _LINE_REACH * zoom:
+        return None
+    return Slide if to_line < to_margin else Widen
 
 
 def _under(mouse: Mouse, mine: Attempt) -> tuple[float, float]:
@@ -154,7 +156,7 @@ class Try(Gesture):
     @staticmethod
     def within_reach(session: Session, mouse: Mouse, zoom: float) -> bool:
         tried = session.trying.tried
-        return tried is not None and bool(mouse.near(tried[1].places, _HANDLE_REACH * zoom))
+        return tried is not None and bool(mouse.near(tried.predicted.places, _HANDLE_REACH * zoom))
 
     def move(self, mouse: Mouse) -> None:
         self.session.trying.drag_to(mouse.snapped(mouse.xy), next(iter(mouse.near(self._places, np.inf)), None))
@@ -170,10 +172,10 @@ class Spray(Gesture):
     def move(self, mouse: Mouse) -> None:
         if np.hypot(*(mouse.pixels - self._last)) >= self._radius / 4:
             self._last, count = mouse.pixels, max(1, round(self._radius / 14))
-            offsets = (
-                self._radius * np.sqrt(self._random.random(count)) * np.exp(2j * np.pi * self._random.random(count))
-            )
-            xy = mouse.rounded(mouse.viewport.to_data(mouse.pixels + np.column_stack([offsets.real, offsets.imag])))
+            distances = self._radius * np.sqrt(self._random.random((count, 1)))  # Evenly over the disc.
+            turns = 2 * np.pi * self._random.random(count)
+            pixels = mouse.pixels + distances * np.column_stack([np.cos(turns), np.sin(turns)])
+            xy = mouse.rounded(mouse.viewport.to_data(pixels))
             experiment = self.session.experiment
             self.edit("Spray points", experiment.points.plus(experiment.in_slice(xy), self._code))
 
@@ -210,11 +212,8 @@ class Band(Gesture):
         self.session.select(np.flatnonzero(inside))
 
     def overlay(self) -> list[Part]:
-        outline, accent = (
-            rectangle(self._low[0], self._high[0], self._low[1], self._high[1]),
-            self.session.palette.accent,
-        )
-        return [Areas([outline], faded(accent, 0.08), accent)]
+        (left, bottom), (right, top), accent = self._low, self._high, self.session.palette.accent
+        return [Areas([rectangle(left, right, bottom, top)], faded(accent, 0.08), accent)]
 
 
 class Pan(Gesture):

@@ -40,7 +40,7 @@ class NumberRow(QWidget):
             self.slider.setPageStep(1 if spec.kind is int else 40)
             self.slider.sliderPressed.connect(self._new_gesture)
             self.slider.sliderReleased.connect(self._new_gesture)
-            self.slider.sliderReleased.connect(session.settle)
+            self.slider.sliderReleased.connect(session.finalise)
             layout.addWidget(self.slider)
 
     def show_value(self, settings: Settings, spread: float = 1.0) -> None:

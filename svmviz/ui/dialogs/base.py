@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QWidget
 
-from svmviz.app.jobs import Job
+from svmviz.app.jobs import Callback, Job, Work, ignore
 from svmviz.app.session import Session
 from svmviz.ui.controls.layouts import footer
 from svmviz.ui.controls.text import Message
@@ -36,10 +35,10 @@ class Dialog(QDialog):
     def footer(self) -> QLayout:
         return footer(self.message, self.buttons)
 
-    def work(self, work: Callable[[Job], Any], done: Callable[[Any], object], reported: Any = lambda _: None) -> None:
+    def work(self, work: Work, done: Callback, reported: Callback = ignore) -> None:
         self.session.jobs.start(self, work, done, self.fail, reported)
 
-    def save(self, path: Path, work: Callable[[Job], str | None], reported: Any = lambda _: None) -> None:
+    def save(self, path: Path, work: Callable[[Job], str | None], reported: Callback = ignore) -> None:
         """Write a file, and then close. `work` may return the news, if there is more to say than the file's name."""
 
         def failed(text: str) -> None:

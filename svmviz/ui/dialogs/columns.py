@@ -1,6 +1,6 @@
 """Choosing a file's variable, label, features and classes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTableWidget, QTableWidgetItem, QWidget
@@ -78,20 +78,18 @@ class ColumnsDialog(Dialog):
         self.cells.setHorizontalHeaderLabels([each.name for each in columns])
         for k, each in enumerate(columns):
             for place in range(count):
-                self.cells.setItem(
-                    place, k, QTableWidgetItem(label_text(each.values[place]) if each.present[place] else "")
-                )
+                text = label_text(each.values[place]) if each.present[place] else ""
+                self.cells.setItem(place, k, QTableWidgetItem(text))
         self.cells.resizeColumnsToContents()
         fill(self.label, {_NONE: "None"} | {k: each.name for k, each in enumerate(table.columns)})
         self.features.clear()
         self.features.addItems([each.name for each in table.columns])
-        label = _NONE if choice.label is None else choice.label
-        for box, key in (self.variable, number), (self.label, label):
-            choose(box, key)
+        choose(self.variable, number)
+        choose(self.label, _NONE if choice.label is None else choice.label)
         choose(self.task, choice.task)
         self._labels = []
         self._tick(choice.features)
-        self._set_label(choice)
+        self._list_classes(choice.classes)
 
     def _numeric(self) -> list[int]:
         columns = self._source.tables[self.variable.currentData()].columns
@@ -109,11 +107,14 @@ class ColumnsDialog(Dialog):
                 self.features.item(k).setHidden(k not in numeric)
         self._update()
 
-    def _set_label(self, choice: object = None) -> None:
+    def _set_label(self, _: object) -> None:
+        self._list_classes({})
+
+    def _list_classes(self, fates: Mapping[Label, Label | None]) -> None:
+        """A class's fate is the one that it joins, or None to drop it."""
         label, table = self.label.currentData(), self._source.tables[self.variable.currentData()]
         listed = label != _NONE and self.task.currentData() == "classification"
         self._labels = table.columns[label].distinct[:_MOST_CLASSES].tolist() if listed else []
-        fates = choice.classes if isinstance(choice, Choice) else {}
         self.classes.setRowCount(len(self._labels))
         for place, own in enumerate(self._labels):
             merges = {k: f"Merge into {label_text(other)}" for k, other in enumerate(self._labels) if k != place}

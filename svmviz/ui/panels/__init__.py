@@ -1,1 +1,1 @@
-"""One module for each dock."""
+"""One module for each panel, and for the larger parts of some."""

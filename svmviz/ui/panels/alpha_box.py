@@ -7,7 +7,7 @@ from svmviz.core.study.frame import Frame
 from svmviz.scene.alpha_box import alpha_box
 from svmviz.ui.controls.layouts import column
 from svmviz.ui.panels.base import Drawing, Panel
-from svmviz.ui.render.scene_view import SheetView
+from svmviz.ui.render.sheet_view import SheetView
 
 
 class AlphaBoxPanel(Panel):

@@ -103,7 +103,7 @@ class AnswerPanel(Panel):
         self.file.refresh()
         if self.folds["table"].is_open:
             tried = self.session.trying.tried
-            self.table.show_table(KktTable.of(answer, tried[0] if tried else None))
+            self.table.show_table(KktTable.of(answer, tried.trial if tried else None))
         if self.folds["working"].is_open:
             self.working.show_blocks(working(answer))
         if self.folds["programme"].is_open:

@@ -57,24 +57,32 @@ class _Cells(QAbstractTableModel):
     def columnCount(self, parent: Any = None) -> int:
         return len(self.header)
 
+    @property
+    def case_column(self) -> int:
+        """The last, and the only one of words."""
+        return len(self.header) - 1
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
+        is_case = section == self.case_column
+        if role == _Role.DisplayRole:
+            return _INDENT * is_case + self.header[section]
         if role == _Role.TextAlignmentRole:
-            return _LEFT if section == len(self.header) - 1 else _RIGHT
-        return _INDENT * (section == len(self.header) - 1) + self.header[section] if role == _Role.DisplayRole else None
+            return _LEFT if is_case else _RIGHT
+        return None
 
     def data(self, index: Any, role: int = _Role.DisplayRole) -> Any:
-        if role == _Role.ToolTipRole:
-            return self.texts(index.row())[-1]
+        row, is_case = index.row(), index.column() == self.case_column
+        if role == _Role.DisplayRole and is_case:
+            return _INDENT + (self._case(row) if self.brief else self.texts(row)[-1])
         if role == _Role.DisplayRole:
-            text = self.texts(index.row())[index.column()]
-            if index.column() < len(self.header) - 1:
-                return text
-            return _INDENT + (self._case(index.row()) if self.brief else text)
+            return self.texts(row)[index.column()]
+        if role == _Role.ToolTipRole:
+            return self.texts(row)[-1]
         if role == _Role.TextAlignmentRole:
-            return _LEFT if index.column() == len(self.header) - 1 else _RIGHT
-        if role == _Role.BackgroundRole and self.marked[index.row()]:
+            return _LEFT if is_case else _RIGHT
+        if role == _Role.BackgroundRole and self.marked[row]:
             return colour_of(faded(self._session.palette.accent, 0.15))
         return None
 
@@ -122,7 +130,7 @@ class AnswerTable(QTableView):
         self._fit_cases()
 
     def _fit_cases(self) -> None:
-        room = self.viewport().width() - sum(map(self.columnWidth, range(len(self.cells.header) - 1)))
+        room = self.viewport().width() - sum(map(self.columnWidth, range(self.cells.case_column)))
         self.cells.brief = room < self.fontMetrics().horizontalAdvance(_LONGEST_CASE) + 8
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -130,21 +138,18 @@ class AnswerTable(QTableView):
 
     def _point(self, index: QModelIndex) -> int | None:
         """None while the table still has the numbers from before a deletion."""
-        answer, frame = self.cells.table and self.cells.table.answer, self._session.frame
-        holds = (
-            self._session.numbers_hold
-            and answer
-            and frame
-            and len(answer.model.training.X) == len(frame.experiment.points)
-        )
-        return int(self.cells.points[index.row()]) if holds else None
+        table, frame = self.cells.table, self._session.frame
+        if table is None or frame is None or not self._session.numbers_hold:
+            return None
+        is_behind = len(table.answer.model.training.X) != len(frame.experiment.points)
+        return None if is_behind else int(self.cells.points[index.row()])
 
     def _select(self, index: QModelIndex) -> None:
         if (point := self._point(index)) is not None:
             self._session.select(np.array([point]))
 
     def _mark(self) -> None:
-        self.cells.marked = np.isin(self.cells.points, np.append(self._session.selection, self._session.hovered_rows))
+        self.cells.marked = np.isin(self.cells.points, self._session.marked_rows)
         self.viewport().update()
 
     def _follow_marks(self) -> None:

@@ -15,7 +15,7 @@ from svmviz.scene.parts import Sheet
 from svmviz.ui.controls.layouts import column, row
 from svmviz.ui.controls.switch import Switch
 from svmviz.ui.panels.base import Drawing, Panel
-from svmviz.ui.render.scene_view import SheetView
+from svmviz.ui.render.sheet_view import SheetView
 
 
 class ChartsPanel(Panel):

@@ -24,8 +24,9 @@ from svmviz.ui.controls.questions import ALL_FILES, ask_path
 from svmviz.ui.controls.text import label
 from svmviz.ui.controls.text_table import TextTable
 from svmviz.ui.controls.widgets import button, combo
-from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.render.scene_view import SheetView
+from svmviz.ui.panels.base import Drawing
+from svmviz.ui.panels.study import Study
+from svmviz.ui.render.sheet_view import SheetView
 
 _INVITATION = "Open or paste the steps that your program printed, or its final α and b."
 _ROLES = {"right": "heading", "short": "heading", "wrong": "error"}
@@ -36,7 +37,7 @@ class CheckPanel(Study):
         super().__init__(session)
         self._read: Callable[[], Submission] | None = None
         self._result: tuple[Frame, Report] | None = None
-        self._asked_for, self._resolved = False, session.experiment.settings
+        self._resolved = session.experiment.settings
         self.settings, self.diagnosis, self.code = label(role="muted", wrap=True), label(wrap=True), label(wrap=True)
         self.code.setStyleSheet("font-family: Consolas, Menlo, 'DejaVu Sans Mono', monospace;")
         self.code.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -49,7 +50,7 @@ class CheckPanel(Study):
 
         self.open = button("Open…", "Choose a file with your trace, or your final α and b.", self._choose)
         self.paste = button("Paste", "Check your program's output, from the clipboard.", self._paste)
-        self.again = button("Check again", "Read the file again, after you have changed your program.", self._check)
+        self.again = button("Check again", "Read the file again, after you have changed your program.", self.restart)
         self.watch = button("Watch", "Show your run on the canvas, with its numbers in the Step pane.", self._watch)
         self.language = combo("Language", "Your program's language.", LANGUAGES, lambda _: self._show_code())
         self.copy = button("Copy", "Put these lines on the clipboard.", self._copy)
@@ -71,22 +72,17 @@ class CheckPanel(Study):
         if path := ask_path(self, "Open your program's output", ALL_FILES):
             self.session.document.inputs.add(path)
             self._read = lambda: read_submission(path)
-            self._check()
+            self.restart()
 
     def _paste(self) -> None:
         if text := QGuiApplication.clipboard().text():
             self._read = lambda: parse_submission(text)
-            self._check()
+            self.restart()
         else:
             self.say("The clipboard holds no text. Copy your program's output first.", "error")
 
-    def _check(self) -> None:
-        """Only a check that was asked for moves the canvas. One that follows an edit must not get in its way."""
-        self.restart()
-        self._asked_for = True
-
     def study(self, experiment: Experiment) -> None:
-        read, self._asked_for = self._read, False
+        read = self._read
         self._resolved = experiment.settings.resolved(experiment.dataset().X)
         self.settings.setText(f"Your program must use the canvas's points and settings: {self._resolved.caption()}.")
         self._show_code()
@@ -109,24 +105,20 @@ class CheckPanel(Study):
         self.table.show_rows([(name, number(theirs, 6), number(right, 6)) for name, theirs, right in report.comparison])
         self.watch.setText("Show the last step" if report.ok else "Show the wrong step")
         self.lines.button.setChecked(False)
-        for widget, shown in (
-            (self.diagnosis, True),
-            (self._uses, True),
-            (self.watch, report.run),
-            (self.sheet, not report.run),
-        ):
-            widget.setVisible(bool(shown))
+        self.diagnosis.show()
+        self._uses.show()
+        self.watch.setVisible(bool(report.run))
+        self.sheet.setVisible(not report.run)
         self.redraw()
-        if self._asked_for:
+        if self.asked:  # A check that only follows an edit must not move the canvas.
             self._show_run()
 
     def _show_run(self) -> None:
-        if (
-            self._result
-            and (run := self._result[1].run)
-            and same_problem(self._result[0].experiment, self.session.experiment)
-        ):
-            self.session.playback.show_given(run)
+        if self._result is None:
+            return
+        optimum, report = self._result
+        if report.run and same_problem(optimum.experiment, self.session.experiment):
+            self.session.playback.show_given(report.run)
 
     def _watch(self) -> None:
         self._show_run()

@@ -1,6 +1,5 @@
 """Small multiples across the values of one or two settings."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,8 +18,9 @@ from svmviz.scene.parts import Sheet
 from svmviz.ui.controls.layouts import column, footer
 from svmviz.ui.controls.text import label
 from svmviz.ui.controls.widgets import check_box, choose, combo, line_edit
-from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.render.scene_view import SheetView, is_click
+from svmviz.ui.panels.base import Drawing
+from svmviz.ui.panels.study import Study, with_settings_of
+from svmviz.ui.render.sheet_view import SheetView, is_click
 
 _NAMES = {"sigma": "σ", "degree": "Degree", "C": "C", "kernel": "Kernel", "gamma": "γ", "nu": "ν", "epsilon": "ε"}
 _USUAL = {
@@ -78,11 +78,9 @@ class ComparePanel(Study):
 
     def outdated(self, old: Experiment, new: Experiment) -> bool:
         """Adopting a panel's settings changes none of the panels."""
-        names = ["gamma" if box.currentData() == "sigma" else box.currentData() or "rule" for box in self.names]
-        settings = replace(new.settings, **{name: getattr(old.settings, name) for name in names})
-        return (old.layers, old.projection) != (new.layers, new.projection) or super().outdated(
-            old, new.but(settings=settings)
-        )
+        varied = ["gamma" if name == "sigma" else name for box in self.names if (name := box.currentData())]
+        looks_otherwise = (old.layers, old.projection) != (new.layers, new.projection)
+        return looks_otherwise or super().outdated(old, with_settings_of(old, new, [*varied, "rule"]))
 
     def study(self, experiment: Experiment) -> None:
         settings = experiment.settings

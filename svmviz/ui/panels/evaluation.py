@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
+
 from svmviz.app.session import Session
 from svmviz.core.models.evaluation import Score, score_text
 from svmviz.core.notation import counted, number
@@ -15,8 +17,9 @@ from svmviz.ui.controls.layouts import column, row
 from svmviz.ui.controls.questions import ALL_FILES, ask_path
 from svmviz.ui.controls.text import label
 from svmviz.ui.controls.widgets import button, spin
-from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.render.scene_view import SheetView
+from svmviz.ui.panels.base import Drawing
+from svmviz.ui.panels.study import Study
+from svmviz.ui.render.sheet_view import SheetView
 
 
 class EvaluationPanel(Study):
@@ -43,9 +46,8 @@ class EvaluationPanel(Study):
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
         experiment = self.session.experiment
-        self.share.blockSignals(True)
-        self.share.setValue(round(100 * experiment.holdout))
-        self.share.blockSignals(False)
+        with QSignalBlocker(self.share):
+            self.share.setValue(round(100 * experiment.holdout))
         self.share.setEnabled(experiment.test is None)
         self.file.setText("Test file…" if experiment.test is None else "Remove test set")
         lines = [_line("Training", frame.training_score), _line("Test", frame.test_score)] if frame.model else []

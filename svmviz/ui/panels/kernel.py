@@ -18,9 +18,11 @@ from svmviz.ui.controls.caption import Caption
 from svmviz.ui.controls.layouts import column, footer, row
 from svmviz.ui.controls.text import label
 from svmviz.ui.controls.widgets import button
-from svmviz.ui.panels.base import Drawing, Study
+from svmviz.ui.panels.base import Drawing
 from svmviz.ui.panels.formula import FormulaBox
-from svmviz.ui.render.scene_view import SceneView, SheetView, is_click
+from svmviz.ui.panels.study import Study
+from svmviz.ui.render.scene_view import SceneView
+from svmviz.ui.render.sheet_view import SheetView, is_click
 
 _HINT = "Point at a cell, or at a point on the canvas."
 

@@ -18,7 +18,7 @@ from svmviz.ui.controls.layouts import column, holding, row
 from svmviz.ui.controls.text import rich_label
 from svmviz.ui.controls.widgets import button, choose, combo, slider
 from svmviz.ui.panels.base import Drawing, Panel
-from svmviz.ui.render.scene_view import SheetView, is_click
+from svmviz.ui.render.sheet_view import SheetView, is_click
 
 _KINDS = {"none": "No constraint", "equality": "An equality", "inequalities": "Two inequalities"}
 _LEFT_SIDES = ("x_1 + 10x_2", "x_2 − 10x_1")

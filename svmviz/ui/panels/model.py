@@ -151,11 +151,14 @@ class ModelPanel(Panel):
         self._show_numbers(settings, experiment)
         self.hard.setVisible(settings.svm == "c-svc" and not self._brief)
         self.hard.setChecked(math.inf == settings.C)
+        self._show_formula(settings)
+        self.weights.refresh()
+
+    def _show_formula(self, settings: Settings) -> None:
         shown = {name: settings.shown(name) for name in PARAMETERS}
         formula = settings.kernel_type.formula.replace("{gamma} ", "" if settings.gamma == 1 else "{gamma} ")
         self.formula.setText(_SHAPES.get(settings.kernel_type.name) or rich(f"K = {formula.format(**shown)}"))
         self.formula.setVisible(not (self._brief and settings.kernel in _SHAPES))
-        self.weights.refresh()
 
     def _show_kernel(self, settings: Settings) -> None:
         """A function or a matrix cannot be chosen here, so it is listed only while it is in use."""
@@ -204,7 +207,7 @@ class ModelPanel(Panel):
         self._rare.setVisible(self.advanced.isChecked() and not self._brief)
 
     def _set(self, name: str, value: object) -> None:
-        """Some choices bring another setting with them."""
+        """Some choices bring another setting with them: only C-SVC has a hard margin, and a polynomial its own γ."""
         experiment, changes = self.session.experiment, {name: value}
         old = experiment.settings
         if name == "kernel" and value not in KERNELS:
@@ -214,11 +217,12 @@ class ModelPanel(Panel):
         if name == "svm" and math.inf == old.C:
             changes["C"] = self._finite_c
         new = old.but(**changes)
-        if new.kernel_type.has("degree") and not old.kernel_type.has("degree"):
+        was_polynomial, is_polynomial = old.kernel_type.has("degree"), new.kernel_type.has("degree")
+        if is_polynomial and not was_polynomial:
             self._other_gamma, changes["gamma"] = old.gamma, polynomial_gamma(experiment.dataset().X, new)
-        elif old.kernel_type.has("degree") and not new.kernel_type.has("degree"):
+        elif was_polynomial and not is_polynomial:
             changes["gamma"] = self._other_gamma
-        elif new.kernel_type.has("degree") and name == "scale":
+        elif is_polynomial and name == "scale":
             self._other_gamma, changes["gamma"] = None, polynomial_gamma(experiment.dataset().X, new)
         self.session.set(**changes)
 

@@ -98,21 +98,16 @@ class _Table(QTableView):
     def _wide(self) -> bool:
         return self.cells.class_column - X > _FEW_COORDINATES
 
+    def _needed_width(self, column: int) -> int:
+        heading = f"{self.cells.headerData(column, Qt.Orientation.Horizontal)} "
+        return max(map(QFontMetrics(self.font()).horizontalAdvance, [heading, *self.cells.widest_texts(column)])) + 10
+
     def _fit_columns(self) -> None:
         """A wide table keeps the numbers in sight as it scrolls, and puts the class and the results first."""
         cells, header, wide = self.cells, self.horizontalHeader(), self._wide
-        count, metrics = cells.columnCount(), QFontMetrics(self.font())
+        count = cells.columnCount()
         hidden = {NUMBER: wide, cells.class_column: cells.last_typed_column < cells.class_column}
-        widths = [
-            max(
-                map(
-                    metrics.horizontalAdvance,
-                    [f"{cells.headerData(k, Qt.Orientation.Horizontal)} ", *cells.widest_texts(k)],
-                )
-            )
-            + 10
-            for k in range(count)
-        ]
+        widths = [self._needed_width(k) for k in range(count)]
         used = sum(width for k, width in enumerate(widths) if not hidden.get(k))
         stretch = 1 if wide else max(self.viewport().width() / max(used, 1), 0.85)
         self.verticalHeader().setVisible(wide)
@@ -201,8 +196,8 @@ class PointsPanel(Panel):
         self.table.type_in(self.model.index(self.model.blank_row, X))
 
     def _set_grid(self, on: bool) -> None:
-        layers = self.session.experiment.layers
-        self.session.document.look(layers=layers | {"grid"} if on else layers - {"grid"})
+        if on != ("grid" in self.session.experiment.layers):
+            self.session.toggle_layer("grid")
 
     def _follow(self, point: int) -> None:
         """Widen the view to a point that was typed off screen. It narrows again if that was a slip, and is mended."""

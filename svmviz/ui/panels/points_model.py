@@ -99,7 +99,7 @@ class PointsModel(QAbstractTableModel):
         return ["−0.000", _short(values.min(initial=0)), _short(values.max(initial=0))]
 
     def show_marks(self) -> None:
-        self._marked = {*self._session.selection.tolist(), *self._session.hovered_rows.tolist()}
+        self._marked = set(self._session.marked_rows.tolist())
         self.dataChanged.emit(self.index(0, 0), self.index(self.blank_row, self.last_column))
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -144,7 +144,9 @@ class PointsModel(QAbstractTableModel):
             return self._experiment.class_name(value)
         if column == self.last_column:
             return STATES[value] if value >= 0 else ""
-        return str(value) if column == NUMBER else exact(value) if whole else _short(value)
+        if column == NUMBER:
+            return str(value)
+        return exact(value) if whole else _short(value)
 
     def setData(self, index: Any, text: Any, role: int = _EDIT) -> bool:
         self.refused = False
@@ -172,7 +174,8 @@ class PointsModel(QAbstractTableModel):
 def _typed_class(text: str, experiment: Experiment) -> int:
     """A class by its label, in any letter case. A sign alone will do for +1 and −1."""
     names = [experiment.class_name(code) for code in range(len(experiment.classes))]
-    for wanted in text.strip(), typed_number(text), typed_number(f"{text}1") if text.strip() in "+-−" else None:
+    is_sign = text.strip() in ("+", "-", "−")
+    for wanted in text.strip(), typed_number(f"{text}1" if is_sign else text):
         if wanted in experiment.classes:
             return experiment.classes.index(wanted)
     if (folded := text.strip().casefold()) in (known := [name.casefold() for name in names]):

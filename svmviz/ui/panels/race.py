@@ -19,8 +19,9 @@ from svmviz.ui.controls.layouts import column, row
 from svmviz.ui.controls.text import label
 from svmviz.ui.controls.text_table import TextTable
 from svmviz.ui.controls.widgets import check_box, combo, slider
-from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.render.scene_view import SheetView
+from svmviz.ui.panels.base import Drawing
+from svmviz.ui.panels.study import Study, with_settings_of
+from svmviz.ui.render.sheet_view import SheetView
 
 _HEADINGS = ("Rule", "Result", "Steps", "Kernel values", "Time", "Dual objective")
 _NOTCHES = 200
@@ -59,9 +60,7 @@ class RacePanel(Study):
         self.restart()
 
     def outdated(self, old: Experiment, new: Experiment) -> bool:
-        return old.projection != new.projection or super().outdated(
-            old, new.but(settings=new.settings.but(rule=old.settings.rule))
-        )
+        return old.projection != new.projection or super().outdated(old, with_settings_of(old, new, ["rule"]))
 
     def study(self, experiment: Experiment) -> None:
         rules = [key for key, box in self.rules.items() if box.isChecked()]
@@ -86,16 +85,19 @@ class RacePanel(Study):
         self.table.show_rows([])
         self.sheet.clear()
 
+    @property
+    def _position(self) -> int:
+        """The slider is logarithmic, since the quickest rule may need a hundredth of the slowest's steps."""
+        return round((max(map(len, self.runs)) + 1) ** (self.moment.sliderPosition() / _NOTCHES)) - 1
+
     def drawing(self) -> Drawing | None:
         if not self.runs:
             return None
-        # The slider is logarithmic, since the quickest rule may need a hundredth of the slowest's steps.
-        position = round((max(map(len, self.runs)) + 1) ** (self.moment.sliderPosition() / _NOTCHES)) - 1
-        self.caption.setText(f"Step {position:,}")
-        return partial(race_sheet, self._frame, self.runs, position, self.cost.currentData())
+        return partial(race_sheet, self._frame, self.runs, self._position, self.cost.currentData())
 
     def redraw(self) -> None:
         if draw := self.drawing():
+            self.caption.setText(f"Step {self._position:,}")
             palette, show = self.session.palette, self.sheet.show_sheet
             self.session.jobs.start(
                 self.sheet, lambda job: draw(palette), lambda sheet: show(sheet, palette), self.fail

@@ -1,7 +1,6 @@
 """Grid search, with a heat map that fills in as results come."""
 
 import math
-from dataclasses import replace
 
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QProgressBar
@@ -18,8 +17,9 @@ from svmviz.ui.controls.folds_box import FoldsBox
 from svmviz.ui.controls.layouts import column, footer, holding, row
 from svmviz.ui.controls.text import label
 from svmviz.ui.controls.widgets import button, decimal_spin, made
-from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.render.scene_view import SheetView, is_click
+from svmviz.ui.panels.base import Drawing
+from svmviz.ui.panels.study import Study, with_settings_of
+from svmviz.ui.render.sheet_view import SheetView, is_click
 
 
 class _Range:
@@ -71,10 +71,8 @@ class SearchPanel(Study):
 
     def outdated(self, old: Experiment, new: Experiment) -> bool:
         """Clicking a cell changes only the searched settings, which leaves the search as it is."""
-        searched = {
-            name: getattr(old.settings, name) for name in ("C" if old.settings.uses("C") else "nu", "gamma", "rule")
-        }
-        return super().outdated(old, new.but(settings=replace(new.settings, **searched), pair=old.pair))
+        searched = "C" if old.settings.uses("C") else "nu", "gamma", "rule"
+        return super().outdated(old, with_settings_of(old, new, searched).but(pair=old.pair))
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
@@ -120,11 +118,9 @@ class SearchPanel(Study):
         if self.found is None:
             return None
         settings, found = self.session.experiment.settings, self.found
-        rows = [k for k, value in enumerate(found.penalties) if math.isclose(value, getattr(settings, found.penalty))]
-        columns = [
-            k for k, g in enumerate(found.gammas) if not settings.uses("gamma") or math.isclose(g, settings.gamma or 0)
-        ]
-        return (rows[0], columns[0]) if rows and columns else None
+        x = _place_of(getattr(settings, found.penalty), found.penalties)
+        y = _place_of(settings.gamma or 0, found.gammas) if settings.uses("gamma") else 0
+        return None if x is None or y is None else (x, y)
 
     def _show(self, found: Search) -> None:
         self.found = found
@@ -157,3 +153,7 @@ class SearchPanel(Study):
         x, y = xy.round().astype(int).tolist()
         if self.found and is_click(event) and 0 <= x < len(self.found.penalties) and 0 <= y < len(self.found.gammas):
             self.session.set(**self.found.cell(x, y))
+
+
+def _place_of(value: float, values: Floats) -> int | None:
+    return next((k for k, each in enumerate(values) if math.isclose(each, value)), None)

@@ -46,7 +46,7 @@ class SliceControls(QWidget):
 
     def _refresh(self) -> None:
         experiment = self._session.experiment
-        projection, names = experiment.projection, experiment.names[: len(experiment.names) - experiment.regression]
+        projection, names = experiment.projection, experiment.feature_names
         if (state := (projection, names, experiment.regression)) == self._shown:
             return
         self._shown = state

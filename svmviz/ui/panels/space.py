@@ -26,8 +26,9 @@ from svmviz.scene.space import (
 )
 from svmviz.ui.controls.layouts import column, holding, row
 from svmviz.ui.controls.widgets import choose, combo, slider
-from svmviz.ui.panels.base import Drawing, Study
-from svmviz.ui.render.scene_view import SheetView
+from svmviz.ui.panels.base import Drawing
+from svmviz.ui.panels.study import Study
+from svmviz.ui.render.sheet_view import SheetView
 
 _MODES = {"surface": "f(x) as a surface", "lift": "Points lifted by (x·z)²"}
 _FROM_ABOVE = 40

@@ -75,7 +75,7 @@ class StepPanel(Panel):
         layout = column(self.heading, self._story, margin=9)
         layout.addStretch(1)
         self.setLayout(layout)
-        session.playback.changed.connect(self._catch_up)
+        session.playback.changed.connect(self.catch_up)  # A pause does not wait for the rest to end.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Were the box to shrink when a scroll bar comes, the bar could go again, and come again, for ever."""
@@ -108,11 +108,6 @@ class StepPanel(Panel):
         """All that can be read, as plain text."""
         shown = (passage.text() for passage in (self.heading, *self.chapters) if passage.isVisibleTo(self))
         return "\n".join(QTextDocumentFragment.fromHtml(text).toPlainText() for text in shown)
-
-    def _catch_up(self) -> None:
-        """A pause does not wait for the rest to end."""
-        if self._behind:
-            self.refresh()
 
     def show_frame(self, frame: Frame) -> None:
         working, palette = frame.working, self.session.palette

@@ -40,7 +40,7 @@ class PointTrial(QWidget):
             self.message.hide()
         self.place.setVisible(point is None)
         self.remove.setVisible(point is not None)
-        self.result.show_blocks(trial_blocks(tried[0]) if tried else [])
+        self.result.show_blocks(trial_blocks(tried.trial) if tried else [])
         self.result.setVisible(tried is not None)
 
     def _type(self, text: str) -> None:
@@ -56,14 +56,15 @@ class PointTrial(QWidget):
         self._typed = point  # Its text stays as it was typed.
         self._trying.try_point(point)
         if tried := self._trying.tried:
-            self._trying.bring_into_sight(tried[1])
+            self._trying.bring_into_sight(tried.predicted)
 
     def _place(self) -> None:
         """Among the points, at numbers that are easy to read."""
         experiment = self._session.experiment
         coordinates = experiment.points.coordinates[:, : len(self._trying.features)]
         middle = experiment.held[: coordinates.shape[1]] if experiment.sliced else coordinates.mean(axis=0)
-        decimals = 1 - np.floor(np.log10(np.where(np.ptp(coordinates, axis=0) > 0, np.ptp(coordinates, axis=0), 1e-9)))
+        ranges = np.ptp(coordinates, axis=0)
+        decimals = 1 - np.floor(np.log10(np.where(ranges > 0, ranges, 1e-9)))
         try:
             self._trying.try_point(np.array([round(x, int(k)) + 0.0 for x, k in zip(middle, decimals, strict=True)]))
         except InputError as error:

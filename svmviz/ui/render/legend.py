@@ -39,7 +39,8 @@ class Legend(QWidget):
 
     def _arrange(self) -> None:
         """Long names are cut, further and further, until the entries fit."""
-        held = self.least_lines and self._lines and QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        held = dragging and self.least_lines and self._lines  # Its height must not change under the mouse.
         most, widest = self._lines if held else _MOST_LINES, self.width() - self.fontMetrics().height() * 3
         while len(lines := self._flowed(widest)) > most and widest > 3 * self.fontMetrics().height():
             widest = widest * 9 // 10

@@ -91,7 +91,9 @@ class Files(QObject):
             if isinstance(result, Lesson):
                 _remember(result.path)
                 self._teach(result)
-            elif self._document.open(result, saved=result.path is not None or result.source is None) and result.path:
+                return
+            is_pasted = result.path is None and result.source is not None  # So no file holds these points.
+            if self._document.open(result, saved=not is_pasted) and result.path:
                 _remember(result.path)
                 opened()
 
@@ -155,7 +157,7 @@ class Files(QObject):
 
     def save_model(self) -> None:
         experiment = self._document.experiment
-        names = experiment.dataset().feature_names
+        names = experiment.feature_names
         self._write(
             "Save the model",
             {"LIBSVM model (*.model)": "model"},
@@ -230,11 +232,8 @@ def _digest(path: Path) -> bytes | None:
 
 
 def recovery_folder() -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation))
-        / "svmviz"
-        / "recovery"
-    )
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(data, "svmviz", "recovery")
 
 
 def _recent() -> list[str]:

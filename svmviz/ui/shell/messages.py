@@ -35,7 +35,7 @@ class _Card(QFrame):
         self.setVisible(bool(text))
 
 
-class Notice(_Card):
+class _NoticeCard(_Card):
     """What was guessed about a file, or changed in saving one."""
 
     columns_requested = Signal()
@@ -56,7 +56,7 @@ class Notice(_Card):
         self.columns.setVisible(self._document.origin.source is not None)
 
 
-class Advice(_Card):
+class _AdviceCard(_Card):
     """What is missing or doubtful, for as long as it is."""
 
     def __init__(self, session: Session) -> None:
@@ -86,7 +86,7 @@ class Advice(_Card):
             self._session.set(**self._offered.changes)
 
 
-class Refusal(_Card):
+class _RefusalCard(_Card):
     """Why something was refused, until the next edit or step."""
 
     def __init__(self, session: Session) -> None:
@@ -106,7 +106,7 @@ class Refusal(_Card):
 class Messages(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.notice, self.advice, self.refusal = Notice(session), Advice(session), Refusal(session)
+        self.notice, self.advice, self.refusal = _NoticeCard(session), _AdviceCard(session), _RefusalCard(session)
         self.setLayout(column(self.notice, self.advice, self.refusal, spacing=1))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 

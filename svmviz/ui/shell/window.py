@@ -103,7 +103,7 @@ class Window(QMainWindow):
             "line": self._toggle_line,
             "pin": self.canvas.comparing.pin,
             "unpin": self.canvas.comparing.unpin,
-            "grid": partial(self._toggle_layer, "grid"),
+            "grid": partial(session.toggle_layer, "grid"),
             "fit": lambda: session.document.look(view=None),
             "present": lambda: self._present(not self.presentation.on),
             "present_folder": lambda: self._present(True) if self.slides.ask_folder(self) else None,
@@ -126,7 +126,7 @@ class Window(QMainWindow):
         """Returns the samples' menu, which the tool bar shows too."""
         titles = {name: shape.title for name, shape in SHAPES.items()}
         self.samples = entries(self, titles, lambda name: self.session.document.open(open_sample(name)))
-        self.layers = entries(self, LAYERS, self._toggle_layer, checkable=True)
+        self.layers = entries(self, LAYERS, self.session.toggle_layer, checkable=True)
         self.themes = entries(self, THEMES, self._set_theme, checkable=True)
         self.code = entries(self, LANGUAGES, partial(clipboard.copy_code, self.session))
         places = {key: place.title for key, place in PLACES.items() if place.tab != HELP}
@@ -233,9 +233,6 @@ class Window(QMainWindow):
             self.session.select(NOTHING)
         elif self.presentation.on:
             self._present(False)
-
-    def _toggle_layer(self, layer: str) -> None:
-        self.session.document.look(layers=self.session.experiment.layers ^ {layer})
 
     def _show_folds(self, folds: int) -> None:
         panel = self.workspace.open("evaluation")

@@ -138,8 +138,8 @@ class Workspace(QWidget):
 
     def _follow_run(self) -> None:
         """A run turns the pane from Answer to Step, and its end turns it back, unless the user has turned it since."""
-        stepping, self._stepping = self._stepping, self._session.experiment.step is not None
-        if stepping == self._stepping or self._lecturing or self.lesson.lesson:
+        was_stepping, self._stepping = self._stepping, self._session.experiment.step is not None
+        if was_stepping == self._stepping or self._lecturing or self.lesson.lesson:
             return
         if self._stepping and self.pane.key == "answer":
             self.open("step")
