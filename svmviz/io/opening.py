@@ -137,13 +137,11 @@ def open_training(training: Training) -> Opened:
 def load_test_set(table: Table, experiment: Experiment, origin: Opened) -> Dataset:
     """A second file's points. It may hold all the features of the first, of which the experiment has kept some."""
     trained = experiment.dataset()
-    names = trained.feature_names
-    if origin.source is not None and origin.choice is not None and len(table.columns) > len(names) + 1:
+    names, task = trained.feature_names, "classification" if trained.y is None else trained.task
+    is_named = set(names) <= {column.header for column in table.columns}
+    if origin.source and origin.choice and not is_named and len(table.columns) > len(names) + 1:
         columns = origin.source.tables[origin.choice.table].columns
-        every = tuple(columns[k].name for k in origin.source.guess(origin.choice.table).features)
-        names = every if set(names) < set(every) else names
-    test = extract_like(table, names, "classification" if trained.y is None else trained.task, trained.label_name)
-    if names == trained.feature_names:
-        return test
-    kept = [names.index(name) for name in trained.feature_names]
-    return replace(test, X=test.X[:, kept], feature_names=trained.feature_names)
+        every = [columns[k].name for k in origin.source.guess(origin.choice.table).features]
+        if set(names) < set(every):
+            return extract_like(table, names, task, trained.label_name, among=every)
+    return extract_like(table, names, task, trained.label_name)

@@ -48,6 +48,22 @@ def test_libsvms_model(zero_based, blanks, tmp_path, capsys):
     assert_alike_in_both(model, written(tmp_path / "b.libsvm", zero_based, 1, blanks[1]), capsys)
 
 
+@pytest.mark.parametrize(("zero_based", "unseen"), [(True, 0), (True, 2), (False, 2)])
+def test_a_rare_feature_that_no_training_point_has(zero_based, unseen, tmp_path, capsys):
+    model, points = str(tmp_path / "a.model"), str(tmp_path / "b.libsvm")
+    training = written(tmp_path / "a.libsvm", zero_based, 0, unseen)
+    X, y = clouds(80, 3, seed=0)
+    X *= [1, -2, 0.5]
+    X[:, unseen] = 9 * (np.arange(80) < 8)
+    dump_svmlight_file(X, y, points, zero_based=zero_based)
+    assert main(["train", training, "--test", points, "--model", model, "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["test_confusion"] == result["confusion"]
+    assert result["notes"] == [f"Left out what no training point has: index {unseen + (not zero_based)}."]
+    assert_alike_in_both(model, points, capsys)
+    assert main(["predict", model, written(tmp_path / "c.libsvm", False, 1)]) == 2
+
+
 def test_saved_points_keep_their_indices(tmp_path):
     data = load(written(tmp_path / "a.libsvm", True, 0))
     assert data.feature_names == ("x₀", "x₁", "x₂")

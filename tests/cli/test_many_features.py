@@ -30,6 +30,15 @@ def test_search_ends_with_the_command_that_trains_its_winner(cli, flags):
     assert ("test_accuracy" in found) == ("--holdout" in flags or "--test" in flags)
 
 
+@pytest.mark.parametrize("header", ["", ",".join(f"c{k}" for k in range(1010)) + ",class"])
+def test_only_the_chosen_columns_of_a_test_file_count(cli, header):
+    table = np.column_stack([np.random.default_rng(0).normal(size=(12, 1010)), np.arange(12) % 2])
+    table[:3, 5] = np.nan
+    np.savetxt("wide.csv", table, "%.2f", ",", header=header)
+    result = cli("train wide.csv --features 1009,3 --test wide.csv --json").json
+    assert result["test_confusion"] == result["confusion"]
+
+
 def test_the_data_alone_decides_on_standardising(cli):
     lines = "", "--sigma 2", "--gamma 0.1", "--libsvm '-g 0.1'", "--sigma 2 --no-scale"
     scaled = [cli(f"train 'my data.csv' {flags} --json").json["settings"]["scale"] for flags in lines]

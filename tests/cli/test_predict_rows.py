@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 TRAINING = "a,b,class\n0,0,low\n0,1,low\n1,0,low\n5,5,high\n5,6,high\n6,5,high\n"
@@ -25,6 +26,16 @@ def test_a_first_or_last_row_without_any_number_is_a_row(cli):
     Path("new.csv").write_text("a,b,class\nlost,lost,low\n0,0,low\n5,5,high\n,,unseen\n")
     cli("train train.csv --kernel linear --model m")
     assert cli("predict m new.csv").out.split() == ["?", "low", "high", "?"]
+
+
+@pytest.mark.parametrize("features", ["a", "a,b"])
+@pytest.mark.parametrize("name", ["new.csv", "new.xlsx"])
+def test_a_row_of_empty_cells_is_a_row(cli, name, features):
+    Path("train.csv").write_text(TRAINING)
+    frame = pd.DataFrame(dict.fromkeys(features.split(","), (None, 0, None, None, 5, 0)))
+    (frame.to_csv if name == "new.csv" else frame.to_excel)(name, index=False)
+    cli(f"train train.csv --features {features} --kernel linear --model m")
+    assert cli(f"predict m {name}").out.split() == ["?", "low", "?", "?", "high", "low"]
 
 
 def test_probabilities_keep_their_places(cli):

@@ -26,6 +26,12 @@ def test_nothing_is_unpickled(tmp_path):
         load(tmp_path / "a.npz")
 
 
+def test_a_stack_of_images_is_told_how_to_become_a_matrix(tmp_path):
+    np.savez(tmp_path / "a.npz", x_train=np.ones((4, 3, 3)), y_train=WORDS)
+    with pytest.raises(InputError, match=r"x_train is 4 × 3 × 3.*reshape\(4, -1\)"):
+        load(tmp_path / "a.npz")
+
+
 def test_a_damaged_file(file):
     with pytest.raises(InputError, match="NumPy file is damaged"):
         load(file(b"\x93NUMPY cut short"))

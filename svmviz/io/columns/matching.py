@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.core.arrays import Floats, Mask
-from svmviz.core.data.dataset import Dataset, Task, first_index
+from svmviz.core.data.dataset import Dataset, Task, first_index, indexed_names
 from svmviz.core.errors import InputError
 from svmviz.core.notation import listed
 from svmviz.io.columns import clues
@@ -31,15 +31,20 @@ class Matched:
         return np.logical_and.reduce(np.isfinite(self.X), axis=1)
 
 
-def extract_like(table: Table, names: Sequence[str], task: Task, label_name: str | None = None) -> Dataset:
-    """The points to test on: the rows without a gap."""
-    table, choice = _match(table, names, task, label_name)
+def extract_like(
+    table: Table, names: Sequence[str], task: Task, label_name: str | None = None, among: Sequence[str] = ()
+) -> Dataset:
+    """The points to test on: the rows without a gap. `among` are the table's features, if `names` are only some."""
+    table, choice = _match(table, among or names, task, label_name)
+    if among:
+        choice = replace(choice, features=tuple(choice.features[among.index(name)] for name in names))
     return replace(extract(table, choice), feature_names=tuple(names))
 
 
 def rows_like(table: Table, names: Sequence[str]) -> Matched:
     """The rows to predict, with or without their labels."""
     table, choice = _match(table, names, "classification", None)
+    table = table.with_blank_rows()
     features, label = chosen_columns(table, choice)
     notes = (*table.notes, *choice.notes, *(note for column in features for note in column.notes))
     matched = Matched(np.column_stack([column.values for column in features]), label, notes)
@@ -50,9 +55,22 @@ def rows_like(table: Table, names: Sequence[str]) -> Matched:
     return replace(matched, notes=(*notes, f"There is no prediction for {with_gaps(table, ~matched.complete)}."))
 
 
+def unseen_columns(table: Table, names: Sequence[str]) -> list[int]:
+    """The features of a sparse table that the training file lacked because they were 0 at each of its points.
+
+    Such features are rare here too. Common ones show that the table is of other data, or counts from another index.
+    """
+    first = first_index(names)
+    if not table.sparse or tuple(names) != indexed_names(first, len(names)):
+        return []
+    features = range(len(table.columns) - (table.label is not None))
+    others = [k for k in features if not first <= table.first_index + k < first + len(names)]
+    return others if all(10 * np.count_nonzero(table.columns[k].values) <= len(table) for k in others) else []
+
+
 def _match(table: Table, names: Sequence[str], task: Task, label_name: str | None) -> tuple[Table, Choice]:
     if table.sparse:
-        table = _padded(table, names)
+        table = _padded(_without_unseen(table, names), names)
     elif table.turned:
         table = _turned_to_fit(table, len(names))
     headers = {plain(column.header): k for k, column in enumerate(table.columns) if column.header}
@@ -76,6 +94,20 @@ def _turned_to_fit(table: Table, features: int) -> Table:
         return table
     rows = np.column_stack([column.values for column in table.columns])
     return Table(table.name, tuple(Column(values, default_name=f"column {k}") for k, values in enumerate(rows, 1)))
+
+
+def _without_unseen(table: Table, names: Sequence[str]) -> Table:
+    if not (unseen := set(unseen_columns(table, names))):
+        return table
+    indices = listed(table.first_index + k for k in sorted(unseen) if table.columns[k].values.any())
+    columns = tuple(column for k, column in enumerate(table.columns) if k not in unseen)
+    return replace(
+        table,
+        columns=columns,
+        label=None if table.label is None else len(columns) - 1,
+        first_index=max(table.first_index, first_index(names)),
+        notes=(*table.notes, f"Left out what no training point has: index {indices}.") if indices else table.notes,
+    )
 
 
 def _padded(table: Table, names: Sequence[str]) -> Table:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -68,6 +68,8 @@ class Table:
     """Features beyond the last column are zeros that were not written."""
     lines: Ints | None = None
     """The line of the file that each row came from."""
+    blank_lines: tuple[int, ...] = ()
+    """The lines among the points whose cells are all empty. They are no rows, unless every row must keep its place."""
     notes: tuple[str, ...] = ()
     first_index: int = 1
     """The index of the first feature. A sparse file may count from 0."""
@@ -77,6 +79,16 @@ class Table:
 
     def find(self, name: str) -> int | None:
         return next((k for k, column in enumerate(self.columns) if plain(column.name) == plain(name)), None)
+
+    def with_blank_rows(self) -> Table:
+        if self.lines is None or not self.blank_lines:
+            return self
+        places = np.searchsorted(self.lines, self.blank_lines)
+        columns = tuple(
+            replace(column, values=np.insert(column.values, places, np.nan if column.is_numeric else ""))
+            for column in self.columns
+        )
+        return replace(self, columns=columns, lines=np.insert(self.lines, places, self.blank_lines), blank_lines=())
 
 
 def plain(name: str) -> str:

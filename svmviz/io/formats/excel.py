@@ -73,7 +73,7 @@ def _text(value: object) -> str:
 def _table(name: str, rows: list[Row], markup: Markup) -> Table:
     """A program that writes formulas without working them out leaves cells that look empty."""
     if not markup.unworked:
-        return parse_grid(name, rows, ".")
+        return parse_grid(name, _with_empty_rows(rows), ".")
     column, count = Counter(column for _, column in markup.unworked).most_common(1)[0]
     first = cell_name(*next(cell for cell in markup.unworked if cell[1] == column))
     message = (
@@ -81,5 +81,10 @@ def _table(name: str, rows: list[Row], markup: Markup) -> Table:
     )
     if 2 * count >= len(rows):
         raise InputError(message)
-    table = parse_grid(name, rows, ".")
+    table = parse_grid(name, _with_empty_rows(rows), ".")
     return replace(table, notes=(message, *table.notes))
+
+
+def _with_empty_rows(filled: list[Row]) -> list[Row]:
+    by_line = {row.line: row for row in filled}
+    return [by_line.get(line) or Row(line, [""]) for line in range(1, max(by_line, default=0) + 1)]

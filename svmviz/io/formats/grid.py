@@ -87,7 +87,8 @@ class _Pattern:
 
 def parse_grid(name: str, rows: list[Row], decimal: str | None = None, comment: Sequence[str] = ()) -> Table:
     """`decimal` is the likelier decimal mark. `comment` is the last comment above the data, which may be its header."""
-    task, rows = declarations.stated_task([row for row in rows if "".join(row.cells).strip()])
+    blank = [row.line for row in rows if row.cells and row.is_blank]
+    task, rows = declarations.stated_task([row for row in rows if not row.is_blank])
     if task is None and (turned := _turned(name, rows, decimal)):
         return turned
     pattern = _Pattern.of(rows)
@@ -107,7 +108,9 @@ def parse_grid(name: str, rows: list[Row], decimal: str | None = None, comment: 
     columns = tuple(parse_column(column, title, lines, decimal) for column, title in titled)
     place = f"line{'s' * (len(skipped) > 1)} {listed((row.line for row in skipped), 5)}"
     notes = (f"Skipped text around the data, on {place}.",) if skipped else ()
-    table = Table(name, columns, lines=np.array(lines), notes=notes)
+    top = above[-1].line if above else lines[0]
+    blank_lines = tuple(line for line in blank if top < line < lines[-1])
+    table = Table(name, columns, lines=np.array(lines), blank_lines=blank_lines, notes=notes)
     if task is not None:
         return declarations.as_saved(table, task, cells[span])
     return declarations.with_roles(table, [Row(row.line, row.cells[span]) for row in above if row is not heading])

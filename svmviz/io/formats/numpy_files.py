@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
@@ -14,6 +15,8 @@ from svmviz.core.errors import InputError
 from svmviz.io.text import check_bytes, unpacking
 
 _SIGNATURE = b"\x93NUMPY"
+_POINTS = re.compile(r"the array|x(_?train)?|train_?x", re.I)
+"""An array of another name that is no matrix is passed over, as images beside their flattened data are."""
 
 
 def recognises(content: bytes) -> bool:
@@ -46,6 +49,11 @@ def _variable(name: str, file: IO[bytes]) -> Iterator[tuple[str, Any]]:
             "Save them with .astype(float) or .astype(str)."
         )
     check_bytes(max(8, dtype.itemsize) * math.prod(shape), "The array")
+    if len(shape) > 2 and _POINTS.fullmatch(name):
+        raise InputError(
+            f"The shape of {name} is {' × '.join(map(str, shape))}, and points need a matrix. "
+            f"Save it with .reshape({shape[0]}, -1)."
+        )
     file.seek(0)
     array = np.load(file, allow_pickle=False)
     if array.dtype.names:

@@ -18,6 +18,10 @@ class Row(NamedTuple):
         return next((k for k in range(len(self.cells), 0, -1) if self.cells[k - 1].strip()), 0)
 
     @property
+    def is_blank(self) -> bool:
+        return not "".join(self.cells).strip()
+
+    @property
     def has_numbers(self) -> bool:
         return any(map(is_number, self.cells))
 

@@ -13,6 +13,7 @@ from svmviz.core.models.predictor import Predictor
 from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.own_kernels import Lookup
 from svmviz.core.svm.units import Units
+from svmviz.io.columns.matching import unseen_columns
 from svmviz.io.columns.table import Table
 
 
@@ -26,8 +27,8 @@ class SavedModel:
     """The index of the vectors' first feature."""
 
     def matched_to(self, table: Table) -> SavedModel:
-        """With a name for each feature. Without names of its own, it meets a sparse table index by index."""
-        if self.feature_names:
+        """With a name for each feature. It meets a sparse table index by index, unless its names say otherwise."""
+        if self.feature_names and not unseen_columns(table, self.feature_names):
             return self
         first, count = self.first_index, len(self.predictor.units.unit)
         if not table.sparse:
