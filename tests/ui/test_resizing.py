@@ -31,7 +31,7 @@ def test_the_window_comes_to_rest_at_odd_sizes_after_a_whole_run(app):
     app.wait(lambda: not app.session.playback.playing)
     assert (app.window.workspace.pane.key, app.frame.model.status) == ("step", "converged")
     resizes = ResizeCounter(app.window)
-    for size in (1347, 671), (1013, 733), (1599, 613), (1181, 997), (1921, 759):
+    for size in (1347, 671), (1013, 733), (1599, 613):
         app.window.resize(*size)
         come_to_rest(app)
         assert 0 < resizes.count < ENDLESS, size

@@ -28,7 +28,7 @@ class ExportDialog(DesignDialog):
     ) -> None:
         super().__init__(parent, session, "Export a figure")
         self._drawings, names = drawings, {name: name for name in (CANVAS, *drawings)}
-        self.picture = combo("Picture", "The canvas, or another open view.", names, lambda _: self.show_preview())
+        self.picture = combo("Picture", "The canvas, or a tab's picture.", names, lambda _: self.show_preview())
         tip = "SVG and PDF are vector files, which stay sharp at any size."
         self.format = combo("Format", tip, {name: name.upper() for name in FORMATS}, lambda _: None)
         choose(self.picture, chosen)
