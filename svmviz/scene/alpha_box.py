@@ -25,10 +25,13 @@ def bare_box(step: Working, palette: Palette) -> Scene:
     """The box alone, labelled along its own sides, so that it fills a square."""
     view, sides = _extent(step)
     box, (top, right) = _box(step, view, sides, palette), sides
-    along, up = np.outer([0, 0.5, 1], [right, 0]), np.outer([0.5, 1], [0, top])
+    along, (name, end) = np.outer([0, 0.5, 1], [right, 0]), _names(step, 0, sides)
     below = Texts(along, ["0", *_names(step, 1, sides)], palette.muted, (0.5, 1), (0, -3))
-    beside = Texts(up, _names(step, 0, sides), palette.muted, (1, 0.5), (-2, 0))
-    return Scene([below, beside, *box.parts], view, framed=False)
+    beside = Texts(np.array([[0, top / 2]]), [name], palette.muted, (1, 0.5), (-2, 0))
+    at_the_top = replace(beside, xy=np.array([[0, top]]), texts=[end])
+    if len(end) > 2:  # There is no room for it on the left, so it stands on the corner.
+        at_the_top = replace(at_the_top, anchor=(0, 0), offset=(0, 0))
+    return Scene([below, beside, at_the_top, *box.parts], view, framed=False)
 
 
 def _extent(step: Working) -> tuple[View, list[float]]:
