@@ -7,7 +7,7 @@ from typing import Any
 from svmviz.cli.opening import opened_by, pictured, reading
 from svmviz.cli.progress import Progress
 from svmviz.cli.report import print_json, print_notes
-from svmviz.core.errors import InputError, in_turn
+from svmviz.core.errors import FileError, InputError, in_turn
 from svmviz.core.grading.check import Checker
 from svmviz.core.grading.report import Report
 from svmviz.core.notation import percent
@@ -74,7 +74,7 @@ def _table(files: list[str], outcomes: list[Report | InputError]) -> str:
             step = "" if each.first_wrong_step is None else each.first_wrong_step
             lines.append(f"{each.verdict:10} {share:>9} {step:>6}  {each.faulty or '':7}  {file}")
         else:
-            lines.append(f"{'unreadable':38}" + (str(each) if file in str(each) else f"{file}: {each}"))
+            lines.append(f"{'unreadable':38}" + (str(each) if isinstance(each, FileError) else f"{file}: {each}"))
     return "\n".join(lines)
 
 
