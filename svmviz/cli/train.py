@@ -163,7 +163,9 @@ def _fields(frame: Frame, model: Model, validation: float | None) -> dict[str, A
 
 def _print_summary(frame: Frame, model: Model) -> None:
     names = [label_text(label) for label in model.classes]
-    sizes = [counted(int(model.trained.sum()), "point"), counted(model.training.X.shape[1], "feature")]
+    sizes = [counted(int(model.trained.sum()), "point")]
+    if not model.settings.precomputed:
+        sizes.append(counted(model.training.X.shape[1], "feature"))
     if names:
         sizes.append(f"classes {names[0]} and {names[1]} (positive)" if len(names) == 2 else f"{len(names)} classes")
     print(", ".join(sizes))

@@ -5,12 +5,14 @@ import shlex
 
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.svm import SVC
 
 import svmviz
 from svmviz import InputError
 from svmviz.cli.main import main
 from svmviz.core.study.frame import Trainer
+from svmviz.core.study.looking import looked_at
 from svmviz.core.study.pins import Pin
 from svmviz.export.code import as_code
 from svmviz.io.experiment import load_experiment, save_experiment
@@ -48,6 +50,18 @@ def test_libsvm_files(run, flags):
     found = run(f"train train {flags} --test test --model m --folds 3 --json")
     assert (found["settings"]["kernel"], found["test_accuracy"]) == ("precomputed", theirs.score(ROWS, NEW_Y))
     assert run("predict m test --json")["predictions"] == theirs.predict(ROWS).tolist()
+
+
+def test_a_rows_number_is_no_feature(run):
+    assert run("train train").startswith("40 points, 3 classes\n")
+    places = looked_at(open_file("train").experiment, "pca").places.points
+    rows = svmviz.load("train").X[:, 1:]
+    assert abs(places) == pytest.approx(abs(PCA(2).fit_transform(rows)))
+
+
+def test_a_function_of_two_single_points_is_told_what_it_gets():
+    with pytest.raises(ValueError, match=r"(?s)not aligned.*points as the rows of A and B"):
+        svmviz.fit(X, Y, kernel=np.dot)
 
 
 def test_libsvm_and_svmviz_read_each_others_models(run, tmp_path):

@@ -106,6 +106,8 @@ def _principal(experiment: Experiment, components: tuple[int, int]) -> Plane:
     X = experiment.dataset().X[~experiment.held_out]
     if X.shape[1] < 2 or len(X) < 2:
         raise InputError("Principal components need at least two points and two features. Choose another view.")
+    if experiment.settings.precomputed and X.shape[1] > len(experiment.points):
+        X = X * (np.arange(X.shape[1]) > 0)  # In LIBSVM's layout a row starts with its number, which says nothing.
     numbers = components if max(components) < X.shape[1] else (0, 1)
     plane = Plane.of_components(X, numbers, standardised=experiment.settings.scale)
     return plane.against_target(experiment.names[-1]) if experiment.regression else plane

@@ -74,14 +74,22 @@ class Function(OwnKernel):
     block = 1 << 16  # A call has costs of its own, such as checking its arguments.
 
     def matrix(self, kernel: AnyKernel, left: Floats, right: Floats) -> Floats:
-        result = self.function(left.copy(), right.copy())
+        try:
+            result = self.function(left.copy(), right.copy())
+        except Exception as error:  # It stays the user's own error, with its traceback.
+            error.add_note(_wanted(left, right))
+            raise
         matrix = np.asarray(result.toarray() if hasattr(result, "toarray") else result)
         if matrix.shape != (len(left), len(right)) or matrix.dtype.kind not in "biuf":
-            raise InputError(
-                "A kernel function takes points as the rows of A and B, and returns a number for every pair: "
-                f"here {len(left):,} × {len(right):,} of them. This one gave {matrix.dtype} of shape {matrix.shape}."
-            )
+            raise InputError(f"{_wanted(left, right)} This one gave {matrix.dtype} of shape {matrix.shape}.")
         return matrix.astype(float, copy=False)
+
+
+def _wanted(left: Floats, right: Floats) -> str:
+    return (
+        "A kernel function takes points as the rows of A and B, and returns a number for every pair: "
+        f"here {len(left):,} × {len(right):,} of them, as A @ B.T does."
+    )
 
 
 @dataclass(frozen=True, eq=False)

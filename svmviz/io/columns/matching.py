@@ -151,7 +151,7 @@ def _by_position(table: Table, names: Sequence[str], label: int | None) -> Choic
     if len(choice.features) != len(names):
         raise InputError(
             f"The model has {len(names)} features ({listed(names)}), but the file has "
-            f"{len(choice.features)}. Give it the same columns as the training data."
+            f"{len(choice.features)}. Give it just the columns that were trained on, in that order."
         )
     if any(table.columns[k].header for k in choice.features):
         return replace(choice, notes=(*choice.notes, "The columns have other names, so they were matched in order."))
