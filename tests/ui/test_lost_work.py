@@ -15,6 +15,7 @@ from svmviz.core.errors import InputError
 from svmviz.io.experiment import load_experiment
 from svmviz.ui.dialogs import export
 from svmviz.ui.dialogs.generate import GenerateDialog
+from svmviz.ui.panels import evaluation
 from svmviz.ui.shell import files
 from tests.ui.driver import LEFT, NONE, hold
 
@@ -69,6 +70,18 @@ def test_whatever_replaces_unsaved_work_asks_first(make_app, tmp_path):
     will_answer(app, "Discard")
     assert window.close()
     assert not list((tmp_path / "svmviz" / "recovery").iterdir())
+
+
+def test_edits_made_while_a_test_file_is_read_are_kept(app, tmp_path, monkeypatch):
+    (tmp_path / "test.csv").write_text("0,1,1\n1,-1,-1\n0.5,1,1\n")
+    panel, go = app.panel("evaluation"), hold(monkeypatch, evaluation, "read")
+    app.will_name(tmp_path / "test.csv")
+    QTest.mouseClick(panel.file, LEFT)
+    app.window.commands["pin"].trigger()
+    QTest.mouseClick(app.window.canvas.plot.viewport(), LEFT, NONE, app.pixel((0, 1.2)))
+    go.set()
+    app.settle()
+    assert (len(app.experiment.pins), len(app.xy), len(app.experiment.test)) == (1, 121, 3)
 
 
 def test_reopening_a_file_shows_what_was_just_saved_into_it(make_app, tmp_path):

@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 
 from svmviz.app.session import Session
+from svmviz.core.data.dataset import Dataset
+from svmviz.core.errors import InputError
 from svmviz.core.models.evaluation import Score, score_text
 from svmviz.core.notation import counted, number
 from svmviz.core.study.experiment import Experiment
@@ -86,15 +88,22 @@ class EvaluationPanel(Study):
             experiment = session.experiment
             session.document.inputs.add(path)
 
-            def done(tested: Experiment) -> None:
-                if session.experiment.points is experiment.points:
-                    session.document.edit("Load test set", tested.but(settings=session.experiment.settings))
+            def refuse(cause: object) -> None:
+                session.refused.emit(f"Cannot test on {path.name}. {cause}")
+
+            def done(test: Dataset) -> None:
+                """The experiment may have been edited while the file was read."""
+                now = session.experiment
+                if (now.names, now.settings.task) != (experiment.names, experiment.settings.task):
+                    refuse("The features or the type changed while it was read. Open it again.")
+                    return
+                try:
+                    session.document.edit("Load test set", now.with_test(test))
+                except InputError as error:
+                    refuse(error)
 
             session.jobs.start(
-                self.file,
-                lambda job: experiment.with_test(load_test_set(read(path).tables[0], experiment, origin)),
-                done,
-                lambda cause: session.refused.emit(f"Cannot test on {path.name}. {cause}"),
+                self.file, lambda job: load_test_set(read(path).tables[0], experiment, origin), done, refuse
             )
 
 
