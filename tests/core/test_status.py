@@ -100,3 +100,11 @@ def test_the_gaussian_lacks_a_margin_only_where_labels_clash():
     X, y = clouds(200)
     assert fit(X, y, "nu-svc", nu=0.02, sigma=30).status == "stalled"
     assert fit([*X[:5], *X[:5]], [0] * 5 + [1] * 5, "nu-svc").status == "not separable"
+
+
+@pytest.mark.parametrize("unit", [1e6, 1e12])
+def test_linear_nu_svc_converges_in_any_units(unit):
+    X, y = clouds(60, 5)
+    model = fit(X * unit, y, "nu-svc", "linear", nu=0.6)
+    assert model.status == "converged"
+    assert exact_violation(model) <= 1e-3

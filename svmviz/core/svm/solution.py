@@ -190,7 +190,10 @@ class Solution:
 
     def allowed(self, tol: float) -> float:
         """The violation that counts as converged. For ν-SVC, `tol` must hold after the stretch."""
-        return tol * min(self.half_band, 1.0) if self.dual.svm == "nu-svc" else tol
+        if self.dual.svm != "nu-svc":
+            return tol
+        # As in LIBSVM it holds before the stretch too, unless kernel values are so large that rounding hides it there.
+        return min(tol * self.half_band, max(tol, 100 * self.rounding))
 
     def tolerance(self, tol: float) -> float:
         """The violation to aim for: what is allowed, unless a vanishing ρ puts that out of reach."""
