@@ -1,7 +1,6 @@
 """What was found: plain words first, new points to try on it, and the numbers behind it."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from svmviz.app.session import Session
 from svmviz.core.answer.answer import Answer
@@ -36,7 +35,7 @@ _TOO_MANY = f"With at most {FEW_POINTS} points, the primal, the kernel matrix an
 
 
 class AnswerPanel(Panel):
-    rest_ms = 120
+    rest_ms, wordy = 120, True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -60,11 +59,6 @@ class AnswerPanel(Panel):
         self._body = holding(body)
         self.setLayout(column(self.summary, self._body, None, margin=12, spacing=14))
         session.trying.changed.connect(self.refresh)
-
-    @property
-    def hurried(self) -> bool:
-        """Nobody can read at sixty frames a second, so a drag leaves that time to the canvas too."""
-        return super().hurried or QApplication.mouseButtons() != Qt.MouseButton.NoButton
 
     def set_active(self, active: bool) -> None:
         self.active = active

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from svmviz.app.session import Session
 from svmviz.core.study.frame import Frame
@@ -23,6 +23,8 @@ class Panel(QWidget):
     """Asks for another panel to be brought into sight, by its key."""
     rest_ms = 0
     """While `hurried`, the least time between two of this panel's frames. It leaves the canvas more."""
+    wordy = False
+    """Nobody can read at sixty frames a second, so a panel of words is hurried during a drag too."""
     needs_picture = True
     """Whether the pane hides it until a new experiment's first picture, as it would still show the last one's."""
 
@@ -48,7 +50,7 @@ class Panel(QWidget):
     @property
     def hurried(self) -> bool:
         """Whether frames are coming too fast for this panel to show them all."""
-        return self.session.playback.playing
+        return self.session.playback.playing or (self.wordy and QApplication.mouseButtons() != Qt.MouseButton.NoButton)
 
     def refresh(self) -> None:
         self._behind = self.hurried and self._rest.isActive()

@@ -56,7 +56,7 @@ class _Passage(QLabel):
 
 
 class StepPanel(Panel):
-    rest_ms = 250
+    rest_ms, wordy = 250, True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
