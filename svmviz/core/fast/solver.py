@@ -62,13 +62,14 @@ def _has_no_margin(solution: Solution, checkpoint: Checkpoint) -> bool:
     dual = solution.dual
     if solution.status == "converged" or not (dual.hard or dual.svm == "nu-svc"):
         return False
-    if has_few_features(dual):
-        if not dual.hard and means_meet(dual, solution.beta, checkpoint):
-            return True
-        # Any margin at all ends this search, so its tolerance can be loose.
-        if means_meet(dual, _solve(nearest_means(dual), 1e-3, checkpoint).beta, checkpoint):
-            return True
-    return not dual.hard and labels_clash(dual)
+    if not dual.hard and labels_clash(dual):  # First, since the other evidence can take many seconds.
+        return True
+    if not has_few_features(dual):
+        return False
+    if not dual.hard and means_meet(dual, solution.beta, checkpoint):
+        return True
+    # Any margin at all ends this search, so its tolerance can be loose.
+    return means_meet(dual, _solve(nearest_means(dual), 1e-3, checkpoint).beta, checkpoint)
 
 
 def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
