@@ -21,6 +21,14 @@ def test_rows_keep_their_places_and_only_labelled_ones_are_scored(cli, header):
     assert (result["predictions"], result["accuracy"]) == (EXPECTED, 0.5)
 
 
+@pytest.mark.parametrize("layout", ["{1},{2},{3},{0}\n", "{0} 1:{1} 2:{2} 3:{3}\n"])
+def test_features_that_were_chosen_by_number_are_found_again(cli, layout):
+    rows = [(k % 2, 0.5 + k % 3, 0.5 + k % 5, 4.5 * (k % 2) + k / 50) for k in range(20)]
+    Path("all").write_text("".join(layout.format(*row) for row in rows))
+    cli("train all --features 3,1 --kernel linear --model m")
+    assert cli("predict m all").out.split() == [str(row[0]) for row in rows]
+
+
 def test_a_first_or_last_row_without_any_number_is_a_row(cli):
     Path("train.csv").write_text(TRAINING)
     Path("new.csv").write_text("a,b,class\nlost,lost,low\n0,0,low\n5,5,high\n,,unseen\n")

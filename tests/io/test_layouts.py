@@ -30,7 +30,9 @@ def test_numbers_as_headings(file, header, points, labels):
 
 
 def test_a_first_point_of_a_class_of_its_own_is_a_point(file):
-    assert len(load(file("0.25,1.5,maybe\n" + lines(*X.T, WORDS)))) == 21
+    data = load(file("0.25,1.5,maybe\n" + lines(*X.T, WORDS)))
+    assert len(data) == 21
+    assert "Line 1 was read as the only point of class “maybe”" in data.notes[0]
 
 
 @pytest.mark.parametrize("types", ["c\tc\td", "continuous\tcontinuous\tyes no"])

@@ -139,6 +139,12 @@ def _may_be_feature(column: Column) -> bool:
     return column.is_numeric and bool(column.present.any()) and not is_named_otherwise
 
 
+def _chosen_among(every: Sequence[str], names: Sequence[str]) -> list[int]:
+    """The places of features such as x₄ and x₃, which can only have been chosen from a wider file without names."""
+    is_choice = set(names) < set(every) and set(names) != set(every[: len(names)])
+    return [every.index(name) for name in names] if is_choice else []
+
+
 def _by_position(table: Table, names: Sequence[str], label: int | None) -> Choice:
     label = table.label if label is None else label
     numeric = [k for k, column in enumerate(table.columns) if k != label and _may_be_feature(column)]
@@ -148,6 +154,8 @@ def _by_position(table: Table, names: Sequence[str], label: int | None) -> Choic
         choice = replace(choice, label=_label_beside(table, numeric)) if choice.label is None else choice
     elif len(choice.features) == len(numeric) == len(names) + 1 and choice.label is None and not table.all_features:
         choice = guess(table, 0, numeric[:-1], numeric[-1])
+    if places := _chosen_among(indexed_names(table.first_index, len(choice.features)), names):
+        choice = replace(choice, features=tuple(choice.features[k] for k in places))
     if len(choice.features) != len(names):
         raise InputError(
             f"The model has {len(names)} features ({listed(names)}), but the file has "

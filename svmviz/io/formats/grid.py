@@ -107,7 +107,9 @@ def parse_grid(name: str, rows: list[Row], decimal: str | None = None, comment: 
     titled = zip(cells[span], header.names(heading, cells, span), strict=True)
     columns = tuple(parse_column(column, title, lines, decimal) for column, title in titled)
     place = f"line{'s' * (len(skipped) > 1)} {listed((row.line for row in skipped), 5)}"
-    notes = (f"Skipped text around the data, on {place}.",) if skipped else ()
+    notes: tuple[str, ...] = (f"Skipped text around the data, on {place}.",) if skipped else ()
+    if heading is None:
+        notes += header.doubt(body[0], body[1:])
     top = above[-1].line if above else lines[0]
     blank_lines = tuple(line for line in blank if top < line < lines[-1])
     table = Table(name, columns, lines=np.array(lines), blank_lines=blank_lines, notes=notes)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from svmviz.core.notation import shortened
 from svmviz.io.columns.clues import names_label
 from svmviz.io.formats.declarations import describes_columns
 from svmviz.io.formats.numerals import bare, is_gap, is_number, parse_lone_cell, tidy
@@ -54,6 +55,18 @@ def is_numbered(row: Row, below: list[Row], is_needed: bool) -> bool:
     are_far = all(_is_far(value, [other.cell(k) for other in sample]) for k, value in numbers.items())
     has_odd_class = any(_is_odd_class(row, k, below) for k in words)
     return are_in_order + are_far + has_odd_class >= 2 and (len(numbers) > 1 or has_odd_class)
+
+
+def doubt(row: Row, below: list[Row]) -> tuple[str, ...]:
+    """A note on a first point that may be the header after all, since its label is a word that no other row has."""
+    words = [k for k, cell in enumerate(row.cells) if not is_number(cell) and not is_gap(cell)]
+    odd = next((row.cell(k).strip() for k in words if below and _is_odd_class(row, k, below)), None)
+    if odd is None:
+        return ()
+    return (
+        f"Line {row.line} was read as the only point of class “{shortened(odd, 40)}”. "
+        "If it is the header, call that column “class”.",
+    )
 
 
 def names(heading: Row | None, columns: Sequence[Sequence[str]], span: slice) -> list[str]:
