@@ -21,8 +21,8 @@ ROWS = 128  # In a batch, at least. More would compute more that are never used,
 # If this share of the variables without rows still violate after a batch, most will need rows, and all get them at
 # once. A lower share would waste rows on easy problems, and a higher one would take more batches over hard ones.
 _NEARLY_ALL = 0.92
-_SIDE = 280  # A larger tile would make a better product, but would not stay in the processor's cache.
-_WORTH_THREADS = 100_000  # Kernel values. Fewer take less time than starting a thread would save.
+_SIDE = 240  # A larger tile would make a better product, but would not stay in the processor's cache.
+_WORTH_THREADS = 40_000  # Kernel values. Fewer take less time than starting a thread would save.
 
 
 class _Run(NamedTuple):
@@ -40,15 +40,16 @@ class Batches:
 
     def add(self, now: Solution) -> int:
         """Keep the rows of the worst violators that have none, and return how many."""
-        blocks = self._blocks
-        if self._room < 8:
+        blocks, lacking = self._blocks, self._lacking
+        if not len(lacking):
+            return 0
+        if self._room < min(len(lacking), 8):
             forget(blocks)
-            self._tiles = None
-        lacking = self._lacking
+            self._tiles, lacking = None, self._lacking
         pull, rising = now.pull[blocks.variables[lacking]], now.errors[blocks.variables[lacking]] < 0
         violators = int(np.count_nonzero(pull > 0))
-        if self._tiles and _NEARLY_ALL * len(lacking) < violators <= self._room:
-            places = lacking[pull > 0]
+        if self._tiles and _NEARLY_ALL * len(lacking) < violators and len(lacking) <= self._room:
+            places = lacking
         else:
             # The first batch is only a probe. Later ones can be larger, since their errors tell who will matter.
             share = min(max(ROWS, violators // (4 if self._tiles else 16)), self._room) // 2
@@ -76,7 +77,7 @@ class Batches:
             return sums
 
         size = sum(values.size for *_, values in self._tiles)
-        halves = in_parallel(share, [self._tiles[::2], self._tiles[1::2]], worth_it=size > 10 * _WORTH_THREADS)
+        halves = in_parallel(share, [self._tiles[::2], self._tiles[1::2]], worth_it=size > 25 * _WORTH_THREADS)
         return np.bincount(variables + 1, sum(halves))[1:].astype(float)  # Spare places, which are −1, fall away.
 
     @property
