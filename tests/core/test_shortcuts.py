@@ -5,7 +5,7 @@ import pytest
 
 from svmviz import Dataset, fit
 from svmviz.core.errors import carry_on
-from svmviz.core.fast import blocks, single
+from svmviz.core.fast import batches, blocks, single
 from svmviz.core.fast.single import suits_single
 from svmviz.core.models.model import solved_after
 from svmviz.core.study.experiment import Experiment
@@ -58,6 +58,20 @@ def test_single_precision_is_not_taken_at_its_word(monkeypatch):
     monkeypatch.setattr(single.SingleSmo, "run", lambda smo, start, tol, steps: run(smo, start, 0.5, steps))
     X, y = clouds(700)
     assert_optimal(fit(X, y, sigma=0.15), X, y)
+
+
+def test_rows_that_only_just_fit_are_not_given_up(monkeypatch):
+    monkeypatch.setattr(batches, "forget", lambda _: pytest.fail("They would all be computed again."))
+    X, y = clouds(10 * blocks.WIDTH, 80, gap=0.3)
+    assert_optimal(fit(X, y, C=10), X, y)
+
+
+def test_a_prediction_among_many_features_and_classes_does_not_depend_on_its_batch():
+    X, y = clouds(900, 40, classes=4)
+    model = fit(X, y)
+    together = model.decision_function(np.vstack([np.full(40, 1e9), X]))[1:]
+    alone = [model.decision_function(X[k : k + 1])[0] for k in range(0, len(X), 30)]
+    assert together[::30] == pytest.approx(np.array(alone), abs=1e-11)
 
 
 def test_a_narrow_kernel_is_noticed_when_the_classes_alternate():
