@@ -193,7 +193,7 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
 def _is_noise(now: Solution) -> bool:
     """Whether the violation is so near the rounding of its own pair that further rounds may get nowhere."""
     near = now.violation / 100
-    return near < now.dual.rounding(now.total) and near < now.noise[now.worst_pairs].max()
+    return near < now.dual.rounding(now.total) and near < float(now.noise[now.worst_pairs].max())
 
 
 def _state_at(now: Solution) -> State:

@@ -76,7 +76,7 @@ class Ending:
 
     def is_plainly_right(self) -> bool:
         """With digits enough to be sure of it, and without solving the problem."""
-        return self.noise.max() < 0.1 and not self._infeasible() and not self._violated()
+        return bool(self.noise.max() < 0.1 and not self._infeasible() and not self._violated())
 
     def _noise(self, checkpoint: Checkpoint) -> Floats:
         """The most that rounding the free α, and one more to its bound, plausibly changes f at each point."""

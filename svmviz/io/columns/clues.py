@@ -86,7 +86,7 @@ def has_serial_numbers(columns: Sequence[Column]) -> bool:
 
 def is_remark(column: Column) -> bool:
     """Whether the column is mostly empty or says one thing throughout, and so tells no classes apart."""
-    return 2 * column.present.sum() < len(column.values) or (len(column.distinct) == 1 and not column.is_numeric)
+    return bool(2 * column.present.sum() < len(column.values) or (len(column.distinct) == 1 and not column.is_numeric))
 
 
 def labels_the_rows(first: Column, last: Column) -> bool:

@@ -131,7 +131,7 @@ def _label_beside(table: Table, features: Sequence[int]) -> int | None:
 
 def _may_label(column: Column) -> bool:
     """Words that never repeat name the rows."""
-    return column.is_numeric or len(column.distinct) < max(clues.FEW_ROWS, column.present.sum())
+    return column.is_numeric or len(column.distinct) < max(clues.FEW_ROWS, int(column.present.sum()))
 
 
 def _may_be_feature(column: Column) -> bool:
