@@ -24,3 +24,8 @@ _Rows = TypeVar("_Rows", NDArray[Any], list[Any])
 def thinned(rows: _Rows, most: int) -> _Rows:
     """All of a few rows, or every k-th of many, so that at most this many are left."""
     return rows[:: 1 + len(rows) // most]
+
+
+def ends(values: Floats) -> tuple[float, float]:
+    """The smallest and the largest, or NaN. `min` and `max` are slower to start, which shows in a small fit."""
+    return values.item(values.argmin()), values.item(values.argmax())

@@ -10,10 +10,10 @@ class lazy(Generic[Value]):
     """Like `functools.cached_property`, which in Python 3.11 makes all threads queue at one lock for each class."""
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self._compute, self.__doc__ = compute, compute.__doc__
+        self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__
 
     def __get__(self, instance: Any, owner: type | None = None) -> Value:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        value = instance.__dict__[self._name] = self._compute(instance)
         return value

@@ -11,16 +11,16 @@ from tests.benchmarks.timing import show
 WINDOW = """
 import os, time
 from svmviz.cli.main import main
-from svmviz.ui.render.scene_view import _Stage
+from svmviz.ui.render.plot import _Inside
 
-def noting(stage, *arguments, paint=_Stage.paint):
-    paint(stage, *arguments)
-    solved = any(getattr(part, "label", "") == "boundary" for part in stage.parts)
+def noting(inside, *arguments, paint=_Inside.paint):
+    paint(inside, *arguments)
+    solved = any(getattr(part, "label", "") == "boundary" for part in inside.parts)
     print(time.time(), flush=True)
     if solved:
-        stage.getViewWidget().window().close()
+        inside.getViewWidget().window().close()
 
-_Stage.paint = noting
+_Inside.paint = noting
 main([])
 """
 COMMANDS = (

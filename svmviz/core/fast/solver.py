@@ -161,7 +161,7 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
         # they would on the f free variables, which is about f²/3 steps.
         outcome = FULL
         if smo_steps == 0 or smo_steps > before.free_count**2 / 3:
-            free = before.free_count if before.beta.any() else 0
+            free = before.free_count if np.count_nonzero(before.beta) else 0
             taken, outcome = _pivots(dual, state, wanted, (2 * free if smo_steps else free) + _ROOM, checkpoint)
             steps += taken
         finished = outcome == DONE
@@ -248,7 +248,7 @@ def _moved(now: Solution, beta: Floats, working: Whole, state: State, tol: float
     dual, change = now.dual, beta - now.beta
     # The round's own gradient has gathered the rounding of every step. It is kept where that is far below `tol` even
     # after millions of steps, and where it spares a quarter of the work or more.
-    if 4 * len(state.beta) > len(dual) and dual.rounding(np.abs(beta).sum() + np.abs(change).sum()) < 1e-7 * tol:
+    if 4 * len(state.beta) > len(dual) and dual.rounding((np.abs(beta) + np.abs(change)).sum()) < 1e-7 * tol:
         gradient = working.placed(state.gradient, now.gradient)
         if len(state.beta) < len(dual):
             others = np.delete(np.arange(len(dual)), working.members)

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, ends
 from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.solver import solve
 from svmviz.core.svm.solution import Solution
@@ -37,8 +37,8 @@ def constant_value(solution: Solution, checkpoint: Checkpoint) -> float | None:
 
 def _may_be_flat(solution: Solution) -> bool:
     """A quick look. The optimum's w lies within √(2 gap) of this one."""
-    values = solution.gradient + solution.dual.target
-    if abs(values[0] - values[-1]) > _MOST_NOISE or np.ptp(values) > _MOST_NOISE or not solution.dual.definite:
+    low, high = ends(solution.gradient + solution.dual.target)
+    if high - low > _MOST_NOISE or not solution.dual.definite:
         return False
     squared_norm, dual_objective, primal_objective = solution.objectives
     noise = 100 * (solution.rounding + sys.float_info.epsilon) * solution.total

@@ -31,6 +31,7 @@ from svmviz.core.svm.solution import Solution, Status
 from svmviz.core.svm.svm_types import pair_number
 from svmviz.core.svm.training import Training, prepare, prepare_weighted
 
+_DEFAULTS = Settings()
 _BEST_TO_WORST = ("converged", "running", "stalled", "capped", "not separable")
 _WORTH_THREADS = 20_000  # Coordinates in a pair of classes. Smaller pairs would only queue for Python.
 
@@ -250,9 +251,9 @@ def solved(training: Training, checkpoint: Checkpoint = carry_on) -> Model:
             dual.lighten()  # With hundreds of pairs, their tables would outweigh all the rest.
         return solution
 
-    with training.matrix_kept(checkpoint) as own:
-        threads = own is None and duals[0].points.size > _WORTH_THREADS
-        return Model.of(training, tuple(in_parallel(optimum, duals, worth_it=threads)), checkpoint)
+    own = training.own_matrix(checkpoint)
+    threads = own is None and duals[0].points.size > _WORTH_THREADS
+    return Model.of(training, tuple(in_parallel(optimum, duals, worth_it=threads)), checkpoint)
 
 
 def solved_after(earlier: Model, training: Training, checkpoint: Checkpoint) -> Model | None:
@@ -287,5 +288,5 @@ def fit(
     The other settings are sigma or gamma, degree, coef0, nu, epsilon, class_weight, probability, scale, tol and seed.
     `sample_weight` multiplies each point's C.
     """
-    chosen = Settings().but(svm=svm, kernel=kernel, C=C, **settings)
+    chosen = _DEFAULTS.but(svm=svm, kernel=kernel, C=C, **settings)
     return solved(prepare(X, y, chosen) if sample_weight is None else prepare_weighted(X, y, chosen, sample_weight))

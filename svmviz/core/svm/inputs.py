@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints, Labels
+from svmviz.core.arrays import Floats, Ints, Labels, ends
 from svmviz.core.data.dataset import MAX_CLASSES, Task, indexed_names, label_text
 from svmviz.core.errors import InputError
 from svmviz.core.notation import exact
@@ -63,7 +63,8 @@ def as_points(X: Any) -> Floats:
 
 
 def _check_numbers(values: Floats, name: str) -> None:
-    if values.size and not -LARGEST_NUMBER <= values.min() <= values.max() <= LARGEST_NUMBER:
+    low, high = ends(values) if values.size else (0.0, 0.0)
+    if not -LARGEST_NUMBER <= low <= high <= LARGEST_NUMBER:
         place = tuple(np.argwhere(~(np.abs(values) <= LARGEST_NUMBER))[0])
         column = f", in column {place[1] + 1}" if len(place) == 2 else ""
         raise InputError(
@@ -110,7 +111,7 @@ def as_classes(y: Labels) -> tuple[Labels, Ints]:
     """The different labels in order, and each point's place among them."""
     first = y == y[0]
     other = y[first.argmin()]
-    if other != y[0] and (first | (y == other)).all():  # Two classes need no sorting.
+    if other != y[0] and np.count_nonzero(first | (y == other)) == len(y):  # Two classes need no sorting.
         return np.array(sorted([y[0], other])), (first if y[0] > other else ~first).astype(np.int64)
     classes = np.unique(y)
     if len(classes) == 1:

@@ -111,7 +111,9 @@ class Kernel(_Numbers):
         if self.type.own:
             blocks = np.array_split(points, 1 + len(points) // 100)
             return np.concatenate([self.matrix(block, block).diagonal() for block in blocks])
-        values = np.zeros(len(points)) if self.uses_distance else _squared_norms(points)
+        if self.uses_distance:
+            return np.ones(len(points))
+        values = _squared_norms(points)
         apply_kernel(self, values)
         return values
 

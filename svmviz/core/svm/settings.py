@@ -174,7 +174,7 @@ class Settings:
         for name, value in changes.items():
             if name not in SPECS:
                 raise InputError(f"There is no setting called {name!r}. Choose from sigma, {', '.join(SPECS)}.")
-            if value is not None or getattr(Settings, name) is not None:
+            if value is not getattr(Settings, name):  # A default needs no check, and some are None.
                 changes[name] = SPECS[name].checked(name, value)
         if changes.get("kernel") == PRECOMPUTED.name:
             changes.setdefault("scale", False)  # It has no features to standardise.

@@ -55,7 +55,7 @@ class Solution:
 
     @staticmethod
     def at(dual: Dual, beta: Floats, checkpoint: Checkpoint = carry_on) -> Solution:
-        if not beta.any():
+        if not np.count_nonzero(beta):
             return Solution(dual, beta, -dual.target)
         return Solution(dual, beta, dual.own_products(beta, checkpoint) - dual.target)
 

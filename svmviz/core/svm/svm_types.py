@@ -35,44 +35,51 @@ def pair_number(classes: Sequence[Label], wanted: Sequence[Label] | None) -> int
 
 
 def class_weights(settings: Settings, classes: Labels, sizes: Floats) -> Floats:
-    if settings.class_weight is None or not settings.uses("class_weight"):
-        return np.ones(len(classes))
     if isinstance(settings.class_weight, str):
         return sizes.sum() / (len(classes) * sizes)
     weights = dict.fromkeys(map(label_text, classes), 1.0)
-    for label, weight in settings.class_weight:
+    for label, weight in settings.class_weight or ():
         if label_text(label) not in weights:
             raise InputError(f"There is a weight for {label_text(label)}, but the classes are {', '.join(weights)}.")
         weights[label_text(label)] = weight
     return np.array(list(weights.values()))
 
 
+def _check_nu(nu: float, sizes: list[float]) -> None:
+    small, large = min(sizes), max(sizes)
+    largest = 2 * small / (small + large)
+    if nu > largest * (1 + 1e-15):
+        allowed = math.floor(largest * 1e6) / 1e6
+        raise InputError(
+            f"ν = {exact(nu)} is impossible with classes of {exact(small)} and {exact(large)} points. "
+            f"The largest ν is {exact(allowed)}.",
+            Remedy("Lower ν", {"nu": significant(allowed / 2, 2)}),
+        )
+
+
 def classification(
     points: Floats, codes: Ints, classes: Labels, counts: Floats, kernel: Kernel, settings: Settings
 ) -> list[Dual]:
-    sizes = np.bincount(codes, counts).astype(float, copy=False)
+    sizes = np.bincount(codes, counts)
     if settings.svm == "nu-svc":
-        largest = 2 * sizes.min() / (sizes.min() + sizes.max())
-        if settings.nu > largest * (1 + 1e-15):
-            allowed = math.floor(largest * 1e6) / 1e6
-            raise InputError(
-                f"ν = {exact(settings.nu)} is impossible with classes of {exact(sizes.min())} and {exact(sizes.max())} "
-                f"points. The largest ν is {exact(allowed)}.",
-                Remedy("Lower ν", {"nu": significant(allowed / 2, 2)}),
-            )
-    bounds = settings.C * class_weights(settings, classes, sizes)
+        _check_nu(settings.nu, sizes.tolist())
+        bounds = counts
+    elif settings.class_weight is None:
+        bounds = settings.C * counts
+    else:
+        bounds = settings.C * class_weights(settings, classes, sizes.astype(float))[codes] * counts
     duals = []
     for negative, positive in pairs(len(classes)):
-        rows, own_points, own_codes, own_counts = np.arange(len(codes)), points, codes, counts
+        rows, own_points, own_codes, bound = np.arange(len(codes)), points, codes, bounds
         if len(classes) > 2:
             rows = rows[(codes == negative) | (codes == positive)]
-            own_points, own_codes, own_counts = points.take(rows, axis=0), codes[rows], counts[rows]
-        sign = 2.0 * (own_codes == positive) - 1.0
+            own_points, own_codes, bound = points.take(rows, axis=0), codes[rows], bounds[rows]
+        sign = np.where(own_codes == positive, 1.0, -1.0)
         if settings.svm == "c-svc":
-            target, bound, totals = sign, bounds.take(own_codes) * own_counts, [0.0]
+            target, totals = sign, [0.0]
         else:
             half = settings.nu * float(sizes[negative] + sizes[positive]) / 2
-            target, bound, totals = np.zeros(len(rows)), own_counts, [half, -half]
+            target, totals = np.zeros(len(rows)), [half, -half]
         duals.append(Dual(settings.svm, kernel, rows, own_points, target, sign, bound, tuple(totals)))
     return duals
 
@@ -88,7 +95,7 @@ def regression(points: Floats, y: Floats, counts: Floats, kernel: Kernel, settin
         raise InputError(
             "Regression has no hard margin here. Give C a finite value, such as 1e6.", Remedy("Set C to 1", {"C": 1.0})
         )
-    rows, sign = np.tile(np.arange(len(y)), 2), np.repeat([1.0, -1.0], len(y))
+    rows, sign = np.concatenate([np.arange(len(y))] * 2), np.array([1.0, -1.0]).repeat(len(y))
     if settings.svm == "epsilon-svr":
         target, totals = y[rows] - sign * settings.epsilon, [0.0]
     else:

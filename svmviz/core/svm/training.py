@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -55,12 +53,10 @@ class Training:
             return self
         return replace(self, classes=self.classes[list(pairs(len(self.classes))[pair])], duals=(self.duals[pair],))
 
-    @contextmanager
-    def matrix_kept(self, checkpoint: Checkpoint = carry_on) -> Iterator[Floats | None]:
-        """The user's own kernel is checked, and evaluated just once for all that is solved meanwhile."""
+    def own_matrix(self, checkpoint: Checkpoint = carry_on) -> Floats | None:
+        """That of the user's own kernel, checked. While the caller holds it, no solver has to evaluate it again."""
         gram = self.duals[0].kernel.gram
-        matrix = gram.matrix(checkpoint) if gram else None
-        yield matrix
+        return gram.matrix(checkpoint) if gram else None
 
     def per_point(self, dual: Dual, values: Floats) -> Floats:
         """Values of the dual's variables, summed for each point."""

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, ends
 from svmviz.core.data.spreads import column_spreads
 from svmviz.core.svm.settings import Settings
 
@@ -38,7 +38,7 @@ class Units:
         kernel = settings.kernel_type
         if not (kernel.uses_distance or (kernel.linear and settings.svm != "one-class")):
             return plain
-        if distance.max() <= 100 * np.abs(X[-1] - X[0]).max():  # A quick first look, since moving is rare.
+        if ends(distance)[1] <= 100 * ends(np.abs(X[-1] - X[0]))[1]:  # A quick first look, since moving is rare.
             return plain
         return Units(np.where(distance > 100 * np.ptp(X, axis=0).max(), X.mean(axis=0), 0.0), plain.unit)
 
