@@ -1,16 +1,18 @@
 """A grid over the view, the level sets on it, and the borders between the regions of many classes."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
 
-from svmviz.core.arrays import Floats, Ints
+from svmviz.core.arrays import Floats, Ints, Mask, Reals
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.models.predictor import Predictor
 from svmviz.core.models.slices import slice_values
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.projection import View
+from svmviz.core.svm.svm_types import pairs
 
 _PIECES = 3
 """Each stretch of a contour is judged in this many pieces, so that borders meet within a pixel or so."""
@@ -39,11 +41,13 @@ class Grid:
         """The row and the column of the grid point below and to the left of each place."""
         return np.searchsorted(self.ys[1:-1], xy[:, 1]), np.searchsorted(self.xs[1:-1], xy[:, 0])
 
-    def between(self, values: Floats, xy: Floats) -> Floats:
-        """Each function's values at these places, interpolated from the four nearest grid points."""
+    def between(self, values: Floats, functions: Ints, xy: Floats) -> Floats:
+        """The value of each of these functions at its own place, interpolated from the four nearest grid points."""
         low, left = self.cells(xy)
         x, y = (xy[:, 0] - self.xs[left]) / np.diff(self.xs)[left], (xy[:, 1] - self.ys[low]) / np.diff(self.ys)[low]
-        below, above = (values[:, row, left] * (1 - x) + values[:, row, left + 1] * x for row in (low, low + 1))
+        below, above = (
+            values[functions, row, left] * (1 - x) + values[functions, row, left + 1] * x for row in (low, low + 1)
+        )
         return below + y * (above - below)
 
     def contours(self, values: Floats, *levels: float) -> list[Floats]:
@@ -68,23 +72,60 @@ def likeliest_borders(grid: Grid, probabilities: Floats) -> list[Floats]:
     return [path for k in np.unique(winners) for path in grid.contours(np.where(winners == k, lead, -lead), 0)]
 
 
+class _MixedCells(NamedTuple):
+    """The cells whose corners have different winners. Only these can hold a border."""
+
+    numbers: Ints
+    """By row and column: each one's number, or −1 for any other cell."""
+    votes: Reals
+    """By pair and cell, like the rest: the sign of f at its first corner."""
+    changes: Mask
+    """Whether that sign differs at another corner."""
+    matters: Mask
+    """Whether it does so, and one of the pair's classes wins there. No other vote can change the winner."""
+
+    @staticmethod
+    def of(model: Predictor, values: Floats) -> "_MixedCells":
+        votes = _votes(values)
+        winners = model.winners(votes)
+        first = winners[:-1, :-1]
+        rows, columns = (
+            (first != winners[1:, :-1]) | (first != winners[:-1, 1:]) | (first != winners[1:, 1:])
+        ).nonzero()
+        numbers, each = np.full(first.shape, -1), np.arange(len(rows))
+        numbers[rows, columns] = each
+        corners = rows + np.array([[0], [0], [1], [1]]), columns + np.array([[0], [1], [0], [1]])
+        votes = votes[:, *corners]
+        changes = (votes != votes[:, :1]).any(axis=1)
+        wins = np.zeros((len(model.classes), len(rows)), bool)
+        wins[winners[corners], each] = True
+        return _MixedCells(numbers, votes[:, 0], changes, changes & wins[pairs(len(wins)), :].any(axis=1))
+
+
+def _votes(values: Floats) -> Reals:
+    """Their signs, which `winners` reads several times as fast."""
+    return 2 * (values >= 0).view(np.int8) - 1
+
+
 def _where_a_vote_decides(model: Predictor, grid: Grid, values: Floats) -> list[Floats]:
     """A vote changes only on its pair's smooth curve f = 0. A border is where changing it changes the winner."""
-    winners = model.winners(values)
-    corner = winners[:-1, :-1]
-    mixed = (corner != winners[1:, :-1]) | (corner != winners[:-1, 1:]) | (corner != winners[1:, 1:])
-    rows, columns = np.nonzero(mixed)  # Only these cells can hold a border.
-    signs = np.array([values[:, rows + up, columns + right] >= 0 for up, right in np.ndindex(2, 2)])
-    pairs = np.flatnonzero((signs != signs[0]).any(axis=(0, 2))).tolist()
-    curves = [(pair, _finer(path)) for pair in pairs for path in grid.contours(values[pair], 0)]
+    mixed = _MixedCells.of(model, values)
+    traced = np.flatnonzero(mixed.matters.any(axis=1)).tolist()
+    curves = [(pair, _finer(path)) for pair in traced for path in grid.contours(values[pair], 0)]
     if not curves:
         return []
     counts = [len(path) - 1 for _, path in curves]
     middles = np.concatenate([(path[1:] + path[:-1]) / 2 for _, path in curves])
-    decides = mixed[grid.cells(middles)]
-    there = grid.between(values, middles[decides])
-    own = np.arange(len(values))[:, None] == np.repeat([pair for pair, _ in curves], counts)[decides]
-    decides[decides.copy()] = model.winners(np.where(own, 1.0, there)) != model.winners(np.where(own, -1.0, there))
+    owners, cells = np.repeat([pair for pair, _ in curves], counts), mixed.numbers[grid.cells(middles)]
+    decides = (cells >= 0) & mixed.matters[owners, cells]
+    middles, owners, cells = middles[decides], owners[decides], cells[decides]
+
+    votes = mixed.votes[:, cells]
+    changing, where = mixed.changes[:, cells].nonzero()
+    votes[changing, where] = _votes(grid.between(values, changing, middles[where]))
+    own = np.arange(len(values))[:, None] == owners
+    for_later, for_earlier = (model.winners(np.where(own, vote, votes)) for vote in (1, -1))
+    decides[decides.nonzero()] = for_later != for_earlier
     borders = []
     for (_, path), kept in zip(curves, np.split(decides, np.cumsum(counts)[:-1]), strict=True):
         runs = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
