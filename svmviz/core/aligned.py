@@ -1,5 +1,7 @@
 """Tables whose rows start on cache lines. numpy's need not, and then every wide load straddles two."""
 
+from ctypes import addressof, c_char
+
 import numpy as np
 
 from svmviz.core.arrays import Reals
@@ -12,4 +14,4 @@ def aligned(rows: int, width: int, kind: type = np.float32) -> Reals:
     size = np.dtype(kind).itemsize
     width += -width % (_LINE // size)
     memory = np.empty(rows * width * size + _LINE, np.uint8)
-    return np.ndarray((rows, width), kind, memory, -memory.ctypes.data % _LINE)
+    return np.ndarray((rows, width), kind, memory, -addressof(c_char.from_buffer(memory.data)) % _LINE)

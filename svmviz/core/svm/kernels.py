@@ -176,16 +176,11 @@ def apply_kernel(kernel: Kernel, values: Reals) -> None:
 @compiled
 def kernel_row(kernel: Kernel, columns: Floats, others: Floats, which: int, row: Floats) -> None:
     """row[k] = K(columns[:, k], others[:, which]). Each feature is one contiguous array."""
-    for k in range(len(row)):
-        row[k] = 0.0
     for feature in range(len(columns)):
-        z = others[feature, which]
-        if kernel.uses_distance:
-            for k in range(len(row)):
-                difference = columns[feature, k] - z
-                row[k] += difference * difference
-        else:
-            add_multiple(row, z, columns[feature])
+        column, z = columns[feature], others[feature, which]
+        for k in range(len(row)):
+            left, right = (column[k] - z, column[k] - z) if kernel.uses_distance else (column[k], z)
+            row[k] = (row[k] if feature else 0.0) + left * right
     apply_kernel(kernel, row)
 
 
