@@ -21,6 +21,7 @@ ROWS = 128  # In a batch, at least. More would compute more that are never used,
 # If this share of the variables without rows still violate after a batch, most will need rows, and all get them at
 # once. A lower share would waste rows on easy problems, and a higher one would take more batches over hard ones.
 _NEARLY_ALL = 0.92
+_FEW_LACKING = 5 * ROWS  # Up to here two batches are most of the symmetric whole, so the whole is taken at once.
 _SIDE = 240  # A larger tile would make a better product, but would not stay in the processor's cache.
 _WORTH_THREADS = 40_000  # Kernel values. Fewer take less time than starting a thread would save.
 
@@ -48,7 +49,8 @@ class Batches:
             self._tiles, lacking = None, self._lacking
         pull, rising = now.pull[blocks.variables[lacking]], now.errors[blocks.variables[lacking]] < 0
         violators = int(np.count_nonzero(pull > 0))
-        if self._tiles and _NEARLY_ALL * len(lacking) < violators and len(lacking) <= self._room:
+        nearly_all = _NEARLY_ALL * len(lacking) < violators if self._tiles else len(lacking) <= _FEW_LACKING
+        if nearly_all and len(lacking) <= self._room:
             places = lacking
         else:
             # The first batch is only a probe. Later ones can be larger, since their errors tell who will matter.
