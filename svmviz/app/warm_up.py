@@ -33,7 +33,7 @@ def warm_up() -> None:
 
 
 def _large_problems() -> None:
-    crowd = sample_experiment("moons", generate("moons", 2000, 0.3))
+    crowd = sample_experiment("moons", generate("moons", 3000, 0.3))  # Large enough for a working set.
     for change in {}, {"sigma": 0.05}, {"kernel": "exponential"}:
         _draw(crowd.but(settings=crowd.settings.but(**change)))
     some = generate("moons", 400)

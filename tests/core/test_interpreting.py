@@ -14,7 +14,7 @@ from svmviz.core import meanwhile
 from svmviz.core.compiled import compiled, compiled_helper, elsewhere
 from svmviz.core.data.samples import generate
 from svmviz.core.errors import Cancelled, carry_on
-from svmviz.core.fast import solver
+from svmviz.core.fast import rounds
 from svmviz.core.interpreting import interpreted
 from svmviz.core.meanwhile import Meanwhile
 
@@ -70,7 +70,7 @@ def test_a_call_that_runs_out_of_time_waits_and_is_compiled_here_if_nothing_come
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 def test_interpreted_pivots_reach_libsvms_optimum(monkeypatch, kernel):
-    monkeypatch.setattr(solver, "pivot", lambda *arguments, loop=solver.pivot: interpreted(loop, arguments, carry_on))
+    monkeypatch.setattr(rounds, "pivot", lambda *arguments, loop=rounds.pivot: interpreted(loop, arguments, carry_on))
     data, settings = generate("moons", 60, 0.3), {"kernel": kernel, "gamma": 0.8, "coef0": 1.0, "tol": 1e-7}
     ours, theirs = svmviz.fit(data.X, data.y, **settings), SVC(**settings).fit(data.X, data.y)
     assert ours.status == "converged"

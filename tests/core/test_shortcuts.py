@@ -1,11 +1,11 @@
-"""Single precision and warm starts change the time that a solve takes, and nothing else."""
+"""Single precision, quick tries and warm starts change the time that a solve takes, and nothing else."""
 
 import numpy as np
 import pytest
 
 from svmviz import Dataset, fit
 from svmviz.core.errors import carry_on
-from svmviz.core.fast import batches, blocks, single
+from svmviz.core.fast import batches, blocks, quick, single
 from svmviz.core.fast.single import suits_single
 from svmviz.core.models.model import solved_after
 from svmviz.core.study.experiment import Experiment
@@ -79,6 +79,22 @@ def test_a_narrow_kernel_is_noticed_when_the_classes_alternate():
     y = np.arange(len(X)) % 2
     X = np.where(y[:, None], X, X / 1000)  # Seen alone, the first class would make any σ look wide.
     assert suits_single(prepare(X, y, Settings().but(sigma=0.1)).duals[0])
+
+
+@pytest.mark.parametrize(("count", "gap", "reached_by"), [(3000, 9, "at_once"), (9000, 7, "after"), (3000, 2, None)])
+@pytest.mark.parametrize("kernel", ["rbf", "linear", "poly"])
+def test_a_quick_try_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, reached_by, kernel, monkeypatch):
+    if reached_by != "at_once":
+        monkeypatch.setattr(quick, "_TURNS", 1)  # So that a second try has a first one to go on from.
+        monkeypatch.setattr(quick, "_PIVOTS", 2)
+        monkeypatch.setattr(quick, "_MOST_AT_ONCE", count)
+    found, optimum = [], quick.QuickTry._optimum
+    monkeypatch.setattr(quick.QuickTry, "_optimum", lambda *given: found.append(optimum(*given)) or found[-1])
+    X, y = clouds(count, gap=gap)
+    model = fit(X, y, kernel=kernel, sigma=4.0)
+    assert any(found) == bool(reached_by)
+    assert model.status == "converged"
+    assert_optimal(model, X, y)
 
 
 def edits(X, y, rng):

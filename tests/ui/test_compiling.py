@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from svmviz.app.compilers import Compilers
 from svmviz.core.compiled import compiled, elsewhere
 from svmviz.core.data.samples import generate
-from svmviz.core.fast import solver
+from svmviz.core.fast import rounds
 from svmviz.core.study.frame import Trainer
 from svmviz.core.svm.ranking import winner
 from svmviz.io.opening import open_arrays, open_sample
@@ -18,10 +18,10 @@ from svmviz.ui.dialogs.export import ExportDialog
 @pytest.fixture
 def arrive(app, monkeypatch):
     """The pivots have no machine code until this is called."""
-    loop = compiled(solver.pivot.py_func)
+    loop = compiled(rounds.pivot.py_func)
     stored = loop._cache.stored
     loop._cache.stored = lambda *arguments: None if elsewhere else stored(*arguments)
-    monkeypatch.setattr(solver, "pivot", loop)
+    monkeypatch.setattr(rounds, "pivot", loop)
     elsewhere.append(lambda order: True)
     yield elsewhere.clear
     elsewhere.clear()

@@ -1,45 +1,29 @@
 """The fast way to the optimum, for `fit`, live mode and search. Recorded runs use `trace` instead.
 
-A small problem is optimised whole. A large one is optimised a working set at a time, and after each round every
-variable is checked against the true kernel, so the status never rests on a guess. The tuned numbers in this package
-trade time only.
+A small problem is optimised whole. A large one is optimised a working set at a time, which a subsample's optimum
+chooses. The tuned numbers in this package trade time only.
 """
 
-import math
-import sys
 from dataclasses import replace
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
 from svmviz.core.errors import Checkpoint, carry_on
-from svmviz.core.fast.descent import descend
-from svmviz.core.fast.pivoting import DONE, FULL, UNBOUNDED, UNFINISHED, Basis, pivot
+from svmviz.core.fast.quick import QuickTry
+from svmviz.core.fast.rounds import optimised
 from svmviz.core.fast.separation import has_few_features, labels_clash, means_meet, nearest_means
-from svmviz.core.fast.single import SingleSmo, suits_single
-from svmviz.core.fast.working_set import Whole, WorkingSet, subsample
+from svmviz.core.fast.single import suits_single
+from svmviz.core.fast.working_set import WHOLE, Whole, WorkingSet, subsample
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.kernels import FEW_FEATURES, OWN
 from svmviz.core.svm.solution import Solution
-from svmviz.core.svm.state import State
 from svmviz.core.svm.verification import verified
 
-# Up to this many variables a problem is solved whole. A subsample saves steps, but each of its stages has a fixed cost.
-# That is higher where a check of the whole is dear: under the Gaussian kernel, and still more with many features.
-_WHOLE, _WHOLE_GAUSSIAN, _WHOLE_WITH_MANY_FEATURES = 1200, 1600, 2000
+_WHOLE_IF_DEAR = 2000  # Where a check of all variables is dear: under the Gaussian kernel, and with many features.
 _WHOLE_IN_SINGLE = 15_000  # With many free variables a subsample tells little, so it takes far more to repay one.
 # The first subsample's largest size, and the growth from one to the next. Smaller steps guess better, in more stages.
 _FIRST_SAMPLE, _GROWTH = 1200, 4
 _ROUGH = 50  # A subsample's tolerance, in `tol`. Its optimum is only a guess, so more digits would be wasted.
-# Up to this many variables, a few turns of so many pivots are tried on the whole. More would waste more on classes
-# that overlap.
-_QUICK_TRY, _QUICK_TURNS, _QUICK_PIVOTS = 6000, 6, 9
-_FIRST_ERRORS = 0.1  # The share of points that its first turn may misclassify. Each further turn halves it.
-_ROOM = 64  # The basis grows by this many members at a time. More would delay the turn to SMO, and fewer hurry it.
-_FAR = 1e4  # In typical kernel values. A nearer anchor costs under four digits, and a lower limit restarts more bases.
-_WORK_PER_CHECK = 1 << 22  # Array elements, a few milliseconds' worth. More would be slower to cancel.
-_MAX_ROUNDS = 2000  # Far more than a solve needs. It only bounds the wait for one that crawls.
-_PATIENCE = 4  # Rounds at the limit of rounding before a stall. Each may be lucky, but a hopeless solve pays for all.
 
 
 def solve(dual: Dual, tol: float, checkpoint: Checkpoint = carry_on) -> Solution:
@@ -54,7 +38,7 @@ def solve_from(start: Solution, tol: float, checkpoint: Checkpoint) -> Solution:
     """The optimum of a convex problem, from near it. Only a fresh start may decide that there is none."""
     solution = verified(start, tol, checkpoint)  # An edit far from the margin changes nothing.
     if solution.status != "converged":
-        solution = _finished(Whole(start.dual, start.beta), solution, tol, checkpoint, single=suits_single(start.dual))
+        solution = optimised(Whole(start.dual, start.beta), solution, tol, checkpoint, single=suits_single(start.dual))
     return solution if solution.status == "converged" else solve(start.dual, tol, checkpoint)
 
 
@@ -77,181 +61,26 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
     if dual.kernel.code == OWN:
         return replace(_solve(dual.tabulated(checkpoint), tol, checkpoint), dual=dual)
     single, few = suits_single(dual), dual.points.shape[1] <= FEW_FEATURES
-    whole = _WHOLE_GAUSSIAN if dual.kernel.type.gaussian and dual.svm == "c-svc" else _WHOLE
-    whole = _WHOLE_IN_SINGLE if single else whole if few else _WHOLE_WITH_MANY_FEATURES
-    worth_a_try = dual.svm == "c-svc" and whole < len(dual) <= _QUICK_TRY and few
-    if worth_a_try and (quick := _quick_try(dual, tol, checkpoint)) and quick.status == "converged":
-        return quick
-    stride, rough = 1, None
-    if len(dual) > whole:
-        while len(dual) > stride * _FIRST_SAMPLE:
-            stride *= _GROWTH
+    dear = not few or (dual.kernel.type.gaussian and dual.svm == "c-svc")
+    if len(dual) <= (_WHOLE_IN_SINGLE if single else _WHOLE_IF_DEAR if dear else WHOLE):
+        return _stage(dual, None, tol, checkpoint, single=single)
+    quick = QuickTry(dual, tol, checkpoint) if dual.svm == "c-svc" and few and not single else None
+    if quick and (optimum := quick.at_once()):
+        return optimum
+    stride, rough = _GROWTH, None
+    while len(dual) > stride * _FIRST_SAMPLE:
+        stride *= _GROWTH
     while stride > 1:
         rough = _stage(subsample(dual, stride), rough, _ROUGH * tol, checkpoint, single=single)
+        if quick and (optimum := quick.after(rough)):
+            return optimum
         # With one support vector in eight or fewer, larger samples would have little to add.
         stride = 1 if 8 * np.count_nonzero(rough.beta) <= len(rough.dual) else stride // _GROWTH
     return _stage(dual, rough, tol, checkpoint, single=single)
 
 
-def _quick_try(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution | None:
-    """Well-separated classes need so few pivots that even one subsample would cost more."""
-    whole, room, steps = Whole(dual), _QUICK_TURNS * _QUICK_PIVOTS + 2, 0
-    start = whole.part(None, checkpoint)
-    state, basis = _state_at(start), Basis.empty(room, len(dual))
-    for turn in range(_QUICK_TURNS):
-        taken, outcome = pivot(state, basis, tol / 10, *_limits(dual), _QUICK_PIVOTS, room)
-        steps += taken
-        if outcome == DONE:
-            now = _moved(start, state.beta, whole, state, tol, checkpoint)
-            return verified(now.ended("running", steps), tol, checkpoint)
-        f = state.gradient + dual.target
-        errors = np.count_nonzero(dual.sign * (f - f.sum() / len(f)) < 0)  # So early, b is a poor guide.
-        if outcome != UNFINISHED or errors > _FIRST_ERRORS * len(dual) / 2**turn:
-            break
-    return None
-
-
 def _stage(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
     """On a working set, if there is a `rough` solution to choose one by."""
     working = Whole(dual) if rough is None else WorkingSet(dual, rough, checkpoint, generous=single)
-    now = _finished(working, None, tol, checkpoint, single=single)
+    now = optimised(working, None, tol, checkpoint, single=single)
     return now.ended(now.status, rough.steps + now.steps) if rough else now
-
-
-def _finished(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
-    if single:
-        now = _approach(working, now, tol, checkpoint)
-        if now.status == "converged":
-            return now
-    if now is not None and len(now.dual) > _WHOLE:
-        working = WorkingSet(now.dual, now, checkpoint)
-    return _refine(working, now, tol, checkpoint)
-
-
-def _approach(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint) -> Solution:
-    """Rounds in single precision, each checked in double, for as long as they get somewhere."""
-    dual, steps, wanted, smo = working.dual, now.steps if now else 0, tol, None
-    while True:
-        before = working.part(now, checkpoint)
-        now = before if before.dual is dual else now
-        smo = smo if smo and smo.dual is before.dual else SingleSmo(before.dual, checkpoint)
-        after = smo.run(before, 0.95 * wanted, steps)  # The rest of the tolerance is left for its rounding.
-        beta = working.placed(after.beta, now.beta if now else working.start)
-        rise = smo.products(beta - before.beta) if before.dual is dual else None
-        now = now.moved_to(beta, checkpoint, rise) if now else Solution.at(dual, beta, checkpoint)
-        now = verified(now, tol, checkpoint)
-        if now.status == "converged" or after.status != "converged" or after.steps == steps:
-            return now.ended(now.status, after.steps)
-        steps, wanted = after.steps, now.tolerance(tol)
-        drift = np.abs(now.gradient[working.members] - after.gradient).max()
-        if now.violation <= wanted or not drift < before.violation / 10:
-            return now.ended(now.status, steps)
-        working.update(now, wanted)
-
-
-def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint) -> Solution:
-    """Rounds of optimising and checking in double precision, from `now` if there is one."""
-    dual, steps = working.dual, now.steps if now else 0
-    wanted, best, idle, smo_steps = tol, math.inf, 0, 0
-    for _ in range(_MAX_ROUNDS):
-        before = working.part(now, checkpoint)
-        now = before if before.dual is dual else now
-        state = _state_at(before)
-        # Pivots go first. Once they have given way to SMO, they get another turn only when it has spent as much as
-        # they would on the f free variables, which is about f²/3 steps.
-        outcome = FULL
-        if smo_steps == 0 or smo_steps > before.free_count**2 / 3:
-            free = before.free_count if np.count_nonzero(before.beta) else 0
-            taken, outcome = _pivots(dual, state, wanted, (2 * free if smo_steps else free) + _ROOM, checkpoint)
-            steps += taken
-        finished = outcome == DONE
-        if outcome == FULL:
-            taken, finished = _smo_steps(state, wanted, smo_steps, checkpoint)
-            steps, smo_steps = steps + taken, smo_steps + taken
-        beta = working.placed(state.beta, now.beta if now else working.start)
-        now = _moved(now, beta, working, state, wanted, checkpoint) if now else Solution.at(dual, beta, checkpoint)
-        if outcome in (UNBOUNDED, UNFINISHED):
-            return now.ended("stalled", steps)
-        now = verified(now, tol, checkpoint)
-        if now.status == "converged":
-            return now.ended("converged", steps)
-        wanted = now.tolerance(tol)
-        seems_done = now.violation <= wanted
-        if seems_done and now.margin_is_noise:
-            return now.ended("stalled", steps)
-        if seems_done:
-            wanted /= 2  # That leaves the other half for what rounding could hide.
-        if seems_done or (finished and not isinstance(working, WorkingSet)) or _is_noise(now):
-            idle, best = (0, now.violation) if now.violation < best / 2 else (idle + 1, best)
-            if idle == _PATIENCE:
-                return now.ended("stalled", steps)
-        working.update(now, wanted)
-    assert now is not None
-    return now.ended("capped", steps)
-
-
-def _is_noise(now: Solution) -> bool:
-    """Whether the violation is so near the rounding of its own pair that further rounds may get nowhere."""
-    near = now.violation / 100
-    return near < now.dual.rounding(now.total) and near < float(now.noise[now.worst_pairs].max())
-
-
-def _state_at(now: Solution) -> State:
-    return now.dual.state(now.beta.copy(), now.gradient.copy(), np.zeros(len(now.dual.totals)))
-
-
-def _limits(dual: Dual) -> tuple[float, float]:
-    """The `ceiling` and the `far` of pivots."""
-    # Past this size of α, rounding spoils a typical f in its third digit, and no tolerance worth having can be met.
-    ceiling = 1e-3 / sys.float_info.epsilon / dual.typical_value if dual.hard else math.inf
-    return ceiling, _FAR * dual.typical_value
-
-
-def _pivots(dual: Dual, s: State, tol: float, room: int, checkpoint: Checkpoint) -> tuple[int, int]:
-    # A pivot costs in proportion to the basis. Smooth kernels in few dimensions are the ill-conditioned ones, where
-    # even a large basis is cheaper than SMO.
-    count, most = len(s.beta), _ROOM * (2 if len(s.gram) or s.kernel.type.pointed else 5)
-    basis, steps = Basis.empty(min(max(room, most), count + 1), count), 0
-    # A variable seldom needs more than a few pivots, so at the usual limit they are going round in circles.
-    limit = 50 * count + 1000
-    while steps < limit:
-        checkpoint()
-        room = min(room, len(basis.members))
-        chunk = min(1 + 4 * _WORK_PER_CHECK // (count * room), limit - steps)
-        # Near the end a pivot costs little and removes a violator for good, so they go well past `tol`.
-        taken, outcome = pivot(s, basis, tol / 10, *_limits(dual), chunk, room)
-        steps += taken
-        # A basis that grows with nearly every pivot is the sign of a well-conditioned problem, which suits SMO.
-        # Asking for more than 1.3 pivots a member would leave SMO problems on which it zigzags.
-        if outcome == FULL and room < len(basis.members) and steps > 1.3 * room:
-            room += _ROOM
-        elif outcome != UNFINISHED:
-            return steps, outcome
-    return steps, UNFINISHED
-
-
-def _smo_steps(s: State, tol: float, so_far: int, checkpoint: Checkpoint) -> tuple[int, bool]:
-    """Enough steps to outweigh the cost of setting up a round, and ever more of them when the end is slow to come."""
-    count = len(s.beta)
-    # A round's set-up grows with the features. A longer round spreads that cost, but stays longer with a stale set.
-    limit, steps, finished = max(int(count * (2 + len(s.columns) / 20)), min(so_far // 2, 20 * count)), 0, False
-    while steps < limit and not finished:
-        checkpoint()
-        # The search for the worst pair drops the last digits, so it could stop a hair above `tol` itself.
-        taken, finished = descend(s, 0.999 * tol, min(1 + _WORK_PER_CHECK // count, limit - steps))
-        steps += taken
-    return steps, finished
-
-
-def _moved(now: Solution, beta: Floats, working: Whole, state: State, tol: float, checkpoint: Checkpoint) -> Solution:
-    """The whole problem's β and gradient after a round."""
-    dual, change = now.dual, beta - now.beta
-    # The round's own gradient has gathered the rounding of every step. It is kept where that is far below `tol` even
-    # after millions of steps, and where it spares a quarter of the work or more.
-    if 4 * len(state.beta) > len(dual) and dual.rounding((np.abs(beta) + np.abs(change)).sum()) < 1e-7 * tol:
-        gradient = working.placed(state.gradient, now.gradient)
-        if len(state.beta) < len(dual):
-            others = np.delete(np.arange(len(dual)), working.members)
-            gradient[others] += dual.products(change, dual.points.take(others, axis=0), checkpoint)
-        return Solution(dual, beta, gradient)
-    return Solution.at(dual, beta, checkpoint) if _is_noise(now) else now.moved_to(beta, checkpoint)

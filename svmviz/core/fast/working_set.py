@@ -16,6 +16,7 @@ from svmviz.core.svm.dual import LARGEST_GRAM, Dual, poured
 from svmviz.core.svm.kernels import FEW_FEATURES
 from svmviz.core.svm.solution import Solution
 
+WHOLE = 1200  # Up to this many variables, a set would save steps, but less than its rounds would cost.
 _DOUBTFUL_PER_ROOT = 10  # The rough margin is off by about 1/√n, so a multiple of √n variables are in doubt.
 _DOUBTFUL_PER_FREE = 8  # A boundary with many free variables is long, and has more variables near it.
 _GENEROUS_PER_FREE = 40  # The same for single precision, whose steps pass over what is far from the pair.
@@ -109,7 +110,7 @@ class WorkingSet(Whole):
         chosen = np.zeros(len(dual), bool)
         # While few variables are free a round has few steps, so the set may double, if its kernel matrix still fits.
         fits = dual.points.shape[1] <= FEW_FEATURES or 2 * size < LARGEST_GRAM
-        if self._generous or (12 * now.free_count < self._usual and fits):
+        if self._generous or (6 * now.free_count < self._usual and fits):
             # One wrong guess outside the set can throw `now` far off, and then its worst violators all lie together.
             # The rough margin is the better guide, so the set grows outwards from there.
             violators = (pull > tol / 2).nonzero()[0]
