@@ -37,7 +37,7 @@ def kernels(seed):
                 ours, model = ours_timed(partial(svmviz.fit, X, data.y, kernel=kernel, gamma=1))
                 ratios[way].append(show(f"{formula}, {way}, n = {n:,}", ours, theirs, model.status))
     for way, found in ratios.items():
-        summarise(f"fit with a {way}", found)
+        summarise(f"fit with a {way}", found, mean=1, lowest=1)
     live_pictures(seed)
     memory(seed)
 

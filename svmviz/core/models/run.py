@@ -24,10 +24,11 @@ from svmviz.core.smo.history import History
 from svmviz.core.smo.rules import Why, new_memory, rule_number
 from svmviz.core.smo.working import Working
 from svmviz.core.svm.dual import Dual
+from svmviz.core.svm.row_sums import row_sums
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution, Status
 from svmviz.core.svm.svm_types import pair_number
-from svmviz.core.svm.tiles import gram_sums, suits_tiles
+from svmviz.core.svm.tiles import suits_tiles
 from svmviz.core.svm.training import Training, prepare
 from svmviz.core.svm.verification import verified
 
@@ -207,7 +208,8 @@ class Run(Displayed):
     def _solution_at(self, position: int, checkpoint: Checkpoint) -> Solution:
         dual, beta = self.dual, self.beta(position)
         if suits_tiles(dual.kernel, dual.points) and len(dual.gram):  # The steps have needed it already.
-            return Solution(dual, beta, gram_sums(dual.gram, beta) - dual.target)
+            used = beta.nonzero()[0]
+            return Solution(dual, beta, row_sums(dual.gram, used, beta[used]) - dual.target)
         return Solution.at(dual, beta, checkpoint)
 
     def model_at(self, position: int, checkpoint: Checkpoint = carry_on, *, final: bool = True) -> Model:

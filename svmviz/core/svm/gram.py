@@ -140,8 +140,11 @@ def _upper_tiles(count: int, most: int) -> Iterator[tuple[slice, slice]]:
 def _gap(tile: Floats, mirror: Floats) -> float:
     """The largest difference between K(x, z) and K(z, x)."""
     turned = mirror.T.copy()
+    if np.array_equal(tile, turned):
+        return 0.0
     with np.errstate(all="ignore"):
-        return 0.0 if np.array_equal(tile, turned) else float(np.abs(tile - turned).max())
+        turned -= tile
+    return float(np.abs(turned, out=turned).max())
 
 
 def _asymmetric_pair(matrix: Floats, lengths: Floats) -> tuple[int, int] | None:

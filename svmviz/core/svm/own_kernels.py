@@ -113,10 +113,9 @@ class Lookup(OwnKernel):
     ) -> Floats:
         if not self._are_numbers(points) or 8 * len(points) < len(self.table):
             return super().sums(kernel, points, centres, weights, checkpoint)
-        total, rows = np.zeros(len(self.table)), _numbers(centres)
-        for part in self._blocks(len(rows), self.table[:, :1]):  # Whole rows are read much faster than single cells.
-            total += weights[part] @ self.table[rows[part]]
-        return total[_numbers(points)]
+        from svmviz.core.svm.row_sums import row_sums  # It needs numba, which the settings must not wait for.
+
+        return row_sums(self.table, _numbers(centres), weights)[_numbers(points)]
 
     def _are_numbers(self, points: Floats) -> bool:
         return points.shape[1] == 1 < len(self.table)

@@ -125,10 +125,3 @@ class SharedSums:
 def _add_terms(values: Floats, rows: Ints, owners: Ints, weights: Floats, sums: Floats) -> None:
     for term in range(len(weights)):
         add_multiple(sums[owners[term]], weights[term], values[rows[term]])
-
-
-def gram_sums(gram: Floats, weights: Floats) -> Floats:
-    """K · weights, where the whole of K is at hand. Only the rows that have weights are read."""
-    used, sums = weights.nonzero()[0], np.zeros((1, len(weights)))
-    _add_terms(gram, used, np.zeros(len(used), np.int64), weights[used], sums)
-    return sums.ravel()
