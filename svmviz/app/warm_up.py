@@ -39,7 +39,6 @@ def _large_problems() -> None:
     some = generate("moons", 400)
     fit(some.X, some.y, kernel="exponential", sigma=0.05)  # Here the pivots give way to SMO.
     table = generate("ten-features", 2000)
-    fit(table.X, table.y, kernel="dot + 1")
     for X, kernel in (table.X, "rbf"), (np.tile(table.X, 8), "exponential"):
         fit(X, table.y, kernel=kernel).predict(X)
 

@@ -10,7 +10,8 @@ from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint
 from svmviz.core.parallel import in_parallel
 from svmviz.core.svm.expansion import Expansion
-from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, apply_kernel
+from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, apply_kernel
+from svmviz.core.svm.row_sums import add_rows
 
 # A larger tile would make a better product, but the kernel would then read it from slower memory. With a power of two,
 # a column's values would all compete for one place in the cache.
@@ -113,15 +114,9 @@ class SharedSums:
             sums = np.repeat(self._b[:, None], len(columns.points), axis=1)
             for number, terms in enumerate(self._terms):
                 centres = self._centres.only(slice(number * _SIDE, (number + 1) * _SIDE))
-                _add_terms(tile(self._kernel, centres, columns), *terms, sums)
+                add_rows(tile(self._kernel, centres, columns), *terms, sums)
             values[:, first : first + _SIDE] = sums
 
         work = len(points) * len(self._centres.points)
         in_parallel(strip, range(0, len(points), _SIDE), worth_it=work > _WORTH_THREADS)
         return values
-
-
-@compiled
-def _add_terms(values: Floats, rows: Ints, owners: Ints, weights: Floats, sums: Floats) -> None:
-    for term in range(len(weights)):
-        add_multiple(sums[owners[term]], weights[term], values[rows[term]])
