@@ -16,7 +16,7 @@ from svmviz.core.notation import significant
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Trainer
 from svmviz.core.study.looking import first_look, looked_at_by_name
-from svmviz.core.svm.inputs import Names, as_labels, as_points, in_order
+from svmviz.core.svm.inputs import Names, as_labels, as_points, check_features, in_order
 from svmviz.core.svm.svm_types import pair_number
 from svmviz.core.svm.training import Training
 from svmviz.core.svm.units import Units
@@ -109,10 +109,7 @@ def _scaled(data: Dataset, units: Units) -> Dataset:
 def _experiment(training: Training, X: Any, y: Any) -> Experiment:
     settings, own, given = training.settings, training.names, Names.of(X, y)
     points = training.X if X is None else as_points(in_order(X, own.features))
-    if points.shape[1] != training.X.shape[1]:
-        raise InputError(
-            f"The model takes {training.X.shape[1]:,} features, and these points have {points.shape[1]:,}."
-        )
+    check_features(points, training.X.shape[1])
     names = Names(own.features or given.features, own.label or given.label).completed(points.shape[1], settings.task)
     data = Dataset(training.X, training.y, settings.task, *names)
     if points.shape != training.X.shape or not np.allclose(points, training.X, rtol=1e-12, atol=0):

@@ -12,7 +12,7 @@ from svmviz.core.data.dataset import MAX_FEATURES, MAX_POINTS
 from svmviz.core.errors import InputError
 from svmviz.core.models.model import Model
 from svmviz.core.svm.dual import Dual
-from svmviz.core.svm.inputs import Names, as_labels, as_points, in_order
+from svmviz.core.svm.inputs import Names, as_labels, as_points, check_features, in_order
 from svmviz.core.svm.settings import Settings
 from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.svm_types import pairs
@@ -110,8 +110,7 @@ def _dense(X: Any, features: int) -> Floats:
             f"{X.shape[0]:,} points of {X.shape[-1]:,} features are too many to draw. Use fewer of either."
         )
     points = as_points(X)
-    if points.shape[1] != features:
-        raise InputError(f"The model takes {features:,} features, and these points have {points.shape[1]:,}.")
+    check_features(points, features)
     return points
 
 

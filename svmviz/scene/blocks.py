@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from svmviz.scene.formulas import HARD_SPACE, SERIF, plain, rich, unsealed
+from svmviz.scene.formulas import HARD_SPACE, SERIF, plain, rich, unbroken, unsealed
 from svmviz.scene.prose import inline
 
 _JOINT = re.compile(r"(?<=[+−=]) |(?<=[\d)],) | (?=K\()")
@@ -66,7 +66,7 @@ def _html(block: Block) -> str:
             return f"<p style='margin:5px 0'>{f'<b>{inline(text)}</b>' if strong else inline(text)}</p>"
         case Display(lines, True):
             formulas = "<br>".join(rich(_glued(line.strip("$"))) for line in lines)
-            formulas = unsealed(formulas, lambda name: html.escape(name).replace(" ", HARD_SPACE))
+            formulas = unsealed(formulas, lambda name: unbroken(html.escape(name)))
             size = "x-large" if sum(map(len, map(plain_text, lines))) <= _LONGEST_LARGE else "large"
             return f'<p align=center style="margin:9px 0;{SERIF};font-size:{size}">{formulas}</p>'
         case Display(lines):

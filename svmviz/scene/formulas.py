@@ -27,6 +27,11 @@ SERIF = "font-family:'Times New Roman','Liberation Serif','Nimbus Roman',serif"
 """Times is narrow, and every system has it or a stand-in of the same widths."""
 
 
+def unbroken(text: str) -> str:
+    """So that a line wraps before or after it."""
+    return text.replace(" ", HARD_SPACE)
+
+
 @lru_cache(256)
 def rich(formula: str) -> str:
     """Latin letters lean. Greek ones do not, since a leaning α looks like an a."""

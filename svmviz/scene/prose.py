@@ -7,7 +7,7 @@ formula on each line, after one word at most, is centred and keeps its lines.
 import html
 import re
 
-from svmviz.scene.formulas import HARD_SPACE, SERIF, rich
+from svmviz.scene.formulas import HARD_SPACE, SERIF, rich, unbroken
 
 _FORMULA = re.compile(r"\$(?=\S)([^$]+)(?<=\S)\$(?!\d)")  # Prices, as in "$5 or $10", are no formula.
 _LONGEST_UNBROKEN = 22
@@ -30,9 +30,6 @@ def inline(text: str) -> str:
 
 
 def maths(formula: str) -> str:
-    """A short formula is never broken across lines."""
-    if len(formula) <= _LONGEST_UNBROKEN:
-        spaced = formula.replace(" ", HARD_SPACE)
-    else:
-        spaced = formula.replace("  ", f" {HARD_SPACE}")  # Rich text would show two spaces as one.
+    """A short formula is never broken across lines. A long one keeps its double spaces, which rich text would merge."""
+    spaced = unbroken(formula) if len(formula) <= _LONGEST_UNBROKEN else formula.replace("  ", f" {HARD_SPACE}")
     return f'<span style="{SERIF};font-size:large">{rich(spaced)}</span>'

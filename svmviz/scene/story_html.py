@@ -9,7 +9,7 @@ from svmviz.core.notation import number, numeral
 from svmviz.core.study.frame import Frame
 from svmviz.core.svm.settings import RULES
 from svmviz.scene.derivation import Equation
-from svmviz.scene.formulas import HARD_SPACE, SERIF, rich, scripted
+from svmviz.scene.formulas import HARD_SPACE, SERIF, rich, scripted, unbroken
 from svmviz.scene.palette import Palette
 from svmviz.scene.story import Chapter
 from svmviz.scene.summary import NOT_CONVEX
@@ -46,7 +46,7 @@ def remark_html(remark: Remark, palette: Palette) -> str:
 
 def _words(text: str) -> str:
     return "".join(
-        f'<span style="{SERIF}">{rich(piece.replace(" ", HARD_SPACE))}</span>' if k % 2 else scripted(piece)
+        f'<span style="{SERIF}">{rich(unbroken(piece))}</span>' if k % 2 else scripted(piece)
         for k, piece in enumerate(text.split("$"))
     )
 

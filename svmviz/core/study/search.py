@@ -45,7 +45,7 @@ class Search(Displayed):
 
     @property
     def penalty(self) -> str:
-        return _penalty(self.settings)
+        return self.settings.penalty_name
 
     def cell(self, row: int, column: int) -> dict[str, float]:
         cell = {self.penalty: float(self.penalties[row])}
@@ -149,7 +149,7 @@ class Validation:
         return min(cores, max(1, int((MAX_OWN_POINTS / trained_on) ** 2)))
 
     def _empty_grid(self, penalties: Any, gammas: Any) -> Search:
-        settings, name = self.settings, _penalty(self.settings)
+        settings, name = self.settings, self.settings.penalty_name
         if penalties is None:
             penalties = 2 ** steps(*LOG2_C) if name == "C" else steps(*NUS)
         if gammas is None:
@@ -162,10 +162,6 @@ class Validation:
         if not 0 < len(rows) * len(columns) <= MAX_CELLS:
             raise InputError(f"A grid needs from 1 to {MAX_CELLS:,} cells, not {len(rows)} × {len(columns)}.")
         return Search(settings, rows, columns, self.count, np.full((len(rows), len(columns)), math.nan))
-
-
-def _penalty(settings: Settings) -> str:
-    return "C" if settings.uses("C") else "nu"
 
 
 def default_log2_gammas(X: Floats, settings: Settings) -> tuple[float, float, float]:

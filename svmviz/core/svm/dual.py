@@ -13,7 +13,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints
+from svmviz.core.arrays import Floats, Ints, thinned
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.svm.expansion import Expansion
@@ -119,7 +119,7 @@ class Dual:
         """The same for a middling point, which a few far ones do not change."""
         if self.kernel.type.bounded:
             return 1.0
-        sample = np.sort(self.lengths[:: 1 + len(self) // 64])
+        sample = np.sort(thinned(self.lengths, 64))
         return float(sample[(len(sample) - 1) // 2]) ** 2 or self.largest_value
 
     @lazy

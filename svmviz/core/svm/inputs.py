@@ -62,6 +62,11 @@ def as_points(X: Any) -> Floats:
     return points
 
 
+def check_features(points: Floats, features: int) -> None:
+    if points.shape[1] != features:
+        raise InputError(f"The model takes {features:,} features, and these points have {points.shape[1]:,}.")
+
+
 def _check_numbers(values: Floats, name: str) -> None:
     low, high = ends(values) if values.size else (0.0, 0.0)
     if not -LARGEST_NUMBER <= low <= high <= LARGEST_NUMBER:

@@ -203,6 +203,10 @@ class Settings:
         return None if self.gamma is None else sigma_of(self.gamma)
 
     @property
+    def penalty_name(self) -> str:
+        return "C" if self.uses("C") else "nu"
+
+    @property
     def width_name(self) -> str:
         """Which of sigma and gamma to show: σ where the kernel is one of distance, unless σ takes many more digits."""
         if not self.kernel_type.has_sigma:

@@ -103,7 +103,7 @@ def load_lesson(path: str | Path) -> Lesson:
     lesson = _lesson(content, Path(path).absolute())
     count = len(lesson.experiment.points)
     for place, task in enumerate(lesson.tasks, 1):
-        if task.point >= count and any(condition.quantity == "moved" for condition in task.done):
+        if task.point >= count and task.is_about("moved"):
             raise InputError(f"Task {place} asks how far point {task.point + 1} has moved, and there is no such point.")
     return lesson
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.core.data.dataset import Dataset, check_size, indexed_names
+from svmviz.core.data.dataset import Dataset, check_size
 from svmviz.core.data.samples import SHAPES, generate
 from svmviz.core.errors import InputError
 from svmviz.core.study.experiment import LAYERS, Experiment
 from svmviz.core.study.looking import first_look, looked_at_by_name, with_settings
-from svmviz.core.svm.inputs import as_points
+from svmviz.core.svm.inputs import Names, as_points
 from svmviz.core.svm.settings import SETTINGS, Settings
 from svmviz.io.experiment import is_experiment
 from svmviz.io.experiment.pins import line_from
@@ -84,7 +84,7 @@ def _listed(rows: list[Any], settings: Settings) -> Dataset:
     else:
         table = as_points(rows) if rows else np.empty((0, width))
         X, y = table[:, :-1].copy(), table[:, -1].copy()
-    return Dataset(X, y, settings.task, indexed_names(1, width - 1), "y" if settings.task == "regression" else "class")
+    return Dataset(X, y, settings.task, *Names().completed(width - 1, settings.task))
 
 
 def _with_line(experiment: Experiment, fields: dict[str, Any]) -> Experiment:

@@ -5,9 +5,9 @@ from svmviz.core.arrays import Floats
 from svmviz.core.data.dataset import label_text
 from svmviz.core.notation import number
 from svmviz.core.study.facts import STATES, PointFacts
+from svmviz.scene.formulas import unbroken
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.controls.caption import Caption
-from svmviz.ui.controls.text import unbroken
 
 _TOOL_HINTS = {
     "add": "Click to add a point. Right-click for the other class.",

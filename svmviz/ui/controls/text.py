@@ -48,11 +48,6 @@ def elided(widget: QWidget, text: str, digits: int) -> str:
     return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, digits_wide(widget, digits))
 
 
-def unbroken(text: str) -> str:
-    """So that a line wraps before or after it."""
-    return text.replace(" ", "\N{NO-BREAK SPACE}")
-
-
 class Message(QLabel):
     """A line of plain text for progress and errors."""
 

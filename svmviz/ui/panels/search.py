@@ -71,7 +71,7 @@ class SearchPanel(Study):
 
     def outdated(self, old: Experiment, new: Experiment) -> bool:
         """Clicking a cell changes only the searched settings, which leaves the search as it is."""
-        searched = "C" if old.settings.uses("C") else "nu", "gamma", "rule"
+        searched = old.settings.penalty_name, "gamma", "rule"
         return super().outdated(old, with_settings_of(old, new, searched).but(pair=old.pair))
 
     def show_frame(self, frame: Frame) -> None:

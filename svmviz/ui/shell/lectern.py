@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.app.session import Session
 from svmviz.scene.explanations import figure_tip
+from svmviz.scene.formulas import unbroken
 from svmviz.scene.summary import key_figures
 from svmviz.ui.controls.caption import Caption
 from svmviz.ui.controls.layouts import column, row
-from svmviz.ui.controls.text import tip_text, unbroken
+from svmviz.ui.controls.text import tip_text
 from svmviz.ui.controls.widgets import action_button, unfolder
 
 _LINES = 6
