@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ContextDecorator, ExitStack, contextmanager
+from contextlib import ContextDecorator
 from functools import cache
 from threading import RLock
 from typing import Any
@@ -16,26 +16,32 @@ class _Shared(ContextDecorator):
     """
 
     def __init__(self, change: Callable[[], Iterator[None]]) -> None:
-        self._change, self._undo = contextmanager(change), ExitStack()
-        self._lock, self._users = RLock(), 0
+        """`change` makes it before its one `yield`, and undoes it after."""
+        self._change, self._lock, self._users = change, RLock(), 0
 
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._undo.enter_context(self._change())
+                self._under_way = self._change()
+                next(self._under_way)
             self._users += 1
 
     def __exit__(self, *error: object) -> None:
         with self._lock:
             self._users -= 1
             if not self._users:
-                self._undo.close()
+                next(self._under_way, None)
 
 
 @_Shared
 def one_blas_thread() -> Iterator[None]:
-    with _matrix_libraries().limit(limits=1):
-        yield
+    # threadpoolctl's own `limit` takes as long as a small product.
+    counts = [(library, library.num_threads) for library in _matrix_libraries()]
+    for library, _ in counts:
+        library.set_num_threads(1)
+    yield
+    for library, count in counts:
+        library.set_num_threads(count)
 
 
 @cache
@@ -43,7 +49,7 @@ def _matrix_libraries() -> Any:
     """Looking for them takes milliseconds. numpy's is the one that matters, and it is loaded by now."""
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 @_Shared

@@ -1,18 +1,36 @@
 """How widely each feature varies, which sets the default σ and decides on standardising."""
 
+import math
+
 import numpy as np
 
 from svmviz.core.arrays import Floats
 
+# Past this many columns, mean x² − (mean x)² is much the quicker way to a variance. It may lose up to this factor.
+_NARROW, _MOST_CANCELLED = 8, 1000
+_SCATTERED = np.arange(64) * (math.sqrt(5) - 1) / 2 % 1  # In [0, 1). An even stride could see one class of several.
+
 
 def column_spreads(X: Floats) -> Floats:
-    """Standard deviations. Taking the first row off makes that of a constant column exactly 0."""
+    """Standard deviations."""
     if not len(X):
         return np.zeros(X.shape[1])
-    # numpy runs fastest along a long axis. Wide rows are long enough, and are slow to transpose.
-    columns = np.subtract(X.T, X[0][:, None], order="C" if X.shape[1] < 32 else "F")
+    if X.shape[1] > _NARROW:
+        squares = np.einsum("ij,ij->j", X, X) / len(X)
+        variances = squares - (np.einsum("ij->j", X) / len(X)) ** 2
+        if not np.count_nonzero(_MOST_CANCELLED * variances < squares):
+            return np.sqrt(variances)
+    # Taking the first row off makes a constant column exactly 0. numpy runs fastest along a long axis.
+    columns = np.subtract(X.T, X[0][:, None], order="C" if X.shape[1] <= _NARROW else "F")
     columns -= columns.sum(axis=1, keepdims=True) / len(X)
     return np.sqrt(np.einsum("ij,ij->i", columns, columns) / len(X))
+
+
+def usual_box(X: Floats) -> tuple[Floats, Floats]:
+    """The lowest corner and the sides of a box around most of the points, from a quick look at a few."""
+    sample = X.take((_SCATTERED * len(X)).astype(np.int64), axis=0)
+    sample.sort(axis=0)
+    return sample[1], sample[-2] - sample[1]
 
 
 def needs_standardising(X: Floats, target: Floats | None = None) -> bool:

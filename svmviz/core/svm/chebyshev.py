@@ -1,13 +1,13 @@
 """Chebyshev interpolation along an axis, and the sums of its series."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from svmviz.core.aligned import aligned
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, ends
 from svmviz.core.compiled import compiled, compiled_inline
 from svmviz.core.svm.kernels import Kernel
 
@@ -17,8 +17,7 @@ _BLOCK = 128  # Points. With more, their polynomials would not stay in the proce
 _Four = tuple[float, float, float, float]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     """An interval, with enough Chebyshev nodes to pin down any kernel sum along it."""
 
     middle: float
@@ -27,7 +26,7 @@ class Axis:
 
     @staticmethod
     def around(positions: Floats, kernel: Kernel, *, rough: bool = False) -> "Axis":
-        low, high = positions.min(), positions.max()
+        low, high = ends(np.ascontiguousarray(positions))
         radius = (high - low) / 2 or 1.0
         if kernel.type.gaussian:
             # A Gaussian's k-th coefficient falls like exp(−k²/4γr²), which passes 10⁻¹⁵ here, or 10⁻⁵ if rough.
@@ -62,17 +61,17 @@ def _nodes_and_transform(count: int) -> tuple[Floats, Floats]:
     return np.cos(angles), transform
 
 
-def sum_series(series: Floats, xs: Floats, ys: Floats) -> Floats:
-    """Σ series[q, p] Tq(ys) Tp(xs)."""
+def sum_series(series: Floats, xs: Floats, ys: Floats, negligible: float) -> Floats:
+    """Σ series[q, p] Tq(ys) Tp(xs). It may leave out `negligible` terms, which for a Gaussian fill the far corner."""
     values, (rows, columns) = np.zeros(len(xs)), series.shape
     if rows % 4:
         series = np.vstack([series, np.zeros((-rows % 4, columns))])
-    _add_series(series, xs, ys, values, aligned(len(series) + columns + 4, _BLOCK, np.float64))
+    _add_series(series, xs, ys, negligible, values, aligned(len(series) + columns + 4, _BLOCK, np.float64))
     return values
 
 
 @compiled
-def _add_series(series: Floats, xs: Floats, ys: Floats, values: Floats, scratch: Floats) -> None:
+def _add_series(series: Floats, xs: Floats, ys: Floats, negligible: float, values: Floats, scratch: Floats) -> None:
     """A block of points at a time, and four by four terms, since the loop is limited by its loads and stores."""
     rows, columns = series.shape
     across, up, inner = scratch[:columns], scratch[columns:-4], scratch[-4:]
@@ -91,6 +90,8 @@ def _add_series(series: Floats, xs: Floats, ys: Floats, values: Floats, scratch:
                     _four(series[q + 2], p),
                     _four(series[q + 3], p),
                 )
+                if _size(c0) + _size(c1) + _size(c2) + _size(c3) < negligible:
+                    continue
                 t0, t1, t2, t3 = across[p], across[p + 1], across[p + 2], across[p + 3]
                 s0, s1, s2, s3 = inner[0], inner[1], inner[2], inner[3]
                 for k in range(len(total)):
@@ -107,6 +108,11 @@ def _add_series(series: Floats, xs: Floats, ys: Floats, values: Floats, scratch:
 @compiled_inline
 def _four(row: Floats, first: int) -> _Four:
     return row[first], row[first + 1], row[first + 2], row[first + 3]
+
+
+@compiled_inline
+def _size(c: _Four) -> float:
+    return abs(c[0]) + abs(c[1]) + abs(c[2]) + abs(c[3])
 
 
 @compiled_inline

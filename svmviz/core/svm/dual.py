@@ -16,12 +16,13 @@ import numpy as np
 from svmviz.core.arrays import Floats, Ints, thinned
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.lazy import lazy
-from svmviz.core.svm.expansion import Expansion
+from svmviz.core.svm.expansion import Expansion, add_terms
 from svmviz.core.svm.kernels import FEW_FEATURES, OWN, Kernel
 from svmviz.core.svm.state import State
 from svmviz.core.svm.tiles import suits_tiles, symmetric_sums
 
 LARGEST_GRAM = 5500  # 240 MB. Past it rows are computed as needed, which is slower but takes no memory.
+_WORTH_PLANNING = 120_000  # Kernel values × features. Fewer are summed before a better way could be set up.
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +127,10 @@ class Dual:
     def hard(self) -> bool:
         return bool(self.bound[0] == math.inf)
 
+    @lazy
+    def usual_bound(self) -> float:
+        return float(self.bound.sum()) / len(self)
+
     def lighten(self) -> None:
         """Let go of the arrays that can be worked out again."""
         for name in "lower", "upper", "group", "sides", "groups", "columns", "gram", "diagonal", "lengths":
@@ -157,6 +162,10 @@ class Dual:
 
     def own_products(self, weights: Floats, checkpoint: Checkpoint) -> Floats:
         """K · weights."""
+        if self.points.size * np.count_nonzero(weights) < _WORTH_PLANNING and not self.kernel.type.own:
+            sums = np.zeros(len(self))
+            add_terms(self.kernel, self.columns, self.columns, weights, sums, np.empty(len(self)))
+            return sums
         if not suits_tiles(self.kernel, self.points):
             return self.products(weights, self.points, checkpoint)
         return symmetric_sums(self.kernel, self.points, weights, checkpoint)

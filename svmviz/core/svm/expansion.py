@@ -25,14 +25,16 @@ from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, kernel_r
 from svmviz.core.svm.lattice import Lattice
 
 _BLOCK = 1024  # Points handled together, so that their rows stay in the processor's first cache.
-_WORTH_THREADS = 4_000_000  # Kernel values. Fewer take less time than starting the threads would save.
+_WORTH_THREADS = 400_000  # Kernel values. Fewer take less time than starting the threads would save.
 _WORTH_INTERPOLATING = 200_000  # Kernel values. Fewer take less time than setting up a series.
 _TERMS_PER_VALUE = 10  # One kernel value costs about as much as this many terms of a series.
+_EAGERNESS_IF_ROUGH = 2.5  # A guess turns to a series that much sooner, since a short one runs faster for each term.
 _MOST_RANGE = 1e3  # Between the sizes of terms in one box. More would cost digits, and less would split ordinary data.
 _SERIES_ERROR = 1e-13  # Of the terms' size, with room to spare. More would only sum more points directly.
+_LOST, _LOST_IF_ROUGH = 1e-15, 1e-7  # Of the terms' size: coefficients that a Gaussian's series can do without.
 _VALUES_PER_WINDOW = 150  # A point or a centre costs a lattice about as much as this many kernel values.
 # A series of up to this many terms is quicker than a lattice, given this many points to share its longer set-up.
-_SHORT_SERIES, _MANY_POINTS = 3500, 900
+_SHORT_SERIES, _MANY_POINTS = 3500, 300
 _NEGLIGIBLE = 1e-17  # A kernel value that is lost beside one of 1.
 _STRIPS = 32  # More would leave out more terms, but each has a fixed cost.
 _WORTH_SINGLE = 3_000_000  # Kernel values. Fewer are quick enough without compiling the loops a second time.
@@ -52,7 +54,7 @@ class Expansion:
         if not self.kernel.type.gaussian or count * centres < _VALUES_PER_WINDOW * (count + centres):
             return self.by_series(points, checkpoint, sure_signs=sure_signs)
         if count + centres > _MANY_POINTS and _are_short(axes := self._axes_for_points(points)):
-            values = self._interpolated(points, axes)
+            values = self._interpolated(points, axes, _LOST * self._total)
         elif lattice := self._lattice:
             values = lattice(points) + self.b
         elif strips := self._strips(points[:, 0]):
@@ -66,7 +68,7 @@ class Expansion:
     def roughly(self, points: Floats, checkpoint: Checkpoint) -> Floats:
         """f at each point for a guess, which a shorter series serves as well."""
         if self.kernel.type.gaussian and _are_short(axes := self._axes_for_points(points, rough=True)):
-            return self._interpolated(points, axes)
+            return self._interpolated(points, axes, _LOST_IF_ROUGH * self._total)
         return self(points, checkpoint, sure_signs=False)
 
     def by_series(
@@ -176,16 +178,15 @@ class Expansion:
 
     def _axes_for_points(self, points: Floats, *, rough: bool = False) -> list[Axis]:
         """The box around the points, or nothing where interpolating would not pay."""
-        count, centres = len(points), len(self.weights)
-        if (
-            points.shape[1] > 2
-            or not self.kernel.type.interpolates
-            or count * centres <= _WORTH_INTERPOLATING / (3 if rough else 1)
-        ):
+        count, centres, eagerness = len(points), len(self.weights), _EAGERNESS_IF_ROUGH if rough else 1
+        if points.shape[1] > 2 or not self.kernel.type.interpolates:
+            return []
+        if eagerness * count * centres <= _WORTH_INTERPOLATING:
             return []
         axes = [Axis.around(column, self.kernel, rough=rough) for column in points.T]
         nodes = [axis.nodes for axis in axes]
-        return axes if max(nodes) <= MOST_NODES and math.prod(nodes) < _TERMS_PER_VALUE * min(centres, count) else []
+        pays = math.prod(nodes) < eagerness * _TERMS_PER_VALUE * min(centres, count)
+        return axes if pays and max(nodes) <= MOST_NODES else []
 
     def _axes_for_grid(self, xs: Floats, ys: Floats) -> list[Axis]:
         """Interpolating pays where it halves each side. A Gaussian's plain grid is cheap, unless centres abound."""
@@ -240,16 +241,12 @@ class Expansion:
             checkpoint()
             block, total = points[start : start + size], values[start : start + size]
             if few:
-                _add_terms(self.kernel, np.ascontiguousarray(block.T), centres, self.weights, total, total.copy())
+                add_terms(self.kernel, np.ascontiguousarray(block.T), centres, self.weights, total, total.copy())
             else:
                 total += self.kernel.matrix(block, self.centres) @ self.weights
 
-        starts = range(0, len(points), size)
-        if few and len(starts) > 1 and len(points) * len(self.weights) > _WORTH_THREADS:
-            in_parallel(add, starts)
-        else:
-            for start in starts:
-                add(start)
+        threads = few and len(points) * len(self.weights) > _WORTH_THREADS
+        in_parallel(add, range(0, len(points), size), worth_it=threads)
         return values
 
     def _series(self, axes: list[Axis]) -> Floats:
@@ -261,8 +258,9 @@ class Expansion:
         with one_blas_thread if self.kernel.type.gaussian else nullcontext():
             return y_axis.transform @ self._plain_grid(x_axis.positions, y_axis.positions) @ x_axis.transform.T
 
-    def _interpolated(self, points: Floats, axes: list[Axis]) -> Floats:
-        return sum_series(self._series(axes), axes[0].scaled(points[:, 0]), axes[-1].scaled(points[:, -1]))
+    def _interpolated(self, points: Floats, axes: list[Axis], negligible: float = 0.0) -> Floats:
+        xs, ys = axes[0].scaled(points[:, 0]), axes[-1].scaled(points[:, -1])
+        return sum_series(self._series(axes), xs, ys, negligible)
 
 
 def _places(xs: Floats, ys: Floats) -> Floats:
@@ -280,7 +278,8 @@ def _kernel_rows(kernel: Kernel, columns: Floats, others: Floats, rows: Floats) 
 
 
 @compiled
-def _add_terms(kernel: Kernel, columns: Floats, centres: Floats, weights: Floats, values: Floats, row: Floats) -> None:
+def add_terms(kernel: Kernel, columns: Floats, centres: Floats, weights: Floats, values: Floats, row: Floats) -> None:
     for which in range(len(weights)):
-        kernel_row(kernel, columns, centres, which, row)
-        add_multiple(values, weights[which], row)
+        if weights[which]:
+            kernel_row(kernel, columns, centres, which, row)
+            add_multiple(values, weights[which], row)

@@ -11,7 +11,7 @@ import numba
 import numpy as np
 from numba.extending import overload
 
-from svmviz.core.arrays import Floats, Reals
+from svmviz.core.arrays import Floats, Reals, ends
 from svmviz.core.compiled import compiled
 from svmviz.core.svm.gram import Gram
 from svmviz.core.svm.kernel_types import KERNELS, KernelType
@@ -93,7 +93,7 @@ class Kernel(_Numbers):
 
     def magnifies_rounding(self, squared_norms: Floats) -> bool:
         """Whether it would show the rounding of distances from such points that come from a matrix product."""
-        return not self.type.gaussian or bool(self.gamma * squared_norms.max(initial=0) > 1e5)
+        return not self.type.gaussian or (len(squared_norms) > 0 and self.gamma * ends(squared_norms)[1] > 1e5)
 
     def reach(self, negligible: float) -> float:
         """A distance past which K is below `negligible`."""

@@ -60,7 +60,7 @@ def _check_nu(nu: float, sizes: list[float]) -> None:
 def classification(
     points: Floats, codes: Ints, classes: Labels, counts: Floats, kernel: Kernel, settings: Settings
 ) -> list[Dual]:
-    sizes = np.bincount(codes, counts)
+    sizes = np.bincount(codes, counts) if settings.svm == "nu-svc" or settings.class_weight else np.empty(0)
     if settings.svm == "nu-svc":
         _check_nu(settings.nu, sizes.tolist())
         bounds = counts
@@ -70,11 +70,12 @@ def classification(
         bounds = settings.C * class_weights(settings, classes, sizes.astype(float))[codes] * counts
     duals = []
     for negative, positive in pairs(len(classes)):
-        rows, own_points, own_codes, bound = np.arange(len(codes)), points, codes, bounds
+        signs = np.zeros(len(classes))
+        signs[negative], signs[positive] = -1, 1
+        rows, own_points, sign, bound = np.arange(len(codes)), points, signs.take(codes), bounds
         if len(classes) > 2:
-            rows = rows[(codes == negative) | (codes == positive)]
-            own_points, own_codes, bound = points.take(rows, axis=0), codes[rows], bounds[rows]
-        sign = np.where(own_codes == positive, 1.0, -1.0)
+            rows = (sign != 0).nonzero()[0]
+            own_points, sign, bound = points.take(rows, axis=0), sign[rows], bounds[rows]
         if settings.svm == "c-svc":
             target, totals = sign, [0.0]
         else:

@@ -16,7 +16,7 @@ from svmviz.core.svm.row_sums import add_rows
 # A larger tile would make a better product, but the kernel would then read it from slower memory. With a power of two,
 # a column's values would all compete for one place in the cache.
 _SIDE = 248
-_WORTH_THREADS = 300_000  # Kernel values. Fewer take less time than starting a thread would save.
+_WORTH_THREADS = 120_000  # Kernel values. Fewer take less time than starting a thread would save.
 
 
 def suits_tiles(kernel: Kernel, points: Floats) -> bool:
@@ -31,10 +31,11 @@ class Rows(NamedTuple):
 
     @staticmethod
     def of(points: Floats) -> "Rows":
-        return Rows(points, np.einsum("ij,ij->i", points, points))
+        return Rows(points, np.vecdot(points, points))
 
     def only(self, which: slice | Ints) -> "Rows":
-        return Rows(self.points[which], self.norms[which])
+        points = self.points[which] if isinstance(which, slice) else self.points.take(which, axis=0)
+        return Rows(points, self.norms[which])
 
 
 def tile(kernel: Kernel, left: Rows, right: Rows, out: Floats | None = None) -> Floats:

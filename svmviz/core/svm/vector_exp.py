@@ -19,8 +19,8 @@ def double_exp(x: float) -> float:
     x = min(max(x, -300.0), 300.0)  # Far from underflow, since subnormal numbers are very slow.
     n = np.floor(x * (1 / _LN2) + 0.5)
     r = x - n * _LN2
-    series = 0.0
-    for coefficient in _TAYLOR:
+    series = _TAYLOR[0]
+    for coefficient in _TAYLOR[1:]:
         series = series * r + coefficient
     return series * np.int64((np.int64(np.int32(n)) + 1023) << 52).view(np.float64)
 
@@ -30,7 +30,7 @@ def single_exp(x: np.float32) -> np.float32:
     x = min(max(x, np.float32(-40)), np.float32(40))
     n = np.floor(x * np.float32(1 / _LN2) + np.float32(0.5))
     r = x - n * np.float32(_LN2)
-    series = np.float32(0)
-    for coefficient in _SINGLE_TAYLOR:
+    series = _SINGLE_TAYLOR[0]
+    for coefficient in _SINGLE_TAYLOR[1:]:
         series = series * r + coefficient
     return series * np.int32((np.int32(n) + 127) << 23).view(np.float32)
