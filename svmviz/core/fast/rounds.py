@@ -67,7 +67,9 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
         outcome = FULL
         if smo_steps == 0 or smo_steps > before.free_count**2 / 3:
             free = before.free_count if np.count_nonzero(before.beta) else 0
-            taken, outcome = _pivots(dual, state, wanted, (2 * free if smo_steps else free) + _ROOM, checkpoint)
+            # Near the end a pivot costs little and removes a violator for good, so they go on, but not into the noise.
+            aim = min(wanted, max(wanted / 10, 10 * (now or before).rounding))
+            taken, outcome = _pivots(dual, state, aim, (2 * free if smo_steps else free) + _ROOM, checkpoint)
             steps += taken
         finished = outcome == DONE
         if outcome == FULL:
@@ -123,8 +125,7 @@ def _pivots(dual: Dual, s: State, tol: float, room: int, checkpoint: Checkpoint)
         checkpoint()
         room = min(room, len(basis.members))
         chunk = min(1 + 4 * _WORK_PER_CHECK // (count * room), limit - steps)
-        # Near the end a pivot costs little and removes a violator for good, so they go well past `tol`.
-        taken, outcome = pivot(s, basis, tol / 10, *pivot_limits(dual), chunk, room)
+        taken, outcome = pivot(s, basis, tol, *pivot_limits(dual), chunk, room)
         steps += taken
         # A basis that grows with nearly every pivot is the sign of a well-conditioned problem, which suits SMO.
         # Asking for more than 1.3 pivots a member would leave SMO problems on which it zigzags.

@@ -25,6 +25,11 @@ def verified(solution: Solution, tol: float, checkpoint: Checkpoint) -> Solution
     if solution.violation + most_error <= solution.allowed(tol):
         return solution.ended("converged", solution.steps)
 
+    # Some errors will remain: but for a polynomial, the rounding of each kernel value. They may rule it out already.
+    errors = solution.noise * (_DOUBT * _EPSILON if dual.kernel.type.polynomial else 2.0)
+    if errors[solution.free].max(initial=0.0) > solution.allowed(tol):
+        return solution
+
     suspects = solution.free | _could_be_worst(solution, _DOUBT * solution.noise)
     points, gradient = dual.points[suspects], solution.gradient.copy()
     sums = precise_sums(dual.expansion(solution.beta), points, checkpoint)
@@ -33,9 +38,7 @@ def verified(solution: Solution, tol: float, checkpoint: Checkpoint) -> Solution
     if sharper.violation > sharper.allowed(tol) or sharper.margin_is_noise:
         return sharper
 
-    # Some errors remain: the last rounding of each sum and, but for a polynomial, that of each kernel value.
-    errors = solution.noise * (_DOUBT * _EPSILON if dual.kernel.type.polynomial else 2.0)
-    errors[suspects] += _EPSILON * (np.abs(sums) + np.abs(gradient[suspects]))
+    errors[suspects] += _EPSILON * (np.abs(sums) + np.abs(gradient[suspects]))  # The last rounding of each sum.
     errors[~suspects] = 0.0
     if not _largest_violation(sharper, errors) + sharper.outline_room <= sharper.allowed(tol):
         return sharper
