@@ -81,7 +81,7 @@ def test_many_classes_probabilities_and_the_margin_view_do_not_depend_on_the_way
         np.testing.assert_allclose(other, results[0], atol=1e-5)
 
 
-def test_a_large_problem_goes_through_subsamples():
+def test_a_large_problem_goes_through_coarser_ones():
     points = RNG.normal(size=(1500, 2))
     y = np.sign(points[:, 0] * points[:, 1] + RNG.normal(0, 0.3, 1500))
     ours, theirs = svmviz.fit(points, y, kernel=cauchy, tol=1e-6), SVC(kernel=cauchy, tol=1e-6).fit(points, y)

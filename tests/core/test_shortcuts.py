@@ -87,7 +87,6 @@ def test_a_quick_try_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, 
     if reached_by != "at_once":
         monkeypatch.setattr(quick, "_TURNS", 1)  # So that a second try has a first one to go on from.
         monkeypatch.setattr(quick, "_PIVOTS", 2)
-        monkeypatch.setattr(quick, "_MOST_AT_ONCE", count)
     found, optimum = [], quick.QuickTry._optimum
     monkeypatch.setattr(quick.QuickTry, "_optimum", lambda *given: found.append(optimum(*given)) or found[-1])
     X, y = clouds(count, gap=gap)

@@ -96,12 +96,11 @@ def _start(s: State, basis: Basis, far: float) -> None:
 @compiled_helper
 def _best_anchor(s: State, group: int, far: float) -> tuple[int, bool]:
     """Near if possible, and then free, so that it lasts. Also returns whether it is both."""
-    best, best_merit = -1, 0
-    for k in range(len(s.beta)):
-        merit = 2 * (abs(s.diagonal[k]) <= far) + (s.lower[k] < s.beta[k] < s.upper[k])
-        if s.group[k] == group and merit >= best_merit:
-            best, best_merit = k, merit
-    return best, best_merit == 3
+    count, best = len(s.beta), -1
+    for k in range(count):  # The merit and the number in one, so that the loop vectorises.
+        near, free = abs(s.diagonal[k]) <= far, (s.lower[k] < s.beta[k]) & (s.beta[k] < s.upper[k])
+        best = max(best, (2 * count if near else 0) + (count if free else 0) + k if s.group[k] == group else -1)
+    return best % count, best >= 3 * count
 
 
 @compiled_inline
@@ -190,14 +189,12 @@ def _aim(s: State, basis: Basis, last: int, sign: float) -> float:
 def _flush(s: State, basis: Basis, start: int, stop: int) -> None:
     """Bring the gradient up to date with these positions' moves."""
     gradient, rows, slots, moved = s.gradient, basis.rows, basis.slots, basis.moved
-    whole = stop - (stop - start) % 4
-    for a in range(start, whole, 4):  # Four rows at a time, since the loop is limited by its loads and stores.
-        m0, m1, m2, m3 = moved[a], moved[a + 1], moved[a + 2], moved[a + 3]
-        r0, r1, r2, r3 = rows[slots[a]], rows[slots[a + 1]], rows[slots[a + 2]], rows[slots[a + 3]]
+    for a in range(start, stop, 4):  # Four rows at a time, since the loop is limited by its loads and stores.
+        a1, a2, a3 = min(a + 1, stop - 1), min(a + 2, stop - 1), min(a + 3, stop - 1)
+        m0, m1, m2, m3 = moved[a], moved[a1] * (a1 > a), moved[a2] * (a2 > a1), moved[a3] * (a3 > a2)
+        r0, r1, r2, r3 = rows[slots[a]], rows[slots[a1]], rows[slots[a2]], rows[slots[a3]]
         for k in range(len(gradient)):
             gradient[k] += m0 * r0[k] + m1 * r1[k] + m2 * r2[k] + m3 * r3[k]
-    for a in range(whole, stop):
-        add_multiple(gradient, moved[a], rows[slots[a]])
     for a in range(start, stop):
         moved[a] = 0.0
 

@@ -9,14 +9,15 @@ from svmviz.core.fast.working_set import Whole
 from svmviz.core.lazy import lazy
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.solution import Solution
-from svmviz.core.svm.state import State
+from svmviz.core.svm.state import State, extremes
 from svmviz.core.svm.verification import verified
 
-# Up to this many variables, a few turns of so many pivots go before any subsample. More would waste more on classes
-# that overlap.
-_MOST_AT_ONCE, _TURNS, _PIVOTS = 8000, 4, 9
-_FIRST_ERRORS = 0.1  # The share of points that the first turn may misclassify. Each further turn halves it.
-_WORK = 350_000  # Pivots × variables that cost about as much as the rounds on a working set.
+_TURNS, _PIVOTS = 6, 7  # So many turns of so many go before any coarse problem. More would waste more on an overlap.
+# Overlapping classes show in a violation that stays large while more and more α are held at C. Past this product of the
+# two, the end is seldom near.
+_OVERLAP = 12
+# Pivots × variables that cost about as much as the rounds on a working set, whose checks are cheap for a polynomial.
+_WORK, _WORK_IF_POLYNOMIAL = 350_000, 150_000
 _ROOM = 64  # For the basis. With more members each pivot would be too dear.
 
 
@@ -28,23 +29,24 @@ class QuickTry:
 
     def at_once(self) -> Solution | None:
         """The optimum, if a few pivots reach it."""
-        dual = self._dual
-        for turn in range(_TURNS if len(dual) <= _MOST_AT_ONCE else 0):
+        state = self._state
+        for _ in range(_TURNS):
             if (outcome := self._pivot(_PIVOTS)) != UNFINISHED:
                 return self._optimum(outcome)
-            f = self._state.gradient + dual.target
-            errors = np.count_nonzero(dual.sign * (f - f.sum() / len(f)) < 0)  # So early, b is a poor guide.
-            if errors > _FIRST_ERRORS * len(dual) / 2**turn:
+            riser, faller = extremes(state, 0)
+            held = np.count_nonzero(state.beta) - self._basis.size[0]
+            if (state.gradient[faller] - state.gradient[riser]) * held > _OVERLAP:
                 break
         return None
 
-    def after(self, sample: Solution) -> Solution | None:
-        """The optimum, if a subsample's shows that it is near. Each α at its bound there stands for several."""
-        count, at_bound = len(self._dual), np.count_nonzero(sample.beta) - sample.free_count
-        expected = sample.steps + at_bound * (count / len(sample.dual) - 1)
-        if (expected - self._steps) * count > _WORK:
+    def after(self, rough: Solution) -> Solution | None:
+        """The optimum, if a coarse problem's shows that it is near. Each α at its bound there stands for several."""
+        dual, held = self._dual, np.abs(rough.beta) == rough.dual.bound
+        expected = rough.steps - np.count_nonzero(held) + rough.dual.bound[held].sum() / dual.usual_bound
+        affordable = (_WORK_IF_POLYNOMIAL if dual.kernel.type.polynomial else _WORK) // len(dual)
+        if expected - self._steps > affordable:
             return None
-        return self._optimum(self._pivot(3 * _WORK // count))  # The guess is rough, and giving up wastes it all.
+        return self._optimum(self._pivot(3 * affordable))  # The guess is rough, and giving up wastes it all.
 
     @lazy
     def _start(self) -> Solution:

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
+from svmviz.core.data.spreads import usual_box
 from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.batches import ROWS, Batches
 from svmviz.core.fast.blocks import Blocks, by_neighbourhood
@@ -32,7 +33,6 @@ _LEFT_BY_BATCH = 0.3  # The share of the violation that waits for the next batch
 _WORTH_SHRINKING, _UNSHRINKABLE = 0.4, 256
 _LEFT_BY_MOVERS = 0.1  # Their share of the violation is removed down to this. Less would polish a set that is wrong.
 _WORK_PER_CHECK = 1 << 24  # Array elements, a few milliseconds' worth. More would be slower to cancel.
-_SCATTERED = np.arange(64) * (math.sqrt(5) - 1) / 2 % 1  # In [0, 1). An even stride could see one class of several.
 
 
 def suits_single(dual: Dual) -> bool:
@@ -44,13 +44,7 @@ def suits_single(dual: Dual) -> bool:
     if features > FEW_FEATURES or not kernel.type.gaussian:
         return True
     sigma = 1 / math.sqrt(2 * kernel.gamma)
-    return math.prod(1 + extent / sigma for extent in _extents(dual).tolist()) > _CROWDED
-
-
-def _extents(dual: Dual) -> Floats:
-    """The sides of a box around most of the points."""
-    sample = np.sort(dual.points.take((_SCATTERED * len(dual)).astype(np.int64), axis=0), axis=0)
-    return sample[-2] - sample[1]
+    return math.prod(1 + side / sigma for side in usual_box(dual.points)[1].tolist()) > _CROWDED
 
 
 class SingleSmo:
@@ -60,7 +54,7 @@ class SingleSmo:
         self.dual, self._checkpoint, self._points = dual, checkpoint, np.ascontiguousarray(dual.points)
         self._few, groups = dual.points.shape[1] <= FEW_FEATURES, dual.groups
         if self._few and dual.kernel.type.gaussian:
-            groups = [by_neighbourhood(dual.points, group, _extents(dual)) for group in groups]
+            groups = [by_neighbourhood(dual.points, group, usual_box(dual.points)[1]) for group in groups]
         self._blocks = Blocks.of(dual.kernel, self._points, groups)
         batched = any(dual.points.shape[1] > wide and dual.points.size > size for wide, size in _WORTH_BATCHES)
         self._batches = Batches(self._blocks, self._points) if batched else None
@@ -70,7 +64,7 @@ class SingleSmo:
         """It is "converged" as far as single precision can tell, or "capped" where pivots would have been quicker."""
         dual, self._steps, stop = self.dual, steps, steps + 4 * len(self.dual)
         # Single precision has most digits near 0, which is where b puts the errors that matter.
-        errors = start.gradient if dual.svm == "c-svc" and not start.beta.any() else start.errors
+        errors = start.gradient if dual.svm == "c-svc" and not np.count_nonzero(start.beta) else start.errors
         point = Point(start.beta.copy(), errors.copy(), dual.lower, dual.upper)
         while not (finished := self._improve(point, tol, stop)):
             free = Solution(dual, point.beta, point.errors).free_count

@@ -1,29 +1,30 @@
 """The fast way to the optimum, for `fit`, live mode and search. Recorded runs use `trace` instead.
 
-A small problem is optimised whole. A large one is optimised a working set at a time, which a subsample's optimum
-chooses. The tuned numbers in this package trade time only.
+A small problem is optimised whole. A large one is optimised a working set at a time, which the optimum of a
+coarser problem chooses. The tuned numbers in this package trade time only.
 """
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
 
 from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.fast.coarse import coarse_sizes, coarsened
 from svmviz.core.fast.quick import QuickTry
 from svmviz.core.fast.rounds import optimised
 from svmviz.core.fast.separation import has_few_features, labels_clash, means_meet, nearest_means
 from svmviz.core.fast.single import suits_single
-from svmviz.core.fast.working_set import WHOLE, Whole, WorkingSet, subsample
+from svmviz.core.fast.working_set import WHOLE, Whole, WorkingSet
+from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.kernels import FEW_FEATURES, OWN
 from svmviz.core.svm.solution import Solution
 from svmviz.core.svm.verification import verified
 
-_WHOLE_IF_DEAR = 2000  # Where a check of all variables is dear: under the Gaussian kernel, and with many features.
-_WHOLE_IN_SINGLE = 15_000  # With many free variables a subsample tells little, so it takes far more to repay one.
-# The first subsample's largest size, and the growth from one to the next. Smaller steps guess better, in more stages.
-_FIRST_SAMPLE, _GROWTH = 1200, 4
-_ROUGH = 50  # A subsample's tolerance, in `tol`. Its optimum is only a guess, so more digits would be wasted.
+_WHOLE_IF_DEAR = 1600  # Where a check of all variables is dear: under the Gaussian kernel, and with many features.
+_WHOLE_IN_SINGLE = 15_000  # With many free variables a coarse problem tells little, so it takes far more to repay one.
+_ROUGH = 100  # A coarse problem's tolerance, in `tol`. Its optimum is only a guess, so more digits would be wasted.
 
 
 def solve(dual: Dual, tol: float, checkpoint: Checkpoint = carry_on) -> Solution:
@@ -57,30 +58,34 @@ def _has_no_margin(solution: Solution, checkpoint: Checkpoint) -> bool:
 
 
 def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
-    """From a small subsample up to the whole, each stage giving the next its start."""
     if dual.kernel.code == OWN:
         return replace(_solve(dual.tabulated(checkpoint), tol, checkpoint), dual=dual)
     single, few = suits_single(dual), dual.points.shape[1] <= FEW_FEATURES
     dear = not few or (dual.kernel.type.gaussian and dual.svm == "c-svc")
     if len(dual) <= (_WHOLE_IN_SINGLE if single else _WHOLE_IF_DEAR if dear else WHOLE):
-        return _stage(dual, None, tol, checkpoint, single=single)
+        return optimised(Whole(dual), None, tol, checkpoint, single=single)
     quick = QuickTry(dual, tol, checkpoint) if dual.svm == "c-svc" and few and not single else None
     if quick and (optimum := quick.at_once()):
         return optimum
-    stride, rough = _GROWTH, None
-    while len(dual) > stride * _FIRST_SAMPLE:
-        stride *= _GROWTH
-    while stride > 1:
-        rough = _stage(subsample(dual, stride), rough, _ROUGH * tol, checkpoint, single=single)
+    with one_blas_thread if few else nullcontext():  # Each of its small products would switch to that and back.
+        return _coarse_to_fine(dual, tol, checkpoint, quick, single=single)
+
+
+def _coarse_to_fine(
+    dual: Dual, tol: float, checkpoint: Checkpoint, quick: QuickTry | None, *, single: bool
+) -> Solution:
+    """Each problem's optimum chooses the working set of the next."""
+    rough, steps = None, 0
+    for size in coarse_sizes(dual, dense=single):
+        smaller, cells = coarsened(dual, size)
+        working = WorkingSet(smaller, rough, checkpoint, generous=single) if rough else Whole(smaller)
+        rough = optimised(working, None, _ROUGH * tol, checkpoint, single=single)
+        steps += rough.steps
         if quick and (optimum := quick.after(rough)):
             return optimum
-        # With one support vector in eight or fewer, larger samples would have little to add.
-        stride = 1 if 8 * np.count_nonzero(rough.beta) <= len(rough.dual) else stride // _GROWTH
-    return _stage(dual, rough, tol, checkpoint, single=single)
-
-
-def _stage(dual: Dual, rough: Solution | None, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
-    """On a working set, if there is a `rough` solution to choose one by."""
-    working = Whole(dual) if rough is None else WorkingSet(dual, rough, checkpoint, generous=single)
-    now = optimised(working, None, tol, checkpoint, single=single)
-    return now.ended(now.status, rough.steps + now.steps) if rough else now
+        # With one support vector in eight or fewer, finer problems would have little to add.
+        if 8 * np.count_nonzero(rough.beta) <= len(smaller):
+            break
+    assert rough is not None
+    now = optimised(WorkingSet(dual, rough, checkpoint, cells, generous=single), None, tol, checkpoint, single=single)
+    return now.ended(now.status, steps + now.steps)

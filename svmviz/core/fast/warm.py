@@ -4,12 +4,14 @@ import numpy as np
 
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint
-from svmviz.core.svm.dual import Dual, poured
+from svmviz.core.fast.balance import balanced
+from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.solution import Solution
 
 # Variables × support vectors. An optimum with fewer is found afresh in a millisecond or two, and needs no second solve.
 _WORTH_KEEPING = 300_000
+_ON_THE_MARGIN = 0.01  # An error. The variables within it can mostly take up an edit between them.
 
 
 def is_worth_keeping(solution: Solution) -> bool:
@@ -46,7 +48,8 @@ def carried_over(earlier: Solution, dual: Dual, rows: Ints, checkpoint: Checkpoi
     if not dual.hard and (dual.bound != old_bound).any() and (was_bound := np.abs(beta) == old_bound).any():
         # They follow C. If the others follow it too, Σβ holds.
         beta = np.where(was_bound, dual.sign * dual.bound, beta * (dual.bound / old_bound))
-    beta = _balanced(dual, beta.clip(dual.lower, dual.upper), np.where(known, np.abs(earlier.errors[source]), 0.0))
+    distance = np.where(known, np.abs(earlier.errors[source]), 0.0)
+    beta = balanced(dual, beta.clip(dual.lower, dual.upper), distance, (distance < _ON_THE_MARGIN).nonzero()[0])
     if dual.kernel != old.kernel:
         return Solution.at(dual, beta, checkpoint)
 
@@ -63,15 +66,3 @@ def carried_over(earlier: Solution, dual: Dual, rows: Ints, checkpoint: Checkpoi
     products += Expansion(dual.kernel, centres, weights)(dual.points, checkpoint, sure_signs=False)
     products[~stayed] = dual.products(beta, dual.points.compress(~stayed, axis=0), checkpoint)
     return Solution(dual, beta, products - dual.target)
-
-
-def _balanced(dual: Dual, beta: Floats, distance: Floats) -> Floats:
-    """With each group's Σβ put right by the variables whose `distance` from the margin is least."""
-    for members, total in zip(dual.groups, dual.totals, strict=True):
-        lacking = total - beta[members].sum()
-        if abs(lacking) > 1e-13 * np.abs(beta[members]).sum():
-            order, limits = members[distance[members].argsort()], dual.upper if lacking > 0 else dual.lower
-            room = np.abs(limits[order] - beta[order])
-            moves = poured(abs(lacking), np.minimum(room, abs(lacking)))
-            beta[order] = np.where(moves == room, limits[order], beta[order] + np.sign(lacking) * moves)
-    return beta

@@ -1,36 +1,27 @@
 """Which variables of a large problem are worth optimising.
 
-Most variables end at a bound, and the solution for a subsample tells which bound. Only those near its margin are in
-doubt. Every size here trades the same two costs: each step is slower in a larger set, and a smaller set leaves out
+Most variables end at a bound, and the solution of a coarse problem tells which bound. Only those near its margin are
+in doubt. Every size here trades the same two costs: each step is slower in a larger set, and a smaller set leaves out
 variables that must move, which takes another round and another check of the whole problem.
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints
+from svmviz.core.arrays import Floats, Ints, Mask
+from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint
-from svmviz.core.svm.dual import LARGEST_GRAM, Dual, poured
+from svmviz.core.fast.balance import balanced
+from svmviz.core.svm.dual import LARGEST_GRAM, Dual
 from svmviz.core.svm.kernels import FEW_FEATURES
 from svmviz.core.svm.solution import Solution
 
 WHOLE = 1200  # Up to this many variables, a set would save steps, but less than its rounds would cost.
 _DOUBTFUL_PER_ROOT = 10  # The rough margin is off by about 1/√n, so a multiple of √n variables are in doubt.
-_DOUBTFUL_PER_FREE = 8  # A boundary with many free variables is long, and has more variables near it.
+_DOUBTFUL_PER_FREE = 12  # A boundary with many free variables is long, and has more variables near it.
 _GENEROUS_PER_FREE = 40  # The same for single precision, whose steps pass over what is far from the pair.
 _LARGEST = LARGEST_GRAM - 4  # The set's kernel matrix must still be kept when the two worst pairs have joined it.
-
-
-def subsample(dual: Dual, stride: int) -> Dual:
-    """Every few variables of each sign. Each stands for several, and so gets their bounds too."""
-    picks = [side[::stride] for side in dual.sides]
-    sample = dual.part(np.concatenate(picks))
-    if dual.hard:
-        return sample
-    shares = [dual.bound[side].sum() / dual.bound[picked].sum() for side, picked in zip(dual.sides, picks, strict=True)]
-    return replace(sample, bound=sample.bound * np.where(sample.sign > 0, shares[0], shares[-1]))
 
 
 class Whole:
@@ -56,44 +47,55 @@ class Whole:
 
 
 class WorkingSet(Whole):
-    """The variables near the margin of a `rough` solution, of a subsample or of the problem itself."""
+    """The variables near the margin of a `rough` solution, of a coarse problem or of the problem itself."""
 
     members: Ints
 
-    def __init__(self, dual: Dual, rough: Solution, checkpoint: Checkpoint, *, generous: bool = False) -> None:
-        """A `generous` set is large and only grows. It is for a method that narrows its own search."""
+    def __init__(
+        self, dual: Dual, rough: Solution, checkpoint: Checkpoint, cells: Ints | None = None, *, generous: bool = False
+    ) -> None:
+        """`cells` are those of a `Coarse`. A `generous` set is large and only grows, for a method that narrows it."""
         self.dual, self._generous = dual, generous
-        own = rough.dual is dual
-        if own:
-            gradient = rough.gradient
-        else:
-            gradient = rough.dual.expansion(rough.beta).roughly(dual.points, checkpoint) - dual.target
-        excess = dual.sign * (gradient + rough.thresholds.take(dual.group))
-        inside = int(np.count_nonzero(excess < 0))
         self._usual = round(_DOUBTFUL_PER_ROOT * math.sqrt(len(dual)))
-        in_doubt = max(self._usual, _DOUBTFUL_PER_FREE * rough.free_count)
-        # Support vectors come from inside the rough margin or just outside it, so a fifth more than those is enough.
-        candidates = self._usual + inside * 6 // 5
-        size = min(in_doubt, candidates, _LARGEST)
-        mostly_free = 2 * rough.free_count > np.count_nonzero(rough.beta)
+        if rough.dual is dual:
+            self.start, self._distance = rough.beta, -rough.pull
+            self._choose(self._size(rough, rough.excess < 0))
+            return
+        gradient = rough.dual.expansion(rough.beta).roughly(dual.points, checkpoint) - dual.target
+        excess = dual.sign * (gradient + rough.thresholds.take(dual.group))
+        size = self._size(rough, inside := excess < 0)
+        # Starting at C saves a step for each variable that ends there, and costs one for each that does not.
+        mostly_free = dual.hard or 2 * rough.free_count > np.count_nonzero(rough.beta)
+        from_zero = not any(dual.totals) and (mostly_free or 3 * rough.total < size * dual.usual_bound)
+        self._distance = excess if from_zero else np.abs(excess)
+        if cells is not None:
+            _allow_for_slopes(self._distance, gradient, rough.gradient, cells, *np.zeros((2, len(rough.dual))))
+        self._choose(size)
+        if from_zero:
+            self.start = dual.start()
+        else:
+            self.start = balanced(dual, dual.sign * dual.bound * inside, self._distance, self.members)
+
+    def _size(self, rough: Solution, inside: Mask) -> int:
+        """Given which variables are `inside` the rough margin."""
+        dual = self.dual
+        if self._generous:
+            return max(self._usual, _GENEROUS_PER_FREE * rough.free_count)
         # With this many free, leaving some variables out would only cost more rounds. With many features a whole
         # problem needs its whole kernel matrix, so it takes far more to tip the balance.
         crowded = len(dual) / 20 if dual.points.shape[1] <= FEW_FEATURES else 2 * len(rough.dual) / 3
         if rough.free_count > crowded and len(dual) <= LARGEST_GRAM:
-            size = 2 * len(dual)
-        if generous:
-            size = max(self._usual, _GENEROUS_PER_FREE * rough.free_count)
-        if own:
-            self.start, self._distance = rough.beta, -rough.pull
-        # Starting at C saves a step for each variable that ends there, and costs one for each that does not.
-        elif not any(dual.totals) and (dual.hard or mostly_free or 2 * inside < size):
-            self.start, self._distance = dual.start(), excess
-        else:
-            self.start, self._distance = _filled(dual, gradient)
-        share = size // len(dual.sides)  # Without both signs there might be no pair that can move.
-        chosen = np.zeros(len(dual), bool)
-        for side in dual.sides:
-            chosen[lowest(side, self._distance[side], share)] = True
+            return 2 * len(dual)
+        # Support vectors come from inside the rough margin or just outside it, so a fifth more than those is enough.
+        candidates = self._usual + int(np.count_nonzero(inside)) * 6 // 5
+        return min(max(self._usual, _DOUBTFUL_PER_FREE * rough.free_count), candidates, _LARGEST)
+
+    def _choose(self, size: int) -> None:
+        chosen = np.zeros(len(self.dual), bool)
+        chosen[lowest(np.arange(len(chosen)), self._distance, size)] = True
+        for side in self.dual.sides:  # Without both signs there might be no pair that can move.
+            if np.count_nonzero(chosen[side]) <= size // 8:
+                chosen[lowest(side, self._distance[side], 1 + size // 8)] = True
         self.members = chosen.nonzero()[0]
 
     def part(self, now: Solution | None, checkpoint: Checkpoint) -> Solution:
@@ -126,15 +128,20 @@ class WorkingSet(Whole):
         self.members = chosen.nonzero()[0]
 
 
-def _filled(dual: Dual, gradient: Floats) -> tuple[Floats, Floats]:
-    """The feasible β that raises the smallest gradients first, and each one's distance from where that stops."""
-    beta, distance = dual.lower.copy(), np.empty(len(dual))
-    for members, total in zip(dual.groups, dual.totals, strict=True):
-        order = members[np.argsort(gradient[members])]
-        raised = poured(total - dual.lower[order].sum(), dual.bound[order])
-        beta[order] += raised
-        distance[order] = np.abs(gradient[order] - gradient[order[max(int(np.count_nonzero(raised)) - 1, 0)]])
-    return beta, distance
+@compiled
+def _allow_for_slopes(
+    distance: Floats, gradient: Floats, coarse_gradient: Floats, cells: Ints, sums: Floats, counts: Floats
+) -> None:
+    """The more the gradient varies within a cell, the less it is known there, and the nearer the margin may be."""
+    typical = 1e-300
+    for k in range(len(cells)):
+        deviation = abs(gradient[k] - coarse_gradient[cells[k]])
+        sums[cells[k]] += deviation
+        counts[cells[k]] += 1
+        typical += deviation
+    typical /= len(cells)
+    for k in range(len(cells)):  # A cell of one point counts as typical, and none as less than a tenth of that.
+        distance[k] /= (sums[cells[k]] + typical) / counts[cells[k]] + typical / 10
 
 
 def lowest(variables: Ints, scores: Floats, count: int) -> Ints:
