@@ -21,8 +21,8 @@ ROWS = 128  # In a batch, at least. More would compute more that are never used,
 # If this share of the variables without rows still violate after a batch, most will need rows, and all get them at
 # once. A lower share would waste rows on easy problems, and a higher one would take more batches over hard ones.
 _NEARLY_ALL = 0.92
-_FEW_LACKING = 5 * ROWS  # Up to here two batches are most of the symmetric whole, so the whole is taken at once.
-_SIDE = 240  # A larger tile would make a better product, but would not stay in the processor's cache.
+_FEW_LACKING = 8 * ROWS  # Up to here three batches cost about as much as the symmetric whole, which is taken at once.
+_SIDE = 312  # A larger tile would make a better product, but would not stay in the processor's cache.
 _WORTH_THREADS = 40_000  # Kernel values. Fewer take less time than starting a thread would save.
 
 

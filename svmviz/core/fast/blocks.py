@@ -21,7 +21,7 @@ ZEROS = 0
 """The slot that stands for any block out of reach. As a row's start, it means that the row is not kept."""
 
 _NEGLIGIBLE = 1e-7  # A kernel value that single precision would lose anyway. A larger one would need more rounds.
-_FARTHEST = 1e15  # A coordinate whose square cannot overflow.
+_FARTHEST = np.float32(1e15)  # A coordinate whose square cannot overflow.
 # Slots for rows that are cheap to compute again (30 MB), and for dear ones (160 MB). Fresh memory takes time too.
 _SLOTS, _SLOTS_WITH_MANY_FEATURES = 120_000, 625_000
 
@@ -90,13 +90,16 @@ def _lay_out(blocks: Blocks, points: Floats, mean: Floats) -> None:
     for block in range(len(columns)):  # One point from each block gives a good enough middle.
         add_multiple(mean, 1 / len(columns), points[blocks.variables[WIDTH * block]])
     for block in range(len(columns)):
-        for lane in range(WIDTH):
-            k = blocks.variables[WIDTH * block + lane]
-            point = points[k if k >= 0 else blocks.variables[WIDTH * block]]
-            for feature in range(len(mean)):
-                columns[block, feature, lane] = min(max(point[feature] - mean[feature], -_FARTHEST), _FARTHEST)
-            for feature in range(len(mean), columns.shape[1]):
-                columns[block, feature, lane] = 0.0
+        own, variables = columns[block], blocks.variables[WIDTH * block :]
+        for first in range(0, WIDTH, 4):  # Four points at a time, since a lone store fills little of its cache line.
+            x0, x1 = points[max(variables[first], 0)], points[max(variables[first + 1], 0)]
+            x2, x3 = points[max(variables[first + 2], 0)], points[max(variables[first + 3], 0)]
+            for f in range(len(mean)):
+                lanes = own[f, first:]
+                lanes[0], lanes[1], lanes[2], lanes[3] = x0[f] - mean[f], x1[f] - mean[f], x2[f] - mean[f], x3[f] - mean[f]
+        for feature in range(len(own)):
+            for lane in range(WIDTH):
+                own[feature, lane] = min(max(own[feature, lane], -_FARTHEST), _FARTHEST) if feature < len(mean) else 0.0
         for feature in range(boxes.shape[1]):
             low = high = columns[block, feature, 0]
             for lane in range(WIDTH):

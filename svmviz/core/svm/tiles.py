@@ -9,6 +9,7 @@ from svmviz.core.arrays import Floats, Ints
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint
 from svmviz.core.parallel import in_parallel
+from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, apply_kernel
 from svmviz.core.svm.row_sums import add_rows
@@ -59,6 +60,7 @@ def _from_products(kernel: Kernel, values: Floats, left: Floats, right: Floats) 
         apply_kernel(kernel, row)
 
 
+@one_blas_thread  # A second thread can be milliseconds late on a busy machine.
 def symmetric_sums(kernel: Kernel, points: Floats, weights: Floats, checkpoint: Checkpoint) -> Floats:
     """K · weights. Among the points that have weights, each tile stands for its mirror image too."""
     used = weights.nonzero()[0]
