@@ -4,7 +4,7 @@ The products are most of the work, so none is done twice. K(x, z) is K(z, x), so
 Every tile is also kept in double precision, for the check of the true gradient.
 """
 
-from itertools import accumulate, combinations_with_replacement, product
+from itertools import accumulate, combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -99,7 +99,8 @@ class Batches:
         blocks.slot_blocks[first:last].reshape(-1, length)[:] = np.append(np.arange(length - 1), END)
 
         new, others = self._runs(places), self._runs(self._lacking)
-        pairs = [*combinations_with_replacement(new, 2), *product(new, others)]
+        # A run against itself is half the work. With those last, the threads finish closer together.
+        pairs = [*product(new, others), *combinations(new, 2), *zip(new, new, strict=True)]
         # One large array gets its memory from the system much faster than many small ones.
         ends = [*accumulate((len(rows.places) * len(columns.places) for rows, columns in pairs), initial=0)]
         memory = np.empty(ends[-1])

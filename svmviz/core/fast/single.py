@@ -26,7 +26,7 @@ _SMALL, _SMALL_WITH_MANY_FEATURES = 400, 60
 _CROWDED = 100  # Cells of side σ in the points' box. With fewer, few variables are free, and pivots are quicker.
 # Features, and variables × features. Past both numbers of either pair, rows come in batches, which wastes some and
 # takes more memory, but computes each faster. At the second pair the points no longer fit the processor's cache.
-_WORTH_BATCHES = (60, 30_000), (12, 130_000)
+_WORTH_BATCHES = (60, 30_000), (12, 250_000)
 _LEFT_BY_BATCH = 0.3  # The share of the violation that waits for the next batch. Less would waste steps, and more rows.
 # A set of likely movers is optimised alone if it is under this share of a set of this many. Its steps are cheaper, but
 # it needs rows of its own.
