@@ -85,8 +85,8 @@ def test_a_narrow_kernel_is_noticed_when_the_classes_alternate():
 @pytest.mark.parametrize("kernel", ["rbf", "linear", "poly"])
 def test_a_quick_try_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, reached_by, kernel, monkeypatch):
     if reached_by != "at_once":
-        monkeypatch.setattr(quick, "_TURNS", 1)  # So that a second try has a first one to go on from.
-        monkeypatch.setattr(quick, "_PIVOTS", 2)
+        monkeypatch.setattr(quick, "_OVERLAP", -1e9)  # So that a second try has a first one to go on from.
+        monkeypatch.setattr(quick, "_TURN", 2)
     found, optimum = [], quick.QuickTry._optimum
     monkeypatch.setattr(quick.QuickTry, "_optimum", lambda *given: found.append(optimum(*given)) or found[-1])
     X, y = clouds(count, gap=gap)

@@ -96,7 +96,12 @@ def _lay_out(blocks: Blocks, points: Floats, mean: Floats) -> None:
             x2, x3 = points[max(variables[first + 2], 0)], points[max(variables[first + 3], 0)]
             for f in range(len(mean)):
                 lanes = own[f, first:]
-                lanes[0], lanes[1], lanes[2], lanes[3] = x0[f] - mean[f], x1[f] - mean[f], x2[f] - mean[f], x3[f] - mean[f]
+                lanes[0], lanes[1], lanes[2], lanes[3] = (
+                    x0[f] - mean[f],
+                    x1[f] - mean[f],
+                    x2[f] - mean[f],
+                    x3[f] - mean[f],
+                )
         for feature in range(len(own)):
             for lane in range(WIDTH):
                 own[feature, lane] = min(max(own[feature, lane], -_FARTHEST), _FARTHEST) if feature < len(mean) else 0.0

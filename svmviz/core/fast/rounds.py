@@ -61,22 +61,24 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
     for _ in range(_MAX_ROUNDS):
         before = working.part(now, checkpoint)
         now = before if before.dual is dual else now
-        state = state_at(before)
+        state = before.dual.state(before.beta.copy(), before.gradient.copy(), np.zeros(len(dual.totals)))
         # Pivots go first. Once they have given way to SMO, they get another turn only when it has spent as much as
         # they would on the f free variables, which is about f²/3 steps.
         outcome = FULL
         if smo_steps == 0 or smo_steps > before.free_count**2 / 3:
-            free = before.free_count if np.count_nonzero(before.beta) else 0
+            free, noise = (before.free_count, (now or before).rounding) if np.count_nonzero(before.beta) else (0, 0.0)
             # Near the end a pivot costs little and removes a violator for good, so they go on, but not into the noise.
-            aim = min(wanted, max(wanted / 10, 10 * (now or before).rounding))
-            taken, outcome = _pivots(dual, state, aim, (2 * free if smo_steps else free) + _ROOM, checkpoint)
+            aim, room = min(wanted, max(wanted / 10, 10 * noise)), (2 * free if smo_steps else free) + _ROOM
+            taken, outcome = _pivots(dual, state, aim, room, checkpoint)
             steps += taken
         finished = outcome == DONE
         if outcome == FULL:
             taken, finished = _smo_steps(state, wanted, smo_steps, checkpoint)
             steps, smo_steps = steps + taken, smo_steps + taken
         beta = working.placed(state.beta, now.beta if now else working.start)
-        now = after_round(now, beta, working, state, wanted, checkpoint) if now else Solution.at(dual, beta, checkpoint)
+        now = (
+            _after_round(now, beta, working, state, wanted, checkpoint) if now else Solution.at(dual, beta, checkpoint)
+        )
         if outcome in (UNBOUNDED, UNFINISHED):
             return now.ended("stalled", steps)
         now = verified(now, tol, checkpoint)
@@ -101,10 +103,6 @@ def _is_noise(now: Solution) -> bool:
     """Whether the violation is so near the rounding of its own pair that further rounds may get nowhere."""
     near = now.violation / 100
     return near < now.dual.rounding(now.total) and near < float(now.noise[now.worst_pairs].max())
-
-
-def state_at(now: Solution) -> State:
-    return now.dual.state(now.beta.copy(), now.gradient.copy(), np.zeros(len(now.dual.totals)))
 
 
 def pivot_limits(dual: Dual) -> tuple[float, float]:
@@ -149,17 +147,21 @@ def _smo_steps(s: State, tol: float, so_far: int, checkpoint: Checkpoint) -> tup
     return steps, finished
 
 
-def after_round(
+def _after_round(
     now: Solution, beta: Floats, working: Whole, state: State, tol: float, checkpoint: Checkpoint
 ) -> Solution:
     """The whole problem's β and gradient after a round."""
     dual, change = now.dual, beta - now.beta
-    # The round's own gradient has gathered the rounding of every step. It is kept where that is far below `tol` even
-    # after millions of steps, and where it spares a quarter of the work or more.
-    if 4 * len(state.beta) > len(dual) and dual.rounding((np.abs(beta) + np.abs(change)).sum()) < 1e-7 * tol:
+    # The round's own gradient is kept where that spares a quarter of the work or more.
+    if 4 * len(state.beta) > len(dual) and keeps_its_digits(dual, (np.abs(beta) + np.abs(change)).sum(), tol):
         gradient = working.placed(state.gradient, now.gradient)
         if len(state.beta) < len(dual):
             others = np.delete(np.arange(len(dual)), working.members)
             gradient[others] += dual.products(change, dual.points.take(others, axis=0), checkpoint)
         return Solution(dual, beta, gradient)
     return Solution.at(dual, beta, checkpoint) if _is_noise(now) else now.moved_to(beta, checkpoint)
+
+
+def keeps_its_digits(dual: Dual, size: float, tol: float) -> bool:
+    """Whether a running gradient's rounding stays far below `tol`, after millions of steps among β of this size."""
+    return dual.rounding(size) < 1e-7 * tol
