@@ -66,6 +66,16 @@ def test_points_that_suit_no_grid_still_reach_libsvms_optimum(shape, svm):
     assert model.decision_function(X) == pytest.approx(libsvm_values(model.settings, X, y, X), abs=0.02)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("C", "weight"), [(1e-100, 1e-300), (1e300, 1)])
+def test_bounds_that_underflow_or_overflow_as_weights_give_a_sample(C, weight):
+    X, y = clouds(3000)
+    weights = np.where(X[:, 0] > 0, weight, 1)
+    coarse, cells = coarsened(prepare_weighted(1e20 * X, y, Settings(C=C), weights).duals[0], 300)
+    assert cells is None
+    assert np.isin(coarse.points, 1e20 * X).all()
+
+
 @pytest.mark.parametrize("svm", SVMS)
 @pytest.mark.parametrize("likely", [0, 5, 400])
 def test_balancing_moves_only_the_nearest_variables_and_leaves_no_specks(svm, likely):

@@ -62,3 +62,13 @@ def test_the_decision_grid_has_a_row_for_each_y(kernel, classes):
 def test_a_grid_needs_two_features():
     with pytest.raises(InputError, match="has 3"):
         fit(*clouds(features=3)).decision_grid([0], [0])
+
+
+@pytest.mark.parametrize("gamma", [0.05, 0.5, 2])
+@pytest.mark.parametrize("centres", [1, 400], ids=["one place", "spread"])
+def test_a_shortened_series_keeps_the_digits_that_a_status_relies_on(gamma, centres):
+    rng, settings = np.random.default_rng(4), Settings(gamma=gamma)
+    places, points = np.resize(rng.uniform(-2, 2, (centres, 2)), (400, 2)), rng.uniform(-2, 2, (3000, 2))
+    weights = rng.uniform(0, 1, 400)
+    values = Expansion(Kernel.of(settings), places, weights)(points, sure_signs=False)
+    assert values == pytest.approx(kernel_matrix(settings, points, places) @ weights, rel=0, abs=3e-14 * weights.sum())

@@ -11,7 +11,7 @@ import numpy as np
 
 from svmviz.core.aligned import aligned
 from svmviz.core.arrays import Floats, Ints, Singles
-from svmviz.core.compiled import compiled, compiled_helper
+from svmviz.core.compiled import compiled, compiled_helper, compiled_inline
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, apply_kernel
 
 WIDTH = 64  # Variables in a block. Fewer would leave out more of a row, but each block has a fixed cost.
@@ -92,16 +92,11 @@ def _lay_out(blocks: Blocks, points: Floats, mean: Floats) -> None:
     for block in range(len(columns)):
         own, variables = columns[block], blocks.variables[WIDTH * block :]
         for first in range(0, WIDTH, 4):  # Four points at a time, since a lone store fills little of its cache line.
-            x0, x1 = points[max(variables[first], 0)], points[max(variables[first + 1], 0)]
-            x2, x3 = points[max(variables[first + 2], 0)], points[max(variables[first + 3], 0)]
+            x0, x1 = points[_variable(variables, first)], points[_variable(variables, first + 1)]
+            x2, x3 = points[_variable(variables, first + 2)], points[_variable(variables, first + 3)]
             for f in range(len(mean)):
-                lanes = own[f, first:]
-                lanes[0], lanes[1], lanes[2], lanes[3] = (
-                    x0[f] - mean[f],
-                    x1[f] - mean[f],
-                    x2[f] - mean[f],
-                    x3[f] - mean[f],
-                )
+                own[f, first], own[f, first + 1] = x0[f] - mean[f], x1[f] - mean[f]
+                own[f, first + 2], own[f, first + 3] = x2[f] - mean[f], x3[f] - mean[f]
         for feature in range(len(own)):
             for lane in range(WIDTH):
                 own[feature, lane] = min(max(own[feature, lane], -_FARTHEST), _FARTHEST) if feature < len(mean) else 0.0
@@ -113,6 +108,12 @@ def _lay_out(blocks: Blocks, points: Floats, mean: Floats) -> None:
     for lane in range(WIDTH):
         blocks.slots[ZEROS, lane] = 0.0
     forget(blocks)
+
+
+@compiled_inline
+def _variable(variables: Ints, lane: int) -> int:
+    """A spare lane repeats the first, which leaves the block's box as it is."""
+    return int(variables[lane if variables[lane] >= 0 else 0])
 
 
 @compiled

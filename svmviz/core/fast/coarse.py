@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints
+from svmviz.core.arrays import Floats, Ints, ends
 from svmviz.core.compiled import compiled
 from svmviz.core.data.spreads import usual_box
 from svmviz.core.svm.dual import Dual
@@ -49,9 +49,9 @@ def coarsened(dual: Dual, size: int) -> Coarse:
 
 
 def _can_merge(dual: Dual) -> bool:
-    """Means could lack a hard margin that the points have. Under a user's own kernel, a point is only a number."""
-    axes = dual.points.shape[1] + (dual.svm in REGRESSORS)
-    return axes <= _MOST_AXES and not (dual.hard or dual.kernel.type.own)
+    """The bounds weigh the means, so they must be far from 0 and ∞. Under a user's own kernel a point is a number."""
+    axes, (least, most) = dual.points.shape[1] + (dual.svm in REGRESSORS), ends(dual.bound)
+    return axes <= _MOST_AXES and 1e-200 < least <= most < 1e200 and not dual.kernel.type.own
 
 
 def _sampled(dual: Dual, stride: int) -> Dual:
@@ -76,7 +76,8 @@ def _merged(dual: Dual, size: int) -> Coarse | None:
     _add_up(places, dual.bound, cells, bound, means)
     means /= bound[:, None]
     points, target = (means[:, :-1].copy(), means[:, -1].copy()) if regression else (means, dual.target[firsts])
-    return Coarse(Dual(dual.svm, dual.kernel, firsts, points, target, dual.sign[firsts], bound, dual.totals), cells)
+    rows, sign = dual.rows[firsts], dual.sign[firsts]
+    return Coarse(Dual(dual.svm, dual.kernel, rows, points, target, sign, bound, dual.totals), cells)
 
 
 def _gridded(places: Floats, sign: Floats, corner: Floats, sides: Floats, size: int) -> tuple[Ints, Ints] | None:

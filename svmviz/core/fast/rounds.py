@@ -76,9 +76,7 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
             taken, finished = _smo_steps(state, wanted, smo_steps, checkpoint)
             steps, smo_steps = steps + taken, smo_steps + taken
         beta = working.placed(state.beta, now.beta if now else working.start)
-        now = (
-            _after_round(now, beta, working, state, wanted, checkpoint) if now else Solution.at(dual, beta, checkpoint)
-        )
+        now = _moved(now, beta, working, state, wanted, checkpoint) if now else Solution.at(dual, beta, checkpoint)
         if outcome in (UNBOUNDED, UNFINISHED):
             return now.ended("stalled", steps)
         now = verified(now, tol, checkpoint)
@@ -147,9 +145,7 @@ def _smo_steps(s: State, tol: float, so_far: int, checkpoint: Checkpoint) -> tup
     return steps, finished
 
 
-def _after_round(
-    now: Solution, beta: Floats, working: Whole, state: State, tol: float, checkpoint: Checkpoint
-) -> Solution:
+def _moved(now: Solution, beta: Floats, working: Whole, state: State, tol: float, checkpoint: Checkpoint) -> Solution:
     """The whole problem's β and gradient after a round."""
     dual, change = now.dual, beta - now.beta
     # The round's own gradient is kept where that spares a quarter of the work or more.

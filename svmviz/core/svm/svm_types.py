@@ -60,14 +60,13 @@ def _check_nu(nu: float, sizes: list[float]) -> None:
 def classification(
     points: Floats, codes: Ints, classes: Labels, counts: Floats, kernel: Kernel, settings: Settings
 ) -> list[Dual]:
-    sizes = np.bincount(codes, counts) if settings.svm == "nu-svc" or settings.class_weight else np.empty(0)
     if settings.svm == "nu-svc":
-        _check_nu(settings.nu, sizes.tolist())
+        _check_nu(settings.nu, sizes := np.bincount(codes, counts).tolist())
         bounds = counts
     elif settings.class_weight is None:
         bounds = settings.C * counts
     else:
-        bounds = settings.C * class_weights(settings, classes, sizes.astype(float))[codes] * counts
+        bounds = settings.C * class_weights(settings, classes, np.bincount(codes, counts).astype(float))[codes] * counts
     duals = []
     for negative, positive in pairs(len(classes)):
         signs = np.zeros(len(classes))
@@ -79,7 +78,7 @@ def classification(
         if settings.svm == "c-svc":
             target, totals = sign, [0.0]
         else:
-            half = settings.nu * float(sizes[negative] + sizes[positive]) / 2
+            half = settings.nu * (sizes[negative] + sizes[positive]) / 2
             target, totals = np.zeros(len(rows)), [half, -half]
         duals.append(Dual(settings.svm, kernel, rows, own_points, target, sign, bound, tuple(totals)))
     return duals
