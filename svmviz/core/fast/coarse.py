@@ -19,7 +19,7 @@ from svmviz.core.svm.settings import REGRESSORS
 _MOST_AXES = 3  # With more, a cell is so wide that its mean stands for nothing.
 # The last grid has a cell for so many points, or this many cells for each √n if that is more. More cells would leave
 # fewer variables in doubt, but take longer to solve.
-_POINTS_PER_CELL, _CELLS_PER_ROOT = 15, 9.5
+_POINTS_PER_CELL, _CELLS_PER_ROOT = 15, 9
 # The largest size of the first coarse problem, and the growth from one to the next. Smaller steps guess better.
 _FIRST, _GROWTH = 1200, 4
 # Tries at a grid with the wanted count of cells, each a pass over the points, and the factors by which it may be off.

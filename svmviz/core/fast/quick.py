@@ -11,10 +11,10 @@ from svmviz.core.svm.state import extremes
 from svmviz.core.svm.verification import verified
 
 # Pivots × variables that cost about as much as the rounds on a working set, whose checks are cheap for a polynomial.
-_WORK, _WORK_IF_POLYNOMIAL = 350_000, 150_000
+_WORK, _WORK_IF_POLYNOMIAL = 270_000, 150_000
 # Overlapping classes show in a violation that stays large while more and more α are held at C. Past this product of the
 # two, the end is seldom near. A smaller problem is given longer, since its pivots are cheap beside a coarse one.
-_OVERLAP = 12
+_OVERLAP = 9
 _TURN = 7  # Pivots between two looks at that. More would waste more on an overlap, and fewer would misjudge more.
 _ROOM = 64  # For the basis. With more members each pivot would be too dear.
 

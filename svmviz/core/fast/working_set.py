@@ -19,7 +19,7 @@ from svmviz.core.svm.solution import Solution
 
 WHOLE = 1200  # Up to this many variables, a set would save steps, but less than its rounds would cost.
 _DOUBTFUL_PER_ROOT = 10  # The rough margin is off by about 1/√n, so a multiple of √n variables are in doubt.
-_DOUBTFUL_PER_FREE = 12  # A boundary with many free variables is long, and has more variables near it.
+_DOUBTFUL_PER_FREE = 16  # A boundary with many free variables is long, and has more variables near it.
 _GENEROUS_PER_FREE = 40  # The same for single precision, whose steps pass over what is far from the pair.
 _LARGEST = LARGEST_GRAM - 4  # The set's kernel matrix must still be kept when the two worst pairs have joined it.
 
