@@ -5,7 +5,7 @@ import pytest
 
 from svmviz import Dataset, fit
 from svmviz.core.errors import carry_on
-from svmviz.core.fast import batches, blocks, quick, single
+from svmviz.core.fast import batches, blocks, quick, single, warm
 from svmviz.core.fast.single import suits_single
 from svmviz.core.models.model import solved_after
 from svmviz.core.study.experiment import Experiment
@@ -115,7 +115,8 @@ def edits(X, y, rng):
     ("svm", "kernel"),
     [*((svm, {"sigma": 0.15}) for svm in SVMS), ("c-svc", {"sigma": 1}), ("c-svc", {"kernel": "poly"})],
 )
-def test_warm_starts_end_at_the_optimum_of_a_cold_one(svm, kernel):
+def test_warm_starts_end_at_the_optimum_of_a_cold_one(svm, kernel, monkeypatch):
+    monkeypatch.setattr(warm, "_FAR", np.inf)  # Even from where a cold one would be quicker.
     X, y = problem(svm, 1200)
     settings = Settings().but(svm=svm, nu=NU, **kernel)
     model = fit(X, y, svm, nu=NU, **kernel)
@@ -127,6 +128,17 @@ def test_warm_starts_end_at_the_optimum_of_a_cold_one(svm, kernel):
         cold = fit(X_now, y_now, svm, **{"nu": NU} | kernel | changes)
         assert model.objective == pytest.approx(cold.objective, rel=1e-4)
         assert model.decision_function(X) == pytest.approx(cold.decision_function(X), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("sigma", "erased", "resumed"), [(1, 5, True), (1, 150, False), (1, 500, False), (0.15, 500, True)]
+)
+def test_a_large_edit_is_solved_afresh_unless_the_kernel_confines_it(sigma, erased, resumed):
+    X, y = clouds(4000)
+    model = fit(X, y, sigma=sigma)
+    kept = np.ones(len(X), bool)
+    kept[np.flatnonzero(model.at_bound & (y == 0))[:erased]] = False
+    assert (solved_after(model, prepare(X[kept], y[kept], model.settings), carry_on) is not None) == resumed
 
 
 def test_a_settled_frame_does_not_depend_on_the_edits_before_it():

@@ -5,12 +5,15 @@ import numpy as np
 from svmviz.core.arrays import Floats, Ints
 from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.balance import balanced
+from svmviz.core.fast.single import suits_single
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.solution import Solution
 
 # Variables × support vectors. An optimum with fewer is found afresh in a millisecond or two, and needs no second solve.
 _WORTH_KEEPING = 300_000
+# Variables that come or go, and a violation in margins or in C if that is more. Past either, a fresh solve is quicker.
+_MANY, _FAR = 300, 20
 _ON_THE_MARGIN = 0.01  # An error. The variables within it can mostly take up an edit between them.
 
 
@@ -34,8 +37,18 @@ def earlier_rows(earlier: Floats, points: Floats) -> Ints:
     return np.where(old_keys[rows] == keys, rows, -1)
 
 
-def carried_over(earlier: Solution, dual: Dual, rows: Ints, checkpoint: Checkpoint) -> Solution | None:
-    """A feasible β near the earlier one, given the `earlier_rows`. None if the problems have too little in common."""
+def start_for(dual: Dual, earlier: Solution, rows: Ints, checkpoint: Checkpoint) -> Solution | None:
+    """Given the `earlier_rows`. None where a fresh solve would be as quick."""
+    if not is_worth_keeping(earlier):
+        return None
+    if suits_single(dual):  # Many free variables confine an edit to its neighbourhood, however large it is.
+        return _carried_over(earlier, dual, rows, checkpoint)
+    start = _carried_over(earlier, dual, rows, checkpoint) if abs(len(dual) - len(earlier.dual)) <= _MANY else None
+    return start if start and start.violation < _FAR * max(dual.usual_bound, 1.0) else None
+
+
+def _carried_over(earlier: Solution, dual: Dual, rows: Ints, checkpoint: Checkpoint) -> Solution | None:
+    """A feasible β near the earlier one. None if the problems have too little in common."""
     old = earlier.dual
     variables = np.full(2 * (max(rows.max(), old.rows.max()) + 2), -1)  # Two signs for each row, and for the row −1.
     variables[2 * old.rows + (old.sign > 0)] = np.arange(len(old))

@@ -15,7 +15,7 @@ from svmviz.core.data.dataset import Label
 from svmviz.core.display import Displayed
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.fast.solver import solve, solve_from
-from svmviz.core.fast.warm import carried_over, earlier_rows, is_worth_keeping
+from svmviz.core.fast.warm import earlier_rows, is_worth_keeping, start_for
 from svmviz.core.lazy import lazy
 from svmviz.core.models.advice import Advice, on_ending, on_one_class, on_short_reach
 from svmviz.core.models.flatness import constant_value
@@ -265,11 +265,15 @@ def solved_after(earlier: Model, training: Training, checkpoint: Checkpoint) -> 
     alike = old.X.shape[1] == training.X.shape[1] and np.array_equal(old.classes, training.classes)
     if own or not alike or not any(map(is_worth_keeping, earlier.solutions)):
         return None
-    rows, tol, solutions = earlier_rows(old.X, training.X), training.settings.tol, []
-    for before, dual in zip(earlier.solutions, training.duals, strict=True):
-        start = carried_over(before, dual, rows, checkpoint) if is_worth_keeping(before) else None
-        solutions.append(solve_from(start, tol, checkpoint) if start else solve(dual, tol, checkpoint))
-    return Model.of(training, tuple(solutions), checkpoint)
+    rows, tol, duals = earlier_rows(old.X, training.X), training.settings.tol, training.duals
+    starts = [start_for(dual, before, rows, checkpoint) for dual, before in zip(duals, earlier.solutions, strict=True)]
+    if not any(starts):
+        return None
+    solutions = tuple(
+        solve_from(start, tol, checkpoint) if start else solve(dual, tol, checkpoint)
+        for start, dual in zip(starts, duals, strict=True)
+    )
+    return Model.of(training, solutions, checkpoint)
 
 
 def fit(
