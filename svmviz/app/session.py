@@ -28,6 +28,8 @@ NOTHING: Ints = np.empty(0, np.int64)
 _COMPILING = "Compiling the solver. This takes a few seconds, the first time only."
 _LATE_MS = 120
 _LULL_MS = 250  # A drag that rests this long is solved afresh. Less would compete with the frames of a slow drag.
+_SOLVED_AT_ONCE = 3000
+"""Points. After a single edit among so few, a warm start's picture would only delay the fresh one that follows it."""
 
 
 class Session(QObject):
@@ -246,7 +248,8 @@ class Session(QObject):
 
     def _ask(self, continues: bool) -> None:
         self._dragging = continues
-        self._request(warm=self.picture is not None, urgent=not continues)
+        worth_two_pictures = continues or len(self.experiment.points) > _SOLVED_AT_ONCE
+        self._request(warm=self.picture is not None and worth_two_pictures, urgent=not continues)
         if not continues:
             self._oldest_wanted = self._asked
         last, self._last = self._last, self.experiment
