@@ -54,7 +54,8 @@ class SingleSmo:
         self.dual, self._checkpoint, self._points = dual, checkpoint, np.ascontiguousarray(dual.points)
         self._few, groups = dual.points.shape[1] <= FEW_FEATURES, dual.groups
         if self._few and dual.kernel.type.gaussian:
-            groups = [by_neighbourhood(dual.points, group, usual_box(dual.points)[1]) for group in groups]
+            _, sides = usual_box(dual.points)
+            groups = [by_neighbourhood(dual.points, group, sides) for group in groups]
         self._blocks = Blocks.of(dual.kernel, self._points, groups)
         batched = any(dual.points.shape[1] > wide and dual.points.size > size for wide, size in _WORTH_BATCHES)
         self._batches = Batches(self._blocks, self._points) if batched else None
