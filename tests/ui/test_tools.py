@@ -19,7 +19,10 @@ from sklearn.svm import SVC
 import svmviz
 from svmviz.core.data.samples import generate
 from svmviz.core.study.search import Validation
+from svmviz.export.saving import figure_bytes
+from svmviz.export.style import Style
 from svmviz.io import save_points
+from svmviz.scene.palette import LIGHT
 from svmviz.ui.dialogs.export import ExportDialog
 from svmviz.ui.shell.places import PLACES
 from tests.ui.driver import work_until_cancelled
@@ -118,6 +121,19 @@ def test_every_open_view_can_be_exported(app, tmp_path):
         app.push(dialog.copy)
         copies.add(bytes(QGuiApplication.clipboard().image().constBits()))
     assert len(copies) == len(pictures)
+
+
+def test_a_view_exports_the_same_before_it_is_first_opened(app):
+    app.press("Right", "Right")
+    workspace = app.window.workspace
+    before = workspace.drawings()
+    assert list(before) == ["α box", "Charts", "Lagrange multipliers", "Scores"]
+    for key in PLACES:
+        workspace.panel(key)
+    after, style = workspace.drawings(), Style(dpi=40)
+    assert list(after) == list(before)
+    for title, draw in before.items():
+        assert figure_bytes(draw(LIGHT), style, "png") == figure_bytes(after[title](LIGHT), style, "png"), title
 
 
 def test_presentation_mode_and_back(app):

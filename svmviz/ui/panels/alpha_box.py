@@ -19,6 +19,6 @@ class AlphaBoxPanel(Panel):
     def show_frame(self, frame: Frame) -> None:
         self.sheet.show_sheet(alpha_box(frame.working, self.session.palette), self.session.palette)
 
-    def drawing(self) -> Drawing | None:
-        frame = self.session.frame
-        return partial(alpha_box, frame.working) if frame and frame.working else None
+    @staticmethod
+    def usual_drawing(frame: Frame) -> Drawing | None:
+        return partial(alpha_box, frame.working) if frame.working else None

@@ -72,6 +72,11 @@ class Panel(QWidget):
 
     def drawing(self) -> Drawing | None:
         """What Export would draw, if this panel has a picture."""
+        return self.usual_drawing(self.session.frame) if self.session.frame else None
+
+    @staticmethod
+    def usual_drawing(frame: Frame) -> Drawing | None:
+        """The same for a panel that was never opened, so that Export need not make it."""
         return None
 
     @property

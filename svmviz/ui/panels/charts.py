@@ -44,6 +44,10 @@ class ChartsPanel(Panel):
     def drawing(self) -> Drawing | None:
         return partial(_charts, self.session.frame, self.keys, ()) if self.session.frame else None
 
+    @staticmethod
+    def usual_drawing(frame: Frame) -> Drawing:
+        return partial(_charts, frame, list(CHARTS), ())
+
     def _on_mouse(self, number: int, event: QMouseEvent, xy: Floats) -> None:
         frame, x = self.session.frame, round(xy[0])
         if frame is None:

@@ -56,8 +56,9 @@ class EvaluationPanel(Study):
         self.scores.setText("\n".join(lines))
         self.sheet.show_sheet(evaluation_sheet(frame, self.session.palette), self.session.palette)
 
-    def drawing(self) -> Drawing | None:
-        return partial(evaluation_sheet, self.session.frame) if self.session.frame else None
+    @staticmethod
+    def usual_drawing(frame: Frame) -> Drawing:
+        return partial(evaluation_sheet, frame)
 
     def study(self, experiment: Experiment) -> None:
         folds, svm = self.folds.suited_to(experiment), experiment.settings.svm

@@ -73,6 +73,10 @@ class LagrangePanel(Panel):
     def drawing(self) -> Drawing:
         return partial(lagrange_sheet, self.problem)
 
+    @staticmethod
+    def usual_drawing(frame: Frame) -> Drawing:
+        return partial(lagrange_sheet, Problem())
+
     def redraw(self) -> None:
         problem, palette = self.problem, self.session.palette
         best = solve(problem)

@@ -1,7 +1,7 @@
 """Where each panel lives: under a tab of the pane, or as a view of the canvas."""
 
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from svmviz.app.session import Session
 from svmviz.ui.panels.base import Panel
@@ -32,8 +32,13 @@ class Place(NamedTuple):
     wide: bool = False
     arguments: tuple[str, ...] = ()
 
+    @property
+    def kind(self) -> Any:
+        """The panel's class."""
+        return resolve_name(f"svmviz.ui.{self.panel}")
+
     def make(self, session: Session) -> Panel:
-        return resolve_name(f"svmviz.ui.{self.panel}")(*self.arguments, session)
+        return self.kind(*self.arguments, session)
 
 
 PLACES = {

@@ -90,8 +90,7 @@ class Workspace(QWidget):
 
     def drawings(self) -> dict[str, Drawing]:
         """The pictures that can be exported: those that need only the current frame, and results that still hold."""
-        panels = {place.title: self.panel(key) for key, place in PLACES.items()}
-        return {title: drawing for title, panel in panels.items() if panel.up_to_date and (drawing := panel.drawing())}
+        return {place.title: drawing for key, place in PLACES.items() if (drawing := self._drawing(key))}
 
     def reset(self) -> None:
         self._shares = {wide: digits / _WINDOW for wide, digits in _PANE.items()}
@@ -118,6 +117,11 @@ class Workspace(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_out()
+
+    def _drawing(self, key: str) -> Drawing | None:
+        if panel := self._panels.get(key):
+            return panel.drawing() if panel.up_to_date else None
+        return PLACES[key].kind.usual_drawing(self._session.frame) if self._session.frame else None
 
     def _explain_legends(self, holder: QWidget) -> None:
         for legend in holder.findChildren(Legend):
