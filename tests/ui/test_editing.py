@@ -206,3 +206,11 @@ def test_a_focused_control_keeps_its_keys(app):
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Right)
     assert app.experiment.step is None
     assert app.experiment.settings.C > 1
+
+
+def test_the_readout_follows_an_eraser_stroke(app):
+    app.press("E")
+    places, readouts = [(x, 1.3) for x in (-0.5, 0.5, 1.5)], []
+    app.drag(*places, each=lambda: readouts.append(app.window.hint.text()))
+    across = [float(text.removeprefix("f(").split(",")[0]) for text in readouts]
+    assert across == pytest.approx([0.5, 1.5], abs=0.02)

@@ -181,6 +181,7 @@ class Canvas(SceneView):
                     self._gesture = self._begin(event, mouse)
             elif self._gesture is not None:
                 self._gesture.move(mouse)
+                self.hovered.emit(mouse.xy)
             else:
                 self._hover(mouse)
         except InputError as error:
