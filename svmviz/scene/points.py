@@ -28,7 +28,8 @@ def crowding(count: int) -> float:
 
 def visible(xy: Floats) -> Floats:
     """Without the places of hidden points."""
-    return xy.compress(~np.isnan(xy[:, 0]), axis=0)
+    hidden = np.isnan(xy[:, 0])
+    return xy.compress(~hidden, axis=0) if hidden.any() else xy
 
 
 def highlight(xy: Floats, rows: Sequence[int] | Ints, experiment: Experiment, palette: Palette) -> Marks:

@@ -46,7 +46,7 @@ def view_around(xy: Floats, room: float) -> View:
     """All these places, with this share of their extent free on each side."""
     if not len(xy):
         return (-3.0, 3.0, -2.0, 2.0)
-    low, high = np.array([[np.nanmin(column), np.nanmax(column)] for column in xy.T]).T
+    low, high = np.array([[np.nanmin(column), np.nanmax(column)] for column in np.ascontiguousarray(xy.T)]).T
     size = np.where(high > low, high - low, (high - low).max() or 2.0)
     extra = size * room + (size - (high - low)) / 2
     return (float(low[0] - extra[0]), float(high[0] + extra[0]), float(low[1] - extra[1]), float(high[1] + extra[1]))

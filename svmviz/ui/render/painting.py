@@ -24,6 +24,7 @@ from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Colour, Dash, Entry
 
 _HAIRLINE = 1.15  # A thinner line is drawn one pixel wide, which Qt does several times as fast.
 _SMALLEST_POINTS = 5.5
+_STAMPS_AT_ONCE = 1024  # They share one table, which then stays in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -147,11 +148,13 @@ def _stamp(painter: QPainter, pixels: Floats, marks: Marks, size: int, zoom: flo
     ratio = painter.device().devicePixelRatioF()
     stamp = sprite(marks.symbol, size, marks.fill, marks.edge, marks.width, marks.dash, zoom * ratio)
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(pixels))
-    table = fragments.ndarray()
+    fragments.resize(min(len(pixels), _STAMPS_AT_ONCE))
+    table, (xs, ys) = fragments.ndarray(), (pixels.T * ratio).round() / ratio
     table[:] = 0, 0, 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
-    table[:, :2] = (pixels * ratio).round() / ratio
-    painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
+    for first in range(0, len(pixels), _STAMPS_AT_ONCE):
+        fragments.resize(count := min(len(pixels) - first, _STAMPS_AT_ONCE))
+        table[:count, 0], table[:count, 1] = xs[first : first + count], ys[first : first + count]
+        painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
 
 
 @lru_cache(maxsize=1024)
