@@ -141,25 +141,29 @@ def _mend_short_distances(left: Floats, right: Floats, values: Floats) -> None:
                     values[a, b] += (left[a, feature] + right[b, feature] / 2) ** 2
 
 
-def _unknown(kernel: Kernel, values: Floats) -> None:
+def _unknown(kernel: Kernel, values: Reals) -> Any:
     for k in range(len(values)):
         values[k] = math.nan
+    return values.dtype.type(math.nan)
 
 
-def _loops_from(code: int) -> Callable[[Kernel, Floats], None]:
+def _loops_from(code: int) -> Callable[[Kernel, Reals], Any]:
     """A chain of ifs over the kernels from this one on. Each has a loop of its own, so that the loop vectorises."""
     if code == len(_COMPILED_TYPES):
         return _inlined(_unknown)
     own, others = _COMPILED_TYPES[code], _loops_from(code + 1)
-    value = _inlined(own.value)
+    value, is_long = _inlined(own.value), not own.polynomial
 
-    def loop(kernel: Kernel, values: Floats) -> None:
+    def loop(kernel: Kernel, values: Reals) -> Any:
         if kernel.code != code:
-            others(kernel, values)
-            return
-        gamma, coef0 = values.dtype.type(kernel.gamma), values.dtype.type(kernel.coef0)
+            return others(kernel, values)
+        real = values.dtype.type
+        gamma, coef0, total = real(kernel.gamma), real(kernel.coef0), real(0)
         for k in range(len(values)):
             values[k] = value(values[k], gamma, kernel.degree, coef0)
+            if is_long:
+                total += values[k]
+        return total
 
     return _inlined(loop)
 
@@ -168,9 +172,13 @@ _loops = _loops_from(0)
 
 
 @compiled
-def apply_kernel(kernel: Kernel, values: Reals) -> None:
-    """Turn each x·z, or ‖x − z‖² for a kernel of distance, into K(x, z), in the precision of `values`."""
-    _loops(kernel, values)
+def apply_kernel(kernel: Kernel, values: Reals) -> Any:
+    """Turn each x·z, or ‖x − z‖² for a kernel of distance, into K(x, z), in the precision of `values`.
+
+    Nobody needs the sum that it returns. But LLVM works on four vectors at a time only in a long loop that has one, and
+    an exponential, whose every step waits for the last, is then nearly twice as fast.
+    """
+    return _loops(kernel, values)
 
 
 @compiled

@@ -7,6 +7,7 @@ import numpy as np
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
 _SINGLE_TAYLOR = tuple(map(np.float32, _TAYLOR[-7:]))
 _LN2 = math.log(2)
+_AS_EXPONENT = 2.0**52 + 1023  # Added to a whole number n, it leaves the exponent of 2ⁿ in the lowest bits.
 
 
 def exp(x: float) -> float:
@@ -22,7 +23,7 @@ def double_exp(x: float) -> float:
     series = _TAYLOR[0]
     for coefficient in _TAYLOR[1:]:
         series = series * r + coefficient
-    return series * np.int64((np.int64(np.int32(n)) + 1023) << 52).view(np.float64)
+    return series * np.int64(np.float64(n + _AS_EXPONENT).view(np.int64) << 52).view(np.float64)
 
 
 def single_exp(x: np.float32) -> np.float32:
