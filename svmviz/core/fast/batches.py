@@ -21,7 +21,7 @@ ROWS = 128  # In a batch, at least. More would compute more that are never used,
 # If this share of the variables without rows still violate after a batch, most will need rows, and all get them at
 # once. A lower share would waste rows on easy problems, and a higher one would take more batches over hard ones.
 _NEARLY_ALL = 0.92
-_FEW_LACKING = 8 * ROWS  # Up to here three batches cost about as much as the symmetric whole, which is taken at once.
+_FEW_LACKING = 14 * ROWS  # Up to here a few batches cost about as much as the symmetric whole, which is taken at once.
 _SIDE = 312  # A larger tile would make a better product, but would not stay in the processor's cache.
 _WORTH_THREADS = 40_000  # Kernel values. Fewer take less time than starting a thread would save.
 
@@ -38,19 +38,20 @@ class Batches:
         self._blocks, self._length, self._points = blocks, len(blocks.columns) + 1, Rows.of(points)
         self._tiles: list[tuple[Ints, Ints, Floats]] | None = []
         """The places of each one's rows and columns, and its values. None once some rows had to be given up."""
+        self.lacking = (blocks.variables >= 0).nonzero()[0]
+        """The places without rows."""
+        if len(self.lacking) <= min(_FEW_LACKING, self._room):
+            self._keep(self.lacking)
 
     def add(self, now: Solution) -> int:
         """Keep the rows of the worst violators that have none, and return how many."""
-        blocks, lacking = self._blocks, self._lacking
-        if not len(lacking):
-            return 0
-        if self._room < min(len(lacking), 8):
-            forget(blocks)
-            self._tiles, lacking = None, self._lacking
-        pull, rising = now.pull[blocks.variables[lacking]], now.errors[blocks.variables[lacking]] < 0
+        if self._room < min(len(self.lacking), 8):
+            forget(self._blocks)
+            self._tiles, self.lacking = None, (self._blocks.variables >= 0).nonzero()[0]
+        lacking, variables = self.lacking, self._blocks.variables[self.lacking]
+        pull, rising = now.pull[variables], now.errors[variables] < 0
         violators = int(np.count_nonzero(pull > 0))
-        nearly_all = _NEARLY_ALL * len(lacking) < violators if self._tiles else len(lacking) <= _FEW_LACKING
-        if nearly_all and len(lacking) <= self._room:
+        if self._tiles and _NEARLY_ALL * len(lacking) < violators and len(lacking) <= self._room:
             places = lacking
         else:
             # The first batch is only a probe. Later ones can be larger, since their errors tell who will matter.
@@ -83,10 +84,6 @@ class Batches:
         return np.bincount(variables + 1, sum(halves))[1:].astype(float)  # Spare places, which are −1, fall away.
 
     @property
-    def _lacking(self) -> Ints:
-        return ((self._blocks.starts[:-1] == ZEROS) & (self._blocks.variables >= 0)).nonzero()[0]
-
-    @property
     def _room(self) -> int:
         """For how many more rows, besides the two that a step makes sure of."""
         return int(len(self._blocks.slots) - self._blocks.starts[-1]) // self._length - 2
@@ -98,7 +95,8 @@ class Batches:
         blocks.starts[places], blocks.starts[-1] = np.arange(first, last, length), last
         blocks.slot_blocks[first:last].reshape(-1, length)[:] = np.append(np.arange(length - 1), END)
 
-        new, others = self._runs(places), self._runs(self._lacking)
+        self.lacking = self.lacking[blocks.starts[self.lacking] == ZEROS]
+        new, others = self._runs(places), self._runs(self.lacking)
         # A run against itself is half the work. With those last, the threads finish closer together.
         pairs = [*product(new, others), *combinations(new, 2), *zip(new, new, strict=True)]
         # One large array gets its memory from the system much faster than many small ones.
@@ -131,10 +129,14 @@ def _store(values: Floats, slots: Singles, starts: Ints, rows: Ints, columns: In
         row = slots[WIDTH * starts[rows[a]] :]
         for b in range(len(columns)):
             row[np.uint64(columns[b])] = values[a, b]
-    for b in range(len(columns) if mirrored and starts[columns[0]] != ZEROS else 0):
-        row = slots[WIDTH * starts[columns[b]] :]
+    last = len(columns) - 1 if mirrored and starts[columns[0]] != ZEROS else -1
+    for b0 in range(0, last + 1, 4):  # Four columns at a time, since a lone load uses little of its cache line.
+        b1, b2, b3 = min(b0 + 1, last), min(b0 + 2, last), min(b0 + 3, last)
+        r0, r1 = slots[WIDTH * starts[columns[b0]] :], slots[WIDTH * starts[columns[b1]] :]
+        r2, r3 = slots[WIDTH * starts[columns[b2]] :], slots[WIDTH * starts[columns[b3]] :]
         for a in range(len(rows)):
-            row[np.uint64(rows[a])] = values[a, b]
+            k, own = np.uint64(rows[a]), values[a]
+            r0[k], r1[k], r2[k], r3[k] = own[b0], own[b1], own[b2], own[b3]
 
 
 @compiled

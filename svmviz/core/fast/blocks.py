@@ -35,7 +35,10 @@ class Blocks(NamedTuple):
     split: int
     """The first block of the second group."""
     columns: Singles
-    """The points about their mean, by block, feature and lane. Zeros fill the features up to a multiple of four."""
+    """The points about their mean, by block, feature and lane. Zeros fill the features up to a multiple of four.
+
+    Where rows come in batches, it has no features.
+    """
     boxes: Singles
     """The lowest and highest coordinates, by feature and block. With many features it is empty."""
     reach: float
@@ -47,9 +50,9 @@ class Blocks(NamedTuple):
     """Which block each slot holds. Those of a row rise, and close with `END`."""
 
     @staticmethod
-    def of(kernel: Kernel, points: Floats, groups: list[Ints]) -> "Blocks":
+    def of(kernel: Kernel, points: Floats, groups: list[Ints], *, batched: bool = False) -> "Blocks":
         """For these variables, in this order."""
-        features, few = points.shape[1], points.shape[1] <= FEW_FEATURES
+        features, few = 0 if batched else points.shape[1], points.shape[1] <= FEW_FEATURES
         split = -(-len(groups[0]) // WIDTH)
         count = split + (-(-len(groups[1]) // WIDTH) if len(groups) > 1 else 0)
         variables = np.full(count * WIDTH, -1)

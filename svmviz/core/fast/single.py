@@ -6,6 +6,7 @@ caller must work out the true gradient afterwards.
 """
 
 import math
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -26,7 +27,7 @@ _SMALL, _SMALL_WITH_MANY_FEATURES = 400, 60
 _CROWDED = 100  # Cells of side σ in the points' box. With fewer, few variables are free, and pivots are quicker.
 # Features, and variables × features. Past both numbers of either pair, rows come in batches, which wastes some and
 # takes more memory, but computes each faster. At the second pair the points no longer fit the processor's cache.
-_WORTH_BATCHES = (60, 30_000), (12, 250_000)
+_WORTH_BATCHES = (50, 30_000), (12, 250_000)
 _LEFT_BY_BATCH = 0.3  # The share of the violation that waits for the next batch. Less would waste steps, and more rows.
 # A set of likely movers is optimised alone if it is under this share of a set of this many. Its steps are cheaper, but
 # it needs rows of its own.
@@ -56,8 +57,8 @@ class SingleSmo:
         if self._few and dual.kernel.type.gaussian:
             _, sides = usual_box(dual.points)
             groups = [by_neighbourhood(dual.points, group, sides) for group in groups]
-        self._blocks = Blocks.of(dual.kernel, self._points, groups)
         batched = any(dual.points.shape[1] > wide and dual.points.size > size for wide, size in _WORTH_BATCHES)
+        self._blocks = Blocks.of(dual.kernel, self._points, groups, batched=batched)
         self._batches = Batches(self._blocks, self._points) if batched else None
         self._steps = 0
 
@@ -81,24 +82,25 @@ class SingleSmo:
 
     def _improve(self, point: Point, tol: float, stop: int) -> bool:
         """Go on until step `stop`. Returns whether there is no more to do."""
-        if self._batches is None:
-            return self._descend(self._blocks, point, tol, stop)
-        with one_blas_thread:  # Each batch would switch to that and back.
-            while (now := Solution(self.dual, point.beta, point.errors)).violation > tol:
-                steps, more_to_come = self._steps, self._batches.add(now) > ROWS // 2
+        batches = self._batches
+        with one_blas_thread if batches else nullcontext():  # Each batch would switch to that and back.
+            while batches and len(batches.lacking):
+                if (now := Solution(self.dual, point.beta, point.errors)).violation <= tol:
+                    return True
+                steps, more_to_come = self._steps, batches.add(now) > ROWS // 2 and len(batches.lacking)
                 aim = max(0.99 * tol, _LEFT_BY_BATCH * now.violation if more_to_come else 0.0)
                 settled = self._descend(self._blocks, point, aim, stop)
                 if not settled or self._steps == steps:
                     return settled
-        return True
+        return self._descend(self._blocks, point, tol, stop)
 
     def _descend(self, blocks: Blocks, point: Point, tol: float, stop: int) -> bool:
         E, size, earlier = Errors.empty(len(blocks.columns)), len(blocks.variables), point.beta
-        shrinks, only_kept = self._few and size > _UNSHRINKABLE, self._batches is not None
+        shrinks = self._few and size > _UNSHRINKABLE
         chunk = 1 + min(64 + size // 8 if shrinks else stop, _WORK_PER_CHECK // size)
         while True:
             self._checkpoint()
-            taken, violation = descend(blocks, E, point, earlier, tol, min(chunk, stop - self._steps), only_kept)
+            taken, violation = descend(blocks, E, point, earlier, tol, min(chunk, stop - self._steps))
             self._steps, earlier = self._steps + taken, point.beta
             if violation <= tol or self._steps == stop:
                 return violation <= tol

@@ -60,10 +60,10 @@ class Point(NamedTuple):
 
 
 @compiled_inline
-def _load(blocks: Blocks, E: Errors, p: Point, only_kept: bool) -> None:
+def _load(blocks: Blocks, E: Errors, p: Point) -> None:
     for place in range(len(blocks.variables)):
         k = blocks.variables[place]
-        movable = (k >= 0) & ((blocks.starts[place] != ZEROS) | (not only_kept))
+        movable = (k >= 0) & ((blocks.starts[place] != ZEROS) | (blocks.columns.shape[1] > 0))
         E.values[place // WIDTH, place % WIDTH] = min(max(p.errors[k], -_LARGEST_ERROR), _LARGEST_ERROR)
         _allow(E, place, movable & (p.beta[k] < p.upper[k]), movable & (p.beta[k] > p.lower[k]))
     for block in range(len(E.values)):
@@ -89,14 +89,12 @@ def _catch_up(blocks: Blocks, E: Errors, p: Point, earlier: Floats) -> None:
 
 
 @compiled
-def descend(
-    blocks: Blocks, E: Errors, p: Point, earlier: Floats, tol: float, limit: int, only_kept: bool
-) -> tuple[int, float]:
+def descend(blocks: Blocks, E: Errors, p: Point, earlier: Floats, tol: float, limit: int) -> tuple[int, float]:
     """Up to `limit` steps. Returns how many, and the violation that is left, or 0 if no step can lessen it.
 
-    The errors are those of the β in `earlier`. With `only_kept`, a variable without a row is not moved.
+    The errors are those of the β in `earlier`. Where rows come in batches, a variable without one is not moved.
     """
-    _load(blocks, E, p, only_kept)
+    _load(blocks, E, p)
     _catch_up(blocks, E, p, earlier)
     beta, lower, upper, steps = p.beta, p.lower, p.upper, 0
     while True:
@@ -106,7 +104,7 @@ def descend(
         _make_room(blocks)
         if blocks.starts[i] == ZEROS:
             keep_row(blocks, i)
-        if blocks.columns.shape[1] <= _FIRST_ORDER:
+        if 0 < blocks.columns.shape[1] <= _FIRST_ORDER:
             j, K_ij = _best_partner(blocks, E, i, faller)
         else:  # Such a row has every block.
             j, K_ij = faller, np.float64(blocks.slots[blocks.starts[i] + faller // WIDTH, faller % WIDTH])
