@@ -70,13 +70,9 @@ class Batches:
         by_place = weights[variables]
 
         def share(tiles: list[tuple[Ints, Ints, Floats]]) -> Floats:
-            sums = np.zeros(len(variables))
+            sums, room = np.zeros(len(variables)), np.empty((2, _SIDE))
             for rows, columns, values in tiles:
-                down, across = np.zeros(len(rows)), np.zeros(len(columns))
-                _multiply_both_ways(values, by_place[columns], down, by_place[rows], across)
-                sums[rows] += down
-                if columns is not rows:
-                    sums[columns] += across
+                _add_products(values, rows, columns, rows is not columns, by_place, sums, room)
             return sums
 
         size = sum(values.size for *_, values in self._tiles)
@@ -153,11 +149,18 @@ def _complete(slots: Singles, starts: Ints, places: Ints, earlier: Ints, spare: 
 
 
 @compiled
-def _multiply_both_ways(values: Floats, right: Floats, down: Floats, left: Floats, across: Floats) -> None:
-    """down = values · right and across = left · values, in one pass, since reading them is what takes the time."""
-    for a in range(len(values)):
-        row, weight, total = values[a], left[a], 0.0
+def _add_products(
+    values: Floats, rows: Ints, columns: Ints, mirrored: bool, weights: Floats, sums: Floats, room: Floats
+) -> None:
+    """A tile's share of K · weights, and its mirror image's. One pass does both, since reading it takes the time."""
+    right, across = room[0], room[1]
+    for b in range(len(columns)):
+        right[b], across[b] = weights[columns[b]], 0.0
+    for a in range(len(rows)):
+        row, weight, total = values[a], weights[rows[a]], 0.0
         for b in range(len(row)):
             total += row[b] * right[b]
             across[b] += weight * row[b]
-        down[a] = total
+        sums[rows[a]] += total
+    for b in range(len(columns) if mirrored else 0):
+        sums[columns[b]] += across[b]
