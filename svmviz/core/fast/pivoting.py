@@ -29,6 +29,9 @@ _HAIR = 1e-13
 # A curvature this small, for the size of its terms, counts as 0. Less would let dependent members into the basis, and
 # more would overshoot true minima.
 _FLAT = 1e-15
+# The second of a pair enters if its error is still this share of the first one's. Less would waste pivots on small
+# gains, and more would spare fewer updates of the gradient.
+_SECOND = 0.5
 
 
 class Basis(NamedTuple):
@@ -53,7 +56,7 @@ class Basis(NamedTuple):
             rows=aligned(capacity, variables, np.float64),
             factor=np.empty((capacity, capacity)),
             direction=np.empty(capacity),
-            moved=np.zeros(capacity),
+            moved=np.zeros(capacity + 1),
         )
 
 
@@ -63,25 +66,57 @@ def pivot(s: State, basis: Basis, tol: float, ceiling: float, far: float, limit:
 
     A move past `ceiling` counts as unbounded, and a point with K(x, x) above `far` is avoided as an anchor.
     """
-    members, groups = basis.members, len(s.b)
-    for pivots in range(limit):
+    pivots = 0
+    while pivots < limit:
         if basis.size[0] == 0 or _has_needless_far_anchor(s, basis, far):
             _start(s, basis, far)
-        for group in range(groups):
-            s.b[group] = -s.gradient[members[group]]
+        for group in range(len(s.b)):
+            s.b[group] = -s.gradient[basis.members[group]]
         i, j, violation = violating_pair(s)
         if violation <= tol:
             return pivots, DONE
         if basis.size[0] >= room:
             return pivots, FULL
-        b = s.b[s.group[i]]
-        entering = i if -(s.gradient[i] + b) > s.gradient[j] + b else j
-        for position in range(basis.size[0]):
-            if members[position] == entering:  # Only rounding gives a member an error, and pivots cannot mend that.
-                return pivots, DONE
-        if not _enter(s, basis, entering, ceiling, far):
-            return pivots, UNBOUNDED
-    return limit, UNFINISHED
+        E_i, E_j = _error(s, basis, i), _error(s, basis, j)
+        worse, other, least = (i, j, -_SECOND * E_i) if -E_i > E_j else (j, i, -_SECOND * E_j)
+        if _is_member(basis, worse):  # Only rounding gives a member an error, and pivots cannot mend that.
+            return pivots, DONE
+        # The gradient takes longer than the rest of a pivot, so both of the pair enter before it is brought up to date.
+        both = not _is_member(basis, other) and pivots + 1 < limit and basis.size[0] + 1 < room
+        for entering in worse, other:
+            if not _enter(s, basis, entering, ceiling, far):
+                _flush_all(s, basis)
+                return pivots, UNBOUNDED
+            pivots += 1
+            if not (both and basis.size[0] and _error(s, basis, other) / least > 1):
+                break
+        _flush_all(s, basis)
+    return pivots, UNFINISHED
+
+
+@compiled_inline
+def _is_member(basis: Basis, k: int) -> bool:
+    found = False
+    for position in range(basis.size[0]):
+        found |= basis.members[position] == k
+    return found
+
+
+@compiled_inline
+def _moving(basis: Basis) -> int:
+    """How many positions may have `moved`: the members, and a variable that entered but went to its bound."""
+    return int(basis.size[0] + (basis.moved[basis.size[0]] != 0))
+
+
+@compiled_inline
+def _error(s: State, basis: Basis, k: int) -> float:
+    """With the moves that the gradient does not include yet. An anchor's error is 0."""
+    anchor = basis.members[s.group[k]]
+    error = s.gradient[k] - s.gradient[anchor]
+    for position in range(_moving(basis)):
+        row = basis.rows[basis.slots[position]]
+        error += basis.moved[position] * (row[k] - row[anchor])
+    return error
 
 
 @compiled_helper
@@ -116,9 +151,9 @@ def _has_needless_far_anchor(s: State, basis: Basis, far: float) -> bool:
 def _enter(s: State, basis: Basis, entering: int, ceiling: float, far: float) -> bool:
     """Move one variable until its error is 0 or it meets its bound, dropping the members that get in the way."""
     members, direction, last = basis.members, basis.direction, basis.size[0]
-    members[last] = entering
+    _flush(s, basis, last, _moving(basis))  # Its position is needed.
+    members[last], error = entering, _error(s, basis, entering)
     load_row(s, entering, basis.rows[basis.slots[last], : len(s.beta)])
-    error = s.gradient[entering] + s.b[s.group[entering]]
     sign, slope = (1.0 if error < 0 else -1.0), abs(error)
     while True:
         eta = _aim(s, basis, last, sign)
@@ -140,21 +175,20 @@ def _enter(s: State, basis: Basis, entering: int, ceiling: float, far: float) ->
         if blocker < 0:
             basis.factor[last, last] = math.sqrt(eta)
             basis.size[0] = last + 1
-            break
+            return True
         if blocker < len(s.b):
             group = blocker
             blocker = _replace_anchor(s, basis, group, last)
             if blocker != last and abs(s.diagonal[members[group]]) > far:
+                _flush_all(s, basis)
                 basis.size[0] = 0  # The heir is a far point, so the next pivot starts afresh.
-                break
+                return True
         if blocker == last:
-            basis.size[0] = last
-            break
+            return True
         _flush(s, basis, blocker, blocker + 1)
         _remove(basis, blocker, last, len(s.b))
         last, slope = last - 1, max(slope - length * eta, 0.0)
-    _flush(s, basis, int(np.int64(0)), last + 1)  # For a plain literal, numba would compile a second copy.
-    return True
+        basis.size[0] = last
 
 
 @compiled_inline
@@ -186,6 +220,11 @@ def _aim(s: State, basis: Basis, last: int, sign: float) -> float:
 
 
 @compiled_inline
+def _flush_all(s: State, basis: Basis) -> None:
+    _flush(s, basis, int(np.int64(0)), _moving(basis))  # For a plain literal, numba would compile a second copy.
+
+
+@compiled_helper
 def _flush(s: State, basis: Basis, start: int, stop: int) -> None:
     """Bring the gradient up to date with these positions' moves."""
     gradient, rows, slots, moved = s.gradient, basis.rows, basis.slots, basis.moved

@@ -14,8 +14,8 @@ from svmviz.core.svm.verification import verified
 _WORK, _WORK_IF_POLYNOMIAL = 270_000, 150_000
 # Overlapping classes show in a violation that stays large while more and more α are held at C. Past this product of the
 # two, the end is seldom near. A smaller problem is given longer, since its pivots are cheap beside a coarse one.
-_OVERLAP = 9
-_TURN = 7  # Pivots between two looks at that. More would waste more on an overlap, and fewer would misjudge more.
+_OVERLAP = 12
+_TURN = 8  # Pivots between two looks at that. More would waste more on an overlap, and fewer would misjudge more.
 _ROOM = 64  # For the basis. With more members each pivot would be too dear.
 
 
