@@ -49,6 +49,12 @@ class Blocks(NamedTuple):
     slot_blocks: Ints
     """Which block each slot holds. Those of a row rise, and close with `END`."""
 
+    @property
+    def density(self) -> float:
+        """The share of the blocks that an average kept row has."""
+        rows = np.count_nonzero(self.starts[:-1])
+        return float(self.starts[-1] / (rows * (len(self.columns) + 1))) if rows else 1.0
+
     @staticmethod
     def of(kernel: Kernel, points: Floats, groups: list[Ints], *, batched: bool = False) -> "Blocks":
         """For these variables, in this order."""

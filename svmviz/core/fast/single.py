@@ -33,6 +33,7 @@ _LEFT_BY_BATCH = 0.3  # The share of the violation that waits for the next batch
 # it needs rows of its own.
 _WORTH_SHRINKING, _UNSHRINKABLE = 0.4, 256
 _LEFT_BY_MOVERS = 0.1  # Their share of the violation is removed down to this. Less would polish a set that is wrong.
+_LEAST_STEPS = 50  # For each free variable. Fewer would judge by an early crowd of them, and more would waste steps.
 _WORK_PER_CHECK = 1 << 24  # Array elements, a few milliseconds' worth. More would be slower to cancel.
 
 
@@ -69,8 +70,7 @@ class SingleSmo:
         errors = start.gradient if dual.svm == "c-svc" and not np.count_nonzero(start.beta) else start.errors
         point = Point(start.beta.copy(), errors.copy(), dual.lower, dual.upper)
         while not (finished := self._improve(point, tol, stop)):
-            free = Solution(dual, point.beta, point.errors).free_count
-            if self._steps > free * (50 + 3 * free):  # Pivots on f free variables cost about this many steps.
+            if self._is_slower_than_pivots(Solution(dual, point.beta, point.errors), tol):
                 break
             stop += stop // 2
         gradient = start.gradient + (point.errors - errors)
@@ -79,6 +79,14 @@ class SingleSmo:
     def products(self, change: Floats) -> Floats | None:
         """K · change in double precision, for a change that it has made, if the kernel's values are at hand."""
         return self._batches.products(change) if self._batches else None
+
+    def _is_slower_than_pivots(self, now: Solution, tol: float) -> bool:
+        """Pivots on f free variables cost about as much as f² steps whose rows reach everywhere.
+
+        The steps still to come are guessed from those so far, and from the digits that remain to be gained.
+        """
+        digits, free = math.log10(max(10.0, now.violation / tol)), now.free_count
+        return self._steps > _LEAST_STEPS * free and self._steps * digits**2 * self._blocks.density > free**2
 
     def _improve(self, point: Point, tol: float, stop: int) -> bool:
         """Go on until step `stop`. Returns whether there is no more to do."""
