@@ -62,10 +62,10 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
         before = working.part(now, checkpoint)
         now = before if before.dual is dual else now
         state = before.dual.state(before.beta.copy(), before.gradient.copy(), np.zeros(len(dual.totals)))
-        # Pivots go first. Once they have given way to SMO, they get another turn only when it has spent as much as
-        # they would on the f free variables, which is about f²/3 steps.
+        # Pivots go first. Once they have given way to SMO, they get another turn when it has spent as much as they
+        # would on the f free variables, which is about f²/40 steps. Much sooner would cut short an SMO that is winning.
         outcome = FULL
-        if smo_steps == 0 or smo_steps > before.free_count**2 / 3:
+        if smo_steps == 0 or smo_steps > before.free_count**2 / 40:
             free, noise = (before.free_count, (now or before).rounding) if np.count_nonzero(before.beta) else (0, 0.0)
             # Near the end a pivot costs little and removes a violator for good, so they go on, but not into the noise.
             aim, room = min(wanted, max(wanted / 10, 10 * noise)), (2 * free if smo_steps else free) + _ROOM
