@@ -7,6 +7,7 @@ import pytest
 from sklearn.datasets import load_iris
 
 from svmviz import InputError, fit, search, trace
+from svmviz.core.fast import rounds
 from svmviz.core.svm.settings import RULES
 from tests.core.reference import assert_optimal, clouds
 
@@ -36,6 +37,38 @@ def test_a_recorded_run_on_them_is_capped_and_says_why():
     model = by_trace(*age_and_salary(), kernel="linear", max_steps=2000)
     assert model.status == "capped"
     assert "Standardise" in model.advice
+
+
+@pytest.mark.parametrize(
+    ("count", "features", "settings", "most_steps"),
+    [
+        (600, 5, {"C": 1e5, "sigma": 2.0}, 100_000),
+        (800, 2, {"C": 1e5, "sigma": 0.25}, 100_000),
+        (700, 120, {"C": 10, "kernel": "linear"}, 45_000),
+        (400, 8, {"C": 1e3, "kernel": "poly"}, 12_000),
+    ],
+)
+def test_an_smo_that_zigzags_soon_gives_way_to_pivots(count, features, settings, most_steps):
+    X, y = clouds(count, features, gap=0.5)
+    model = fit(X, y, **settings)
+    assert (model.status, model.steps < most_steps) == ("converged", True)
+    assert_optimal(model, X, y)
+
+
+def test_rounds_that_go_in_circles_end_once_w_is_lost_in_rounding(monkeypatch):
+    pivots = rounds._pivots
+
+    def slightly_off(dual, state, *limits):
+        """As when a large basis loses digits. That shows in the violation, but hardly in ‖w‖²."""
+        result = pivots(dual, state, *limits)
+        free = np.flatnonzero((state.beta > 1e-3) & (state.beta < 0.999))
+        if len(free) > 1:
+            state.beta[free[[0, -1]]] += 1e-8, -1e-8
+        return result
+
+    monkeypatch.setattr(rounds, "_pivots", slightly_off)
+    monkeypatch.setattr(rounds, "_MAX_ROUNDS", 100)
+    assert fit(*clouds(1500, gap=1), "nu-svc", nu=0.05).status == "stalled"
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
