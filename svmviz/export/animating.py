@@ -75,12 +75,12 @@ def _drawn(animation: Animation, file_format: str, progress: Count) -> list[byte
         layout = steady_layout(sheets, style)
         return [render(sheets[number], style, file_format, layout) for number in numbers(count)]
     reel = Reel(sheets, style)
-    frames = map(reel.frame, numbers(count))
     if file_format == "gif":
-        samples = [reel.frame(number) for number in (0, count // 3, 2 * count // 3, count - 1)]
-        return [gif(frames, samples, style.palette, animation.design.rate)]
+        samples = {number: reel.frame(number) for number in (0, count // 3, 2 * count // 3, count - 1)}
+        frames = (samples.get(number) or reel.frame(number) for number in numbers(count))
+        return [gif(frames, count, list(samples.values()), style.palette, animation.design.rate)]
     contents = []
-    for bitmap in frames:
+    for bitmap in map(reel.frame, numbers(count)):
         bitmap.save(buffer := BytesIO(), "png", compress_level=2, dpi=(style.dpi, style.dpi))
         contents.append(buffer.getvalue())
     return contents

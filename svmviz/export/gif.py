@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from io import BytesIO
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from tempfile import TemporaryFile
 
 import numpy as np
 from PIL import Image
@@ -16,7 +17,11 @@ _LAST_MS = 2000
 _SAMPLED = 40_000
 """The pixels of a sample that the palette is chosen from."""
 _MOST_PIXELS, _LONGEST_SIDE = 10**9, 65_535
-"""Over all frames, since each takes a byte until the file is written; and the format's own limit."""
+"""Over all frames, which bounds the wait and the file's size; and the format's own limit."""
+_CLIP = 10
+"""Frames that are encoded together. The first is stored whole, and the others only where they differ."""
+_HEADER, _TRAILER = 13 + 3 * 256, b";"
+"""What a GIF has before its frames, with a full palette, and after them."""
 
 
 def check_size(width: int, height: int, count: int) -> None:
@@ -27,21 +32,31 @@ def check_size(width: int, height: int, count: int) -> None:
         )
 
 
-def gif(frames: Iterator[Image.Image], samples: Sequence[Image.Image], colours: Palette, rate: int) -> bytes:
-    """The palette is chosen from the `samples`."""
-    palette, indexed = _palette(samples, colours), list[Future[Image.Image]]()
-    with ThreadPoolExecutor(1) as beside:  # While the next frame is drawn.
-        indexed += (beside.submit(frame.quantize, palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first, *rest = (each.result() for each in indexed)
-    exact = np.reshape(palette.getpalette() or (), (-1, 3))
-    exact[np.asarray(first)[0, 0]] = rgb(colours.paper)  # The paper must match the slide that it is put on.
-    for frame in first, *rest:
-        frame.putpalette(exact.ravel().tolist())
-    durations = [1000 // rate] * len(rest) + [_LAST_MS]
-    first.save(
-        buffer := BytesIO(), "gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False
-    )
-    return buffer.getvalue()
+def gif(
+    frames: Iterator[Image.Image], count: int, samples: Sequence[Image.Image], colours: Palette, rate: int
+) -> bytes:
+    """Of `count` frames. The palette is chosen from the `samples`."""
+    palette, durations = _palette(samples, colours), [1000 // rate] * (count - 1) + [_LAST_MS]
+
+    def indexed(frame: Image.Image) -> Image.Image:
+        return frame.quantize(palette=palette, dither=Image.Dither.NONE)
+
+    exact = np.resize(palette.getpalette() or (), (256, 3))
+    exact[np.asarray(indexed(samples[0]))[0, 0]] = rgb(colours.paper)  # It must match the slide that it is put on.
+
+    def clip(start: int, bitmaps: list[Image.Image]) -> bytes:
+        first, *rest = map(indexed, bitmaps)
+        for frame in first, *rest:
+            frame.putpalette(exact.ravel().tolist())
+        timing = {"duration": durations[start : start + _CLIP], "loop": None if start else 0}
+        with TemporaryFile() as file:  # Into memory, Pillow would encode without letting other threads run.
+            first.save(file, "gif", save_all=True, append_images=rest, optimize=False, interlace=False, **timing)
+            file.seek(_HEADER if start else 0)
+            return file.read().removesuffix(_TRAILER)
+
+    with ThreadPoolExecutor(1) as beside:  # Each clip is encoded while the next is drawn.
+        clips = [beside.submit(clip, start, list(islice(frames, _CLIP))) for start in range(0, count, _CLIP)]
+    return b"".join(each.result() for each in clips) + _TRAILER
 
 
 def _palette(samples: Sequence[Image.Image], colours: Palette) -> Image.Image:

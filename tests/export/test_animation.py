@@ -2,7 +2,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, ImageSequence
 
 from svmviz.core.study.design import Design
 from svmviz.export.animating import save_animation
@@ -41,3 +41,14 @@ def test_a_gif_has_every_frame_on_white_paper_and_rests_on_the_last(tmp_path):
     assert [duration for _, duration in frames] == [100, 100, 100, 2000]
     assert len({image.tobytes() for image, _ in frames}) == 4
     assert {image.getpixel((0, 0)) for image, _ in frames} == {(255, 255, 255)}
+
+
+@pytest.mark.parametrize("count", [10, 11, 23])
+def test_a_long_gif_loops_through_its_frames_in_order(count, tmp_path):
+    animation = Animation.of(open_sample("moons").experiment.but(design=Design(width=8)), count)
+    stills = np.array([softened(Image.open(path)) for path in save_animation(animation, tmp_path / "a.png")])
+    with Image.open(save_animation(animation, tmp_path / "a.gif")[0]) as gif:
+        assert (gif.n_frames, gif.info["loop"]) == (count, 0)
+        for number, frame in enumerate(ImageSequence.Iterator(gif)):
+            assert frame.info["duration"] == (100 if number < count - 1 else 2000)
+            assert np.square(stills - softened(frame)).sum(axis=(1, 2, 3)).argmin() == number
