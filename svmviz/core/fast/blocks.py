@@ -125,6 +125,12 @@ def _variable(variables: Ints, lane: int) -> int:
     return int(variables[lane if variables[lane] >= 0 else 0])
 
 
+@compiled_inline
+def is_batched(blocks: Blocks) -> bool:
+    """`keep_row` cannot then be used, since the points were not laid out."""
+    return bool(blocks.columns.shape[1] == 0)
+
+
 @compiled
 def forget(blocks: Blocks) -> None:
     """Give up every row, to make room."""

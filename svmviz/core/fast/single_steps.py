@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from svmviz.core.aligned import aligned
 from svmviz.core.arrays import Floats, Ints, Singles
 from svmviz.core.compiled import compiled, compiled_helper, compiled_inline
-from svmviz.core.fast.blocks import END, WIDTH, ZEROS, Blocks, forget, keep_row
+from svmviz.core.fast.blocks import END, WIDTH, ZEROS, Blocks, forget, is_batched, keep_row
 from svmviz.core.smo.step import pair_move
 
 Ranks = NDArray[np.int32]
@@ -63,7 +63,7 @@ class Point(NamedTuple):
 def _load(blocks: Blocks, E: Errors, p: Point) -> None:
     for place in range(len(blocks.variables)):
         k = blocks.variables[place]
-        movable = (k >= 0) & ((blocks.starts[place] != ZEROS) | (blocks.columns.shape[1] > 0))
+        movable = (k >= 0) & ((blocks.starts[place] != ZEROS) | (not is_batched(blocks)))
         E.values[place // WIDTH, place % WIDTH] = min(max(p.errors[k], -_LARGEST_ERROR), _LARGEST_ERROR)
         _allow(E, place, movable & (p.beta[k] < p.upper[k]), movable & (p.beta[k] > p.lower[k]))
     for block in range(len(E.values)):
@@ -104,7 +104,7 @@ def descend(blocks: Blocks, E: Errors, p: Point, earlier: Floats, tol: float, li
         _make_room(blocks)
         if blocks.starts[i] == ZEROS:
             keep_row(blocks, i)
-        if 0 < blocks.columns.shape[1] <= _FIRST_ORDER:
+        if not is_batched(blocks) and blocks.columns.shape[1] <= _FIRST_ORDER:
             j, K_ij = _best_partner(blocks, E, i, faller)
         else:  # Such a row has every block.
             j, K_ij = faller, np.float64(blocks.slots[blocks.starts[i] + faller // WIDTH, faller % WIDTH])

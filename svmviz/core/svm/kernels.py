@@ -176,7 +176,7 @@ def apply_kernel(kernel: Kernel, values: Reals) -> Any:
     """Turn each x·z, or ‖x − z‖² for a kernel of distance, into K(x, z), in the precision of `values`.
 
     Nobody needs the sum that it returns. But LLVM works on four vectors at a time only in a long loop that has one, and
-    an exponential, whose every step waits for the last, is then nearly twice as fast.
+    an exponential, whose every step waits for the last, then takes about a quarter less time.
     """
     return _loops(kernel, values)
 
