@@ -38,17 +38,16 @@ class Batches:
         self._blocks, self._length, self._points = blocks, len(blocks.columns) + 1, Rows.of(points)
         self._tiles: list[tuple[Ints, Ints, Floats]] | None = []
         """The places of each one's rows and columns, and its values. None once some rows had to be given up."""
-        self.lacking = (blocks.variables >= 0).nonzero()[0]
-        """The places without rows."""
-        if len(self.lacking) <= min(_FEW_LACKING, self._room):
-            self._keep(self.lacking)
+        if len(lacking := self.lacking) <= min(_FEW_LACKING, self._room):
+            self._keep(lacking)
 
     def add(self, now: Solution) -> int:
         """Keep the rows of the worst violators that have none, and return how many."""
-        if self._room < min(len(self.lacking), 8):
+        lacking = self.lacking
+        if self._room < min(len(lacking), 8):
             forget(self._blocks)
-            self._tiles, self.lacking = None, (self._blocks.variables >= 0).nonzero()[0]
-        lacking, variables = self.lacking, self._blocks.variables[self.lacking]
+            self._tiles, lacking = None, self.lacking
+        variables = self._blocks.variables[lacking]
         pull, rising = now.pull[variables], now.errors[variables] < 0
         violators = int(np.count_nonzero(pull > 0))
         if self._tiles and _NEARLY_ALL * len(lacking) < violators and len(lacking) <= self._room:
@@ -80,6 +79,11 @@ class Batches:
         return np.bincount(variables + 1, sum(halves))[1:].astype(float)  # Spare places, which are −1, fall away.
 
     @property
+    def lacking(self) -> Ints:
+        """The places without rows."""
+        return ((self._blocks.starts[:-1] == ZEROS) & (self._blocks.variables >= 0)).nonzero()[0]
+
+    @property
     def _room(self) -> int:
         """For how many more rows, besides the two that a step makes sure of."""
         return int(len(self._blocks.slots) - self._blocks.starts[-1]) // self._length - 2
@@ -91,7 +95,6 @@ class Batches:
         blocks.starts[places], blocks.starts[-1] = np.arange(first, last, length), last
         blocks.slot_blocks[first:last].reshape(-1, length)[:] = np.append(np.arange(length - 1), END)
 
-        self.lacking = self.lacking[blocks.starts[self.lacking] == ZEROS]
         new, others = self._runs(places), self._runs(self.lacking)
         # A run against itself is half the work. With those last, the threads finish closer together.
         pairs = [*product(new, others), *combinations(new, 2), *zip(new, new, strict=True)]

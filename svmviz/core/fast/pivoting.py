@@ -77,7 +77,8 @@ def pivot(s: State, basis: Basis, tol: float, ceiling: float, far: float, limit:
             return pivots, DONE
         if basis.size[0] >= room:
             return pivots, FULL
-        E_i, E_j = _error(s, basis, i), _error(s, basis, j)
+        b = s.b[s.group[i]]
+        E_i, E_j = s.gradient[i] + b, s.gradient[j] + b
         worse, other, least = (i, j, -_SECOND * E_i) if -E_i > E_j else (j, i, -_SECOND * E_j)
         if _is_member(basis, worse):  # Only rounding gives a member an error, and pivots cannot mend that.
             return pivots, DONE
@@ -88,7 +89,7 @@ def pivot(s: State, basis: Basis, tol: float, ceiling: float, far: float, limit:
                 _flush_all(s, basis)
                 return pivots, UNBOUNDED
             pivots += 1
-            if not (both and basis.size[0] and _error(s, basis, other) / least > 1):
+            if entering == other or not (both and basis.size[0] and _error(s, basis, other) / least > 1):
                 break
         _flush_all(s, basis)
     return pivots, UNFINISHED

@@ -6,7 +6,6 @@ caller must work out the true gradient afterwards.
 """
 
 import math
-from contextlib import nullcontext
 
 import numpy as np
 
@@ -91,16 +90,17 @@ class SingleSmo:
     def _improve(self, point: Point, tol: float, stop: int) -> bool:
         """Go on until step `stop`. Returns whether there is no more to do."""
         batches = self._batches
-        with one_blas_thread if batches else nullcontext():  # Each batch would switch to that and back.
-            while batches and len(batches.lacking):
-                if (now := Solution(self.dual, point.beta, point.errors)).violation <= tol:
-                    return True
-                steps, more_to_come = self._steps, batches.add(now) > ROWS // 2 and len(batches.lacking)
-                aim = max(0.99 * tol, _LEFT_BY_BATCH * now.violation if more_to_come else 0.0)
+        if batches is None or not len(batches.lacking):
+            return self._descend(self._blocks, point, tol, stop)
+        with one_blas_thread:  # Each batch would switch to that and back.
+            while (now := Solution(self.dual, point.beta, point.errors)).violation > tol:
+                steps, added = self._steps, batches.add(now)
+                complete = not len(batches.lacking)
+                aim = max(0.99 * tol, _LEFT_BY_BATCH * now.violation if added > ROWS // 2 and not complete else 0.0)
                 settled = self._descend(self._blocks, point, aim, stop)
-                if not settled or self._steps == steps:
+                if complete or not settled or self._steps == steps:
                     return settled
-        return self._descend(self._blocks, point, tol, stop)
+        return True
 
     def _descend(self, blocks: Blocks, point: Point, tol: float, stop: int) -> bool:
         E, size, earlier = Errors.empty(len(blocks.columns)), len(blocks.variables), point.beta

@@ -148,6 +148,11 @@ class Solution:
         return sys.float_info.epsilon * self.mass * (self.mass / self.total) if self.total else 0.0
 
     @property
+    def norm_rounding(self) -> float:
+        """The same for ‖w‖²."""
+        return self.rounding * self.total
+
+    @property
     def swamped(self) -> bool:
         """Whether rounding outweighs the targets and could decide the KKT conditions."""
         if self.rounding * self.stretch <= 1 or self.rounding <= np.abs(self.dual.target).max():
@@ -208,8 +213,7 @@ class Solution:
     def margin(self) -> float:
         """2/‖w‖, or NaN when ‖w‖² is not positive."""
         norm = self.objectives[0]
-        noise = self.rounding * self.total
-        return 2 / (math.sqrt(norm) * self.stretch) if norm > noise and self.has_margin else math.nan
+        return 2 / (math.sqrt(norm) * self.stretch) if norm > self.norm_rounding and self.has_margin else math.nan
 
 
 @compiled
