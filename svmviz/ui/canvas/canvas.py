@@ -181,7 +181,8 @@ class Canvas(SceneView):
                     self._gesture = self._begin(event, mouse)
             elif self._gesture is not None:
                 self._gesture.move(mouse)
-                self.hovered.emit(mouse.xy)
+                if type(self._gesture) is not gestures.Drag:  # A held point is read out with each picture already.
+                    self.hovered.emit(mouse.xy)
             else:
                 self._hover(mouse)
         except InputError as error:
