@@ -56,7 +56,7 @@ class QuickTry:
         if outcome != DONE:
             return None
         now = Solution(self._dual, self._state.beta, self._state.gradient)
-        if not keeps_its_digits(now.dual, 2 * now.total, self._tol):
+        if not keeps_its_digits(now.dual, now.total, self._tol):
             now = Solution.at(now.dual, now.beta, self._checkpoint)
         now = verified(now, self._tol, self._checkpoint)
         return now.ended("converged", self._steps) if now.status == "converged" else None

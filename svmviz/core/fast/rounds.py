@@ -5,7 +5,6 @@ import sys
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
 from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.descent import descend
 from svmviz.core.fast.pivoting import DONE, FULL, UNBOUNDED, UNFINISHED, Basis, pivot
@@ -66,7 +65,7 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
         # would on the f free variables, which is about f²/40 steps. Much sooner would cut short an SMO that is winning.
         outcome = FULL
         if smo_steps == 0 or smo_steps > before.free_count**2 / 40:
-            free, noise = (before.free_count, (now or before).rounding) if np.count_nonzero(before.beta) else (0, 0.0)
+            free, noise = before.free_count, (now or before).rounding
             # Near the end a pivot costs little and removes a violator for good, so they go on, but not into the noise.
             aim, room = min(wanted, max(wanted / 10, 10 * noise)), (2 * free if smo_steps else free) + _ROOM
             taken, outcome = _pivots(dual, state, aim, room, checkpoint)
@@ -75,8 +74,7 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
         if outcome == FULL:
             taken, finished = _smo_steps(state, wanted, smo_steps, checkpoint)
             steps, smo_steps = steps + taken, smo_steps + taken
-        beta = working.placed(state.beta, now.beta if now else working.start)
-        now = _moved(now, beta, working, state, wanted, checkpoint) if now else Solution.at(dual, beta, checkpoint)
+        now = _moved(now, Solution(before.dual, state.beta, state.gradient), working, wanted, checkpoint)
         if outcome in (UNBOUNDED, UNFINISHED):
             return now.ended("stalled", steps)
         now = verified(now, tol, checkpoint)
@@ -147,19 +145,21 @@ def _smo_steps(s: State, tol: float, so_far: int, checkpoint: Checkpoint) -> tup
     return steps, finished
 
 
-def _moved(now: Solution, beta: Floats, working: Whole, state: State, tol: float, checkpoint: Checkpoint) -> Solution:
-    """The whole problem's β and gradient after a round."""
-    dual, change = now.dual, beta - now.beta
+def _moved(now: Solution | None, after: Solution, working: Whole, tol: float, checkpoint: Checkpoint) -> Solution:
+    """The whole problem's β and gradient, given the members' `after` a round."""
+    dual, beta = working.dual, working.placed(after.beta, now.beta if now else working.start)
+    if now is None:
+        return Solution.at(dual, beta, checkpoint)
     # The round's own gradient is kept where that spares a quarter of the work or more.
-    if 4 * len(state.beta) > len(dual) and keeps_its_digits(dual, (np.abs(beta) + np.abs(change)).sum(), tol):
-        gradient = working.placed(state.gradient, now.gradient)
-        if len(state.beta) < len(dual):
-            others = np.delete(np.arange(len(dual)), working.members)
-            gradient[others] += dual.products(change, dual.points.take(others, axis=0), checkpoint)
-        return Solution(dual, beta, gradient)
-    return Solution.at(dual, beta, checkpoint) if _is_noise(now) else now.moved_to(beta, checkpoint)
+    if 4 * len(after.dual) <= len(dual) or not keeps_its_digits(dual, now.total + after.total, tol):
+        return Solution.at(dual, beta, checkpoint) if _is_noise(now) else now.moved_to(beta, checkpoint)
+    if after.dual is dual:
+        return after
+    gradient, others = working.placed(after.gradient, now.gradient), np.delete(np.arange(len(dual)), working.members)
+    gradient[others] += dual.products(beta - now.beta, dual.points.take(others, axis=0), checkpoint)
+    return Solution(dual, beta, gradient)
 
 
-def keeps_its_digits(dual: Dual, size: float, tol: float) -> bool:
-    """Whether a running gradient's rounding stays far below `tol`, after millions of steps among β of this size."""
-    return dual.rounding(size) < 1e-7 * tol
+def keeps_its_digits(dual: Dual, total: float, tol: float) -> bool:
+    """Whether a running gradient's rounding stays far below `tol`, after millions of steps among α of this total."""
+    return dual.rounding(total) < 5e-8 * tol

@@ -38,9 +38,7 @@ class Whole:
 
     def placed(self, own: Floats, others: Floats) -> Floats:
         """A value for every variable, from the members' `own` and the `others`."""
-        values = others.copy()
-        values[self.members] = own
-        return values
+        return own
 
     def update(self, now: Solution, tol: float) -> None:
         """Take in the variables that violate their conditions at `now`."""
@@ -106,6 +104,11 @@ class WorkingSet(Whole):
         if now is not None:
             return Solution(part, now.beta[members], now.gradient[members])
         return Solution(part, self.start[members], dual.products(self.start, part.points, checkpoint) - part.target)
+
+    def placed(self, own: Floats, others: Floats) -> Floats:
+        values = others.copy()
+        values[self.members] = own
+        return values
 
     def update(self, now: Solution, tol: float) -> None:
         dual, pull, size = now.dual, now.pull, len(self.members)

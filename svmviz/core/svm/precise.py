@@ -14,6 +14,7 @@ Double = tuple[float, float]
 """The high part and the low part."""
 
 _SPLITTER = 2.0**27 + 1
+_TERMS_PER_CHECK = 20_000  # Coordinates of centres. More would be slower to cancel.
 
 
 def precise_sums(f: Expansion, points: Floats, checkpoint: Checkpoint) -> Floats:
@@ -24,24 +25,29 @@ def precise_sums(f: Expansion, points: Floats, checkpoint: Checkpoint) -> Floats
     if kernel.type.linear:  # The two parts of w stand in for all the centres.
         centres = np.array([_dot(column, weights) for column in columns]).T.copy()
         weights, gamma, coef0, degree = np.ones(2), 1.0, 0.0, 1
-    for k, point in enumerate(np.ascontiguousarray(points)):
+    points, size = np.ascontiguousarray(points), 1 + _TERMS_PER_CHECK // (1 + centres.size)
+    for start in range(0, len(points), size):
         checkpoint()
+        block, sums = points[start : start + size], values[start : start + size]
         if kernel.type.polynomial:
-            values[k] = _polynomial_sum(centres, weights, point, gamma, coef0, degree)
+            _polynomial_sums(centres, weights, block, gamma, coef0, degree, sums)
         else:
-            values[k] = _dot(kernel.row(columns, point), weights)[0]
+            sums[:] = [_dot(kernel.row(columns, point), weights)[0] for point in block]
     return values
 
 
 @compiled_strictly
-def _polynomial_sum(centres: Floats, weights: Floats, point: Floats, gamma: float, coef0: float, degree: int) -> float:
-    total = 0.0, 0.0
-    for k in range(len(weights)):
-        base, term = _plus(_times(_dot(centres[k], point), (gamma, 0.0)), (coef0, 0.0)), (weights[k], 0.0)
-        for _ in range(degree):
-            term = _times(term, base)
-        total = _plus(total, term)
-    return total[0]
+def _polynomial_sums(
+    centres: Floats, weights: Floats, points: Floats, gamma: float, coef0: float, degree: int, sums: Floats
+) -> None:
+    for at in range(len(points)):
+        total = 0.0, 0.0
+        for k in range(len(weights)):
+            base, term = _plus(_times(_dot(centres[k], points[at]), (gamma, 0.0)), (coef0, 0.0)), (weights[k], 0.0)
+            for _ in range(degree):
+                term = _times(term, base)
+            total = _plus(total, term)
+        sums[at] = total[0]
 
 
 @compiled_strictly

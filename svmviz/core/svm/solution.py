@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, Mask
-from svmviz.core.compiled import compiled
+from svmviz.core.compiled import compiled_helper, compiled_strictly
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.svm.dual import Dual
@@ -22,23 +22,18 @@ Status = Literal["converged", "stalled", "capped", "not separable", "running"]
 
 
 class _Survey(NamedTuple):
-    """One group of variables."""
+    """What one pass over the variables finds."""
 
     faller: float
-    """The largest gradient among those that can fall."""
+    """The largest gradient among those that can fall, in the group that is furthest from its optimum."""
     riser: float
-    """The smallest gradient among those that can rise."""
-    free_sum: float
-    """The sum of the free ones' gradients."""
+    """The smallest gradient among those of that group that can rise."""
     free_count: int
     total: float
     """Σα."""
-
-    @property
-    def threshold(self) -> float:
-        """b, from all the free variables or, with none, the middle of what the conditions allow."""
-        ends = [end for end in (self.faller, self.riser) if math.isfinite(end)]
-        return 0.0 - (self.free_sum / self.free_count if self.free_count else sum(ends) / len(ends))
+    first_b: float
+    last_b: float
+    """Each group's b, from all its free variables or, with none, the middle of what the conditions allow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +71,14 @@ class Solution:
         return ended
 
     @lazy
-    def _groups(self) -> list[_Survey]:
+    def _survey(self) -> _Survey:
         dual = self.dual
-        return [
-            _Survey(*_survey(self.beta, self.gradient, dual.lower, dual.upper, dual.group, g))
-            for g in range(len(dual.totals))
-        ]
+        return _Survey(*_surveyed(self.beta, self.gradient, dual.lower, dual.upper, dual.group, len(dual.totals)))
 
     @property
     def violation(self) -> float:
         """The maximal violation of the KKT conditions. It does not depend on b."""
-        return max(0.0, *(group.faller - group.riser for group in self._groups))
+        return max(0.0, self._survey.faller - self._survey.riser)
 
     @property
     def free(self) -> Mask:
@@ -94,17 +86,22 @@ class Solution:
 
     @property
     def free_count(self) -> int:
-        return sum(group.free_count for group in self._groups)
+        return self._survey.free_count
 
     @property
     def total(self) -> float:
         """Σα."""
-        return sum(group.total for group in self._groups)
+        return self._survey.total
+
+    @property
+    def _first_and_last_b(self) -> tuple[float, float]:
+        running = self.running_b
+        return (self._survey.first_b, self._survey.last_b) if running is None else (running.item(0), running.item(-1))
 
     @lazy
     def thresholds(self) -> Floats:
         """Each group's b."""
-        return np.array([group.threshold for group in self._groups]) if self.running_b is None else self.running_b
+        return np.array(self._first_and_last_b[: len(self.dual.totals)])
 
     @lazy
     def errors(self) -> Floats:
@@ -157,7 +154,7 @@ class Solution:
         """Whether rounding outweighs the targets and could decide the KKT conditions."""
         if self.rounding * self.stretch <= 1 or self.rounding <= np.abs(self.dual.target).max():
             return False
-        return any(group.riser - group.faller < 10 * self.rounding for group in self._groups)
+        return self._survey.riser - self._survey.faller < 10 * self.rounding
 
     @property
     def outline_room(self) -> float:
@@ -167,16 +164,18 @@ class Solution:
     @property
     def b(self) -> float:
         if self.dual.svm == "one-class" and self.status == "converged":
-            (group,) = self._groups
-            edge = group.faller if group.riser == math.inf else min(group.riser, -group.threshold)
+            found = self._survey
+            edge = found.faller if found.riser == math.inf else min(found.riser, -found.first_b)
             # The first term allows for kernel values that came from a matrix product.
             return 1e-11 * min(abs(edge), self.total) + self.outline_room - edge
-        return float(self.thresholds[0] + self.thresholds[-1]) / 2
+        first, last = self._first_and_last_b
+        return (first + last) / 2
 
     @property
     def half_band(self) -> float:
         """The ν types find the band's half-width themselves: ρ for ν-SVC, and −ε for ν-SVR."""
-        return float(self.thresholds[-1] - self.thresholds[0]) / 2
+        first, last = self._first_and_last_b
+        return (last - first) / 2
 
     @property
     def has_margin(self) -> bool:
@@ -216,11 +215,27 @@ class Solution:
         return 2 / (math.sqrt(norm) * self.stretch) if norm > self.norm_rounding and self.has_margin else math.nan
 
 
-@compiled
-def _survey(
+@compiled_strictly  # Otherwise b could be −0.
+def _surveyed(
+    beta: Floats, gradient: Floats, lower: Floats, upper: Floats, groups: Ints, count: int
+) -> tuple[float, float, int, float, float, float]:
+    """The fields of a `_Survey`. numba returns a plain tuple much faster than a named one."""
+    worst, free_count, total, first_b, b = (0.0, 0.0), 0, 0.0, 0.0, 0.0
+    for group in range(count):
+        faller, riser, free_sum, free, own_total = _group_survey(beta, gradient, lower, upper, groups, group)
+        middle = faller if math.isinf(riser) else riser if math.isinf(faller) else (faller + riser) / 2
+        b = 0.0 - (free_sum / free if free else middle)
+        if group == 0 or faller - riser > worst[0] - worst[1]:
+            worst = faller, riser
+        free_count, total, first_b = free_count + free, total + own_total, first_b if group else b
+    return worst[0], worst[1], free_count, total, first_b, b
+
+
+@compiled_helper
+def _group_survey(
     beta: Floats, gradient: Floats, lower: Floats, upper: Floats, groups: Ints, group: int
 ) -> tuple[float, float, float, int, float]:
-    """The fields of a `_Survey`. numba returns a plain tuple much faster than a named one."""
+    """The largest gradient that can fall, the smallest that can rise, the free ones' sum and count, and Σα."""
     lowest, highest = ordinal(-math.inf), ordinal(math.inf)
     faller, riser, free_sum, free_count, total = lowest, highest, 0.0, 0, 0.0
     for k in range(len(beta)):  # Without a branch, so that it vectorises.
