@@ -81,11 +81,12 @@ def test_a_narrow_kernel_is_noticed_when_the_classes_alternate():
     assert suits_single(prepare(X, y, Settings().but(sigma=0.1)).duals[0])
 
 
-@pytest.mark.parametrize(("count", "gap", "reached_by"), [(3000, 9, "at_once"), (9000, 7, "after"), (3000, 2, None)])
+@pytest.mark.parametrize(("count", "gap", "reached_by"), [(3000, 9, "at_once"), (6000, 7, "after"), (3000, 2, None)])
 @pytest.mark.parametrize("kernel", ["rbf", "linear", "poly"])
 def test_a_quick_try_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, reached_by, kernel, monkeypatch):
     if reached_by != "at_once":
-        monkeypatch.setattr(quick, "_OVERLAP", -1e9)  # So that a second try has a first one to go on from.
+        for limit in "_OVERLAP", "_OVERLAP_IF_POLYNOMIAL":  # So that a second try has a first one to go on from.
+            monkeypatch.setattr(quick, limit, -1.0)
         monkeypatch.setattr(quick, "_TURN", 2)
     found, optimum = [], quick.QuickTry._optimum
     monkeypatch.setattr(quick.QuickTry, "_optimum", lambda *given: found.append(optimum(*given)) or found[-1])

@@ -21,6 +21,7 @@ _MOST_AXES = 3  # With more, a cell is so wide that its mean stands for nothing.
 # The last grid has a cell for so many points, or this many cells for each √n if that is more. More cells would leave
 # fewer variables in doubt, but take longer to solve.
 _POINTS_PER_CELL, _CELLS_PER_ROOT = 15, 9
+_FEWER_IF_LINEAR = 3  # A line is placed well by few cells, and a round that mends its guess is cheap.
 # The largest size of the first coarse problem, and the growth from one to the next. Smaller steps guess better.
 _FIRST, _GROWTH = 1200, 4
 # Tries at a grid with the wanted count of cells, each a pass over the points, and the factors by which it may be off.
@@ -38,6 +39,7 @@ class Coarse(NamedTuple):
 def coarse_sizes(dual: Dual, *, dense: bool) -> list[int]:
     """Rising. Where many variables will be free, only a `dense` problem is a good guide."""
     cells = max(len(dual) // _POINTS_PER_CELL, round(_CELLS_PER_ROOT * math.sqrt(len(dual))))
+    cells //= _FEWER_IF_LINEAR if dual.kernel.type.linear else 1
     sizes = [cells if _can_merge(dual) and not dense else len(dual) // _GROWTH]
     while sizes[0] > _FIRST:
         sizes.insert(0, sizes[0] // _GROWTH)

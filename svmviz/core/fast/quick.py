@@ -1,41 +1,52 @@
 """Well-separated classes need so few pivots that taking them on the whole problem is quicker than choosing a set."""
 
+import math
+
 import numpy as np
 
+from svmviz.core.arrays import Floats
+from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.pivoting import DONE, UNFINISHED, Basis, pivot
 from svmviz.core.fast.rounds import keeps_its_digits, pivot_limits
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.solution import Solution
-from svmviz.core.svm.state import extremes
 from svmviz.core.svm.verification import verified
 
 # Pivots × variables that cost about as much as the rounds on a working set, whose checks are cheap for a polynomial.
 _WORK, _WORK_IF_POLYNOMIAL = 270_000, 150_000
-# Overlapping classes show in a violation that stays large while more and more α are held at C. Past this product of the
-# two, the end is seldom near. A smaller problem is given longer, since its pivots are cheap beside a coarse one.
-_OVERLAP = 12
-_TURN = 8  # Pivots between two looks at that. More would waste more on an overlap, and fewer would misjudge more.
+_MOST_IF_POLYNOMIAL = 6000  # Variables. With more, a try that fails costs too much beside those rounds.
+_OVERRUN = 3  # A try that looks hopeful may take that many times as much, since giving up wastes it all.
+# Overlapping classes show in a total slack that stays large. Past this slack × pivots × √n, the end is seldom near.
+# A higher limit would waste more pivots on an overlap, and a lower one would give up more tries just before their end.
+_OVERLAP, _OVERLAP_IF_POLYNOMIAL = 5e6, 1.5e6
+_TURN = 16  # Pivots between two looks at that. More would waste more on an overlap, and fewer would misjudge more.
 _ROOM = 64  # For the basis. With more members each pivot would be too dear.
 
 
+def suits_quick_try(dual: Dual) -> bool:
+    """Given few features."""
+    return dual.svm == "c-svc" and not (dual.kernel.type.polynomial and len(dual) > _MOST_IF_POLYNOMIAL)
+
+
 class QuickTry:
-    """For a C-SVC with few features. A second try goes on from where the first one ended."""
+    """A second try goes on from where the first one ended."""
 
     def __init__(self, dual: Dual, tol: float, checkpoint: Checkpoint) -> None:
         self._dual, self._tol, self._checkpoint, self._steps = dual, tol, checkpoint, 0
-        self._affordable = (_WORK_IF_POLYNOMIAL if dual.kernel.type.polynomial else _WORK) // len(dual)
+        polynomial = dual.kernel.type.polynomial
+        self._affordable = (_WORK_IF_POLYNOMIAL if polynomial else _WORK) // len(dual)
+        self._overlap = (_OVERLAP_IF_POLYNOMIAL if polynomial else _OVERLAP) / math.sqrt(len(dual))
         self._state, self._basis = dual.state(dual.start(), -dual.target, np.zeros(1)), Basis.empty(_ROOM, len(dual))
 
     def at_once(self) -> Solution | None:
         """The optimum, if a few pivots reach it."""
-        state = self._state
-        for _ in range(0, self._affordable, _TURN):
+        gradient = self._state.gradient
+        while self._steps < _OVERRUN * self._affordable:
             if (outcome := self._pivot(_TURN)) != UNFINISHED:
                 return self._optimum(outcome)
-            riser, faller = extremes(state, 0)
-            held = np.count_nonzero(state.beta) - self._basis.size[0]
-            if (state.gradient[faller] - state.gradient[riser]) * held > _OVERLAP + self._affordable / 12:
+            b = -gradient[self._basis.members[0]]
+            if _total_slack(gradient, b, self._dual.target) * self._steps > self._overlap:
                 break
         return None
 
@@ -45,7 +56,7 @@ class QuickTry:
         expected = rough.steps - np.count_nonzero(held) + rough.dual.bound[held].sum() / self._dual.usual_bound
         if expected - self._steps > self._affordable:
             return None
-        return self._optimum(self._pivot(3 * self._affordable))  # The guess is rough, and giving up wastes it all.
+        return self._optimum(self._pivot(_OVERRUN * self._affordable))
 
     def _pivot(self, limit: int) -> int:
         taken, outcome = pivot(self._state, self._basis, self._tol / 10, *pivot_limits(self._dual), limit, _ROOM)
@@ -55,8 +66,17 @@ class QuickTry:
     def _optimum(self, outcome: int) -> Solution | None:
         if outcome != DONE:
             return None
-        now = Solution(self._dual, self._state.beta, self._state.gradient)
+        now = Solution(self._dual, self._state.beta, self._state.gradient, steps=self._steps)
         if not keeps_its_digits(now.dual, now.total, self._tol):
-            now = Solution.at(now.dual, now.beta, self._checkpoint)
+            now = Solution.at(now.dual, now.beta, self._checkpoint).ended(now.status, now.steps)
         now = verified(now, self._tol, self._checkpoint)
-        return now.ended("converged", self._steps) if now.status == "converged" else None
+        return now if now.status == "converged" else None
+
+
+@compiled
+def _total_slack(gradient: Floats, b: float, y: Floats) -> float:
+    """Σ max(0, 1 − y f), where 1 − y f = −y E."""
+    total = 0.0
+    for k in range(len(y)):
+        total += max(0.0, -y[k] * (gradient[k] + b))
+    return total

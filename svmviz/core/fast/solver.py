@@ -11,7 +11,7 @@ import numpy as np
 
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.fast.coarse import coarse_sizes, coarsened
-from svmviz.core.fast.quick import QuickTry
+from svmviz.core.fast.quick import QuickTry, suits_quick_try
 from svmviz.core.fast.rounds import optimised
 from svmviz.core.fast.separation import has_few_features, labels_clash, means_meet, nearest_means
 from svmviz.core.fast.single import suits_single
@@ -64,7 +64,7 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
     dear = not few or (dual.kernel.type.gaussian and dual.svm == "c-svc")
     if len(dual) <= (_WHOLE_IN_SINGLE if single else _WHOLE_IF_DEAR if dear else WHOLE):
         return optimised(Whole(dual), None, tol, checkpoint, single=single)
-    quick = QuickTry(dual, tol, checkpoint) if dual.svm == "c-svc" and few and not single else None
+    quick = QuickTry(dual, tol, checkpoint) if few and not single and suits_quick_try(dual) else None
     if quick and (optimum := quick.at_once()):
         return optimum
     with one_blas_thread if few else nullcontext():  # Each of its small products would switch to that and back.

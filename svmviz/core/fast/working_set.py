@@ -60,7 +60,7 @@ class WorkingSet(Whole):
             self._choose(self._size(rough, rough.excess < 0))
             return
         gradient = rough.dual.expansion(rough.beta).roughly(dual.points, checkpoint) - dual.target
-        excess = dual.sign * (gradient + rough.thresholds.take(dual.group))
+        excess = dual.sign * (gradient + rough.b_of(dual))
         size = self._size(rough, inside := excess < 0)
         # Starting at C saves a step for each variable that ends there, and costs one for each that does not.
         mostly_free = dual.hard or 2 * rough.free_count > np.count_nonzero(rough.beta)
@@ -89,12 +89,14 @@ class WorkingSet(Whole):
         return min(max(self._usual, _DOUBTFUL_PER_FREE * rough.free_count), candidates, _LARGEST)
 
     def _choose(self, size: int) -> None:
-        chosen = np.zeros(len(self.dual), bool)
-        chosen[lowest(np.arange(len(chosen)), self._distance, size)] = True
-        for side in self.dual.sides:  # Without both signs there might be no pair that can move.
-            if np.count_nonzero(chosen[side]) <= size // 8:
-                chosen[lowest(side, self._distance[side], 1 + size // 8)] = True
+        distance, least = self._distance, size // 8
+        chosen = distance < (np.partition(distance, size)[size] if size < len(distance) else math.inf)
         self.members = chosen.nonzero()[0]
+        # Without both signs there might be no pair that can move.
+        if not least < np.count_nonzero(self.dual.sign[self.members] > 0) < len(self.members) - least:
+            for side in self.dual.sides:
+                chosen[lowest(side, distance[side], 1 + least)] = True
+            self.members = chosen.nonzero()[0]
 
     def part(self, now: Solution | None, checkpoint: Checkpoint) -> Solution:
         dual, members = self.dual, self.members

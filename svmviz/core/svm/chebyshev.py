@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmviz.core.aligned import aligned
-from svmviz.core.arrays import Floats, ends
+from svmviz.core.arrays import Floats
 from svmviz.core.compiled import compiled, compiled_inline
 from svmviz.core.svm.kernels import Kernel
 
@@ -25,8 +25,7 @@ class Axis(NamedTuple):
     nodes: int
 
     @staticmethod
-    def around(positions: Floats, kernel: Kernel, *, rough: bool = False) -> "Axis":
-        low, high = ends(np.ascontiguousarray(positions))
+    def between(low: float, high: float, kernel: Kernel, *, rough: bool = False) -> "Axis":
         radius = (high - low) / 2 or 1.0
         if kernel.type.gaussian:
             # A Gaussian's k-th coefficient falls like exp(−k²/4γr²), which passes 10⁻¹⁵ here, or 10⁻⁵ if rough.

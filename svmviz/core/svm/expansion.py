@@ -15,7 +15,7 @@ from operator import and_
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints, Mask
+from svmviz.core.arrays import Floats, Ints, Mask, ends
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.parallel import in_parallel
@@ -23,6 +23,7 @@ from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.chebyshev import MOST_NODES, Axis, sum_series
 from svmviz.core.svm.kernels import FEW_FEATURES, Kernel, add_multiple, kernel_row
 from svmviz.core.svm.lattice import Lattice
+from svmviz.core.svm.ranking import from_ordinal, ordinal
 
 _BLOCK = 1024  # Points handled together, so that their rows stay in the processor's first cache.
 _WORTH_THREADS = 400_000  # Kernel values. Fewer take less time than starting the threads would save.
@@ -67,8 +68,8 @@ class Expansion:
 
     def roughly(self, points: Floats, checkpoint: Checkpoint) -> Floats:
         """f at each point for a guess, which a shorter series serves as well."""
-        if self.kernel.type.gaussian and _are_short(axes := self._axes_for_points(points, rough=True)):
-            return self._interpolated(points, axes, _LOST_IF_ROUGH * self._total)
+        if not self.kernel.type.linear and _are_short(axes := self._axes_for_points(points, rough=True)):
+            return self._interpolated(points, axes, _LOST_IF_ROUGH * self._total if self.kernel.type.gaussian else 0.0)
         return self(points, checkpoint, sure_signs=False)
 
     def by_series(
@@ -150,8 +151,8 @@ class Expansion:
         if self.centres.shape[1] > FEW_FEATURES or reach > along.std():
             return []
         strips = [which for which in np.array_split(positions.argsort(), _STRIPS) if len(which)]
-        ends = [(positions[which[0]] - reach, positions[which[-1]] + reach) for which in strips]
-        nears = [((low <= along) & (along <= high)).nonzero()[0] for low, high in ends]
+        spans = [(positions[which[0]] - reach, positions[which[-1]] + reach) for which in strips]
+        nears = [((low <= along) & (along <= high)).nonzero()[0] for low, high in spans]
         parts = [replace(self, centres=self.centres[near], weights=self.weights[near]) for near in nears]
         return list(zip(strips, parts, strict=True))
 
@@ -183,7 +184,8 @@ class Expansion:
             return []
         if eagerness * count * centres <= _WORTH_INTERPOLATING:
             return []
-        axes = [Axis.around(column, self.kernel, rough=rough) for column in points.T]
+        points = np.ascontiguousarray(points)
+        axes = [Axis.between(*_column_ends(points, k), self.kernel, rough=rough) for k in range(points.shape[1])]
         nodes = [axis.nodes for axis in axes]
         pays = math.prod(nodes) < eagerness * _TERMS_PER_VALUE * min(centres, count)
         return axes if pays and max(nodes) <= MOST_NODES else []
@@ -192,7 +194,7 @@ class Expansion:
         """Interpolating pays where it halves each side. A Gaussian's plain grid is cheap, unless centres abound."""
         if not self.kernel.type.interpolates or not len(self.weights):
             return []
-        across, up = Axis.around(xs, self.kernel), Axis.around(ys, self.kernel)
+        across, up = Axis.between(*ends(xs), self.kernel), Axis.between(*ends(ys), self.kernel)
         smooth = 2 * across.nodes < len(xs) and 2 * up.nodes < len(ys) and max(across.nodes, up.nodes) <= MOST_NODES
         pays = smooth and (not self.kernel.type.gaussian or len(self.weights) > 4 * across.nodes)
         return [across, up] if pays else []
@@ -264,11 +266,21 @@ class Expansion:
 
 
 def _places(xs: Floats, ys: Floats) -> Floats:
-    return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+    places = np.empty((len(ys), len(xs), 2))
+    places[:, :, 0], places[:, :, 1] = xs, ys[:, None]
+    return places.reshape(-1, 2)
 
 
 def _are_short(axes: list[Axis]) -> bool:
     return bool(axes) and math.prod(axis.nodes for axis in axes) <= _SHORT_SERIES
+
+
+@compiled
+def _column_ends(points: Floats, feature: int) -> tuple[float, float]:
+    low = high = ordinal(points[0, feature])
+    for k in range(len(points)):
+        low, high = min(low, ordinal(points[k, feature])), max(high, ordinal(points[k, feature]))
+    return from_ordinal(low), from_ordinal(high)
 
 
 @compiled

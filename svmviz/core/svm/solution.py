@@ -103,9 +103,13 @@ class Solution:
         """Each group's b."""
         return np.array(self._first_and_last_b[: len(self.dual.totals)])
 
+    def b_of(self, dual: Dual) -> Floats | float:
+        """The b of each variable's group, in this programme or in one like it."""
+        return self.thresholds.take(dual.group) if len(dual.totals) == 2 else self._first_and_last_b[0]
+
     @lazy
     def errors(self) -> Floats:
-        return self.gradient + self.thresholds[self.dual.group]
+        return self.gradient + self.b_of(self.dual)
 
     @property
     def excess(self) -> Floats:
@@ -239,10 +243,10 @@ def _group_survey(
     lowest, highest = ordinal(-math.inf), ordinal(math.inf)
     faller, riser, free_sum, free_count, total = lowest, highest, 0.0, 0, 0.0
     for k in range(len(beta)):  # Without a branch, so that it vectorises.
-        value = gradient[k]
-        member = (groups[k] == group) & (value == value)  # A NaN would outrank every violator, and so hide it.
+        value, alpha, own = gradient[k], abs(beta[k]), groups[k] == group
+        member = own & (value == value)  # A NaN would outrank every violator, and so hide it.
         falls, rises, rank = member & (beta[k] > lower[k]), member & (beta[k] < upper[k]), ordinal(value)
         faller, riser = max(faller, rank if falls else lowest), min(riser, rank if rises else highest)
         free_sum, free_count = free_sum + (value if falls & rises else 0.0), free_count + (falls & rises)
-        total += abs(beta[k]) if groups[k] == group else 0.0
+        total += alpha if own else 0.0
     return from_ordinal(faller), from_ordinal(riser), free_sum, free_count, total
