@@ -90,7 +90,8 @@ def _gridded(places: Floats, sign: Floats, corner: Floats, sides: Floats, size: 
     across = (size / 1.5) ** (1 / axes)  # Some cells have both signs.
     for _ in range(_TRIES):
         table = np.full((1 << (2 * len(firsts)).bit_length(), 2), -1)
-        found = _number_cells(places, sign, corner, across * scales, table, cells, firsts)
+        _cell_keys(places, sign, corner, across * scales, cells)
+        found = _number_cells(cells, table, firsts)
         if size / _NEAR_ENOUGH < found < size * _NEAR_ENOUGH:
             break
         across *= (size / found) ** (1.1 / axes)  # Smaller cells are more often empty.
@@ -98,23 +99,32 @@ def _gridded(places: Floats, sign: Floats, corner: Floats, sides: Floats, size: 
 
 
 @compiled
-def _number_cells(
-    places: Floats, sign: Floats, corner: Floats, scales: Floats, table: Ints, cells: Ints, firsts: Ints
-) -> int:
-    """Returns how many there are, up to as many as `firsts` holds. `table` is a hash table of keys and numbers."""
-    found, middle, last_slot = 0, 1 << (_BITS - 1), len(table) - 1
-    for k in range(len(places)):
-        key = int(sign[k] > 0)
-        for axis in range(len(scales)):
-            position = middle + (places[k, axis] - corner[axis]) * scales[axis]
-            key = (key << _BITS) + int(min(max(position, 0.0), 2 * middle - 1.0))
-        slot = (key * _STIR >> 40) & last_slot
-        while table[slot, 0] != key and table[slot, 0] >= 0:
-            slot = (slot + 1) & last_slot
-        if table[slot, 0] < 0:
+def _cell_keys(places: Floats, sign: Floats, corner: Floats, scales: Floats, keys: Ints) -> None:
+    """A variable's sign and its cell along each axis, packed into one number."""
+    middle = 1 << (_BITS - 1)
+    for k in range(len(keys)):
+        keys[k] = sign[k] > 0
+    for axis in range(len(scales)):
+        low, scale = corner[axis], scales[axis]
+        for k in range(len(keys)):
+            position = middle + (places[k, axis] - low) * scale
+            keys[k] = (keys[k] << _BITS) + np.int32(min(max(position, 0.0), 2 * middle - 1.0))
+
+
+@compiled
+def _number_cells(cells: Ints, table: Ints, firsts: Ints) -> int:
+    """Replace each key by its cell's number, through a hash `table`. Returns how many, up to what `firsts` holds."""
+    found, last_slot = 0, np.uint64(len(table) - 1)
+    for k in range(len(cells)):
+        key = cells[k]
+        slot = np.uint64(key * _STIR >> 40) & last_slot
+        while table[slot, 0] != key:
+            if table[slot, 0] >= 0:
+                slot = (slot + np.uint64(1)) & last_slot
+                continue
             table[slot, 0], table[slot, 1], firsts[found] = key, found, k
             found += 1
             if found == len(firsts):
-                break
+                return found
         cells[k] = table[slot, 1]
     return found

@@ -138,15 +138,17 @@ def _allow_for_slopes(
     distance: Floats, gradient: Floats, coarse_gradient: Floats, cells: Ints, sums: Floats, counts: Floats
 ) -> None:
     """The more the gradient varies within a cell, the less it is known there, and the nearer the margin may be."""
-    typical = 1e-300
     for k in range(len(cells)):
-        deviation = abs(gradient[k] - coarse_gradient[cells[k]])
-        sums[cells[k]] += deviation
-        counts[cells[k]] += 1
-        typical += deviation
-    typical /= len(cells)
-    for k in range(len(cells)):  # A cell of one point counts as typical, and none as less than a tenth of that.
-        distance[k] /= (sums[cells[k]] + typical) / counts[cells[k]] + typical / 10
+        cell = np.uint64(cells[k])
+        sums[cell] += abs(gradient[k] - coarse_gradient[cell])
+        counts[cell] += 1
+    typical = 1e-300
+    for own in sums:
+        typical += own / len(cells)
+    for c in range(len(sums)):  # A cell of one point counts as typical, and none as less than a tenth of that.
+        sums[c] = 1 / ((sums[c] + typical) / counts[c] + typical / 10)
+    for k in range(len(cells)):
+        distance[k] *= sums[np.uint64(cells[k])]
 
 
 def lowest(variables: Ints, scores: Floats, count: int) -> Ints:

@@ -14,6 +14,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from svmviz.core.arrays import Floats, Ints, thinned
+from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.svm.expansion import Expansion, add_terms
@@ -49,12 +50,18 @@ class Dual:
         return len(self.rows)
 
     @lazy
-    def lower(self) -> Floats:
-        return np.minimum(self.sign * self.bound, 0.0)
+    def _limits(self) -> tuple[Floats, Floats]:
+        lower, upper = np.empty(len(self.sign)), np.empty(len(self.sign))
+        _fill_limits(self.sign, self.bound, lower, upper)
+        return lower, upper
 
-    @lazy
+    @property
+    def lower(self) -> Floats:
+        return self._limits[0]
+
+    @property
     def upper(self) -> Floats:
-        return np.maximum(self.sign * self.bound, 0.0)
+        return self._limits[1]
 
     @lazy
     def group(self) -> Ints:
@@ -133,7 +140,7 @@ class Dual:
 
     def lighten(self) -> None:
         """Let go of the arrays that can be worked out again."""
-        for name in "lower", "upper", "group", "sides", "groups", "columns", "gram", "diagonal", "lengths":
+        for name in "_limits", "group", "sides", "groups", "columns", "gram", "diagonal", "lengths":
             vars(self).pop(name, None)
 
     def rounding(self, total: float) -> float:
@@ -188,6 +195,12 @@ class Dual:
             b,
             np.empty((2, len(self))),
         )
+
+
+@compiled
+def _fill_limits(sign: Floats, bound: Floats, lower: Floats, upper: Floats) -> None:
+    for k in range(len(sign)):
+        lower[k], upper[k] = (0.0, bound[k]) if sign[k] > 0 else (-bound[k], 0.0)
 
 
 def poured(amount: float, capacities: Floats) -> Floats:
