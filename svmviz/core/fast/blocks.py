@@ -59,11 +59,10 @@ class Blocks(NamedTuple):
     def of(kernel: Kernel, points: Floats, groups: list[Ints], *, batched: bool = False) -> "Blocks":
         """For these variables, in this order."""
         features, few = 0 if batched else points.shape[1], points.shape[1] <= FEW_FEATURES
-        split = -(-len(groups[0]) // WIDTH)
-        count = split + (-(-len(groups[1]) // WIDTH) if len(groups) > 1 else 0)
-        variables = np.full(count * WIDTH, -1)
-        for start, group in zip((0, split * WIDTH), groups, strict=False):
-            variables[start : start + len(group)] = group
+        first, second = groups[0], groups[1] if len(groups) > 1 else groups[0][:0]
+        split = -(-len(first) // WIDTH)
+        count = split + -(-len(second) // WIDTH)
+        variables = np.empty(count * WIDTH, np.int64)
         slots = min((len(variables) + 4) * (count + 1), max(_SLOTS if few else _SLOTS_WITH_MANY_FEATURES, 16 * count))
         padded = -(-features // 4) * 4
         memory = aligned(count * padded + slots, WIDTH)
@@ -78,7 +77,7 @@ class Blocks(NamedTuple):
             memory[count * padded :],
             np.empty(slots, np.int64),
         )
-        _lay_out(blocks, points, np.zeros(features))
+        _lay_out(blocks, points, first, second, np.zeros(features))
         return blocks
 
 
@@ -94,7 +93,11 @@ def by_neighbourhood(points: Floats, variables: Ints, extents: Floats) -> Ints:
 
 
 @compiled
-def _lay_out(blocks: Blocks, points: Floats, mean: Floats) -> None:
+def _lay_out(blocks: Blocks, points: Floats, first_group: Ints, second_group: Ints, mean: Floats) -> None:
+    for place in range(len(blocks.variables)):
+        past = place - WIDTH * blocks.split
+        group, k = (first_group, place) if past < 0 else (second_group, past)
+        blocks.variables[place] = group[k] if k < len(group) else -1
     columns, boxes = blocks.columns, blocks.boxes
     for block in range(len(columns)):  # One point from each block gives a good enough middle.
         add_multiple(mean, 1 / len(columns), points[blocks.variables[WIDTH * block]])

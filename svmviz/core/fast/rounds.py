@@ -41,7 +41,7 @@ def _approach(working: Whole, now: Solution | None, tol: float, checkpoint: Chec
         smo = smo if smo and smo.dual is before.dual else SingleSmo(before.dual, checkpoint)
         after = smo.run(before, 0.95 * wanted, steps)  # The rest of the tolerance is left for its rounding.
         beta = working.placed(after.beta, now.beta if now else working.start)
-        rise = smo.products(beta - before.beta) if before.dual is dual else None
+        rise = smo.rise(before, after) if before.dual is dual else None
         now = now.moved_to(beta, checkpoint, rise) if now else Solution.at(dual, beta, checkpoint)
         now = verified(now, tol, checkpoint)
         if now.status == "converged" or after.status != "converged" or after.steps == steps:

@@ -75,9 +75,9 @@ class SingleSmo:
         gradient = start.gradient + (point.errors - errors)
         return Solution(dual, point.beta, gradient, "converged" if finished else "capped", self._steps)
 
-    def products(self, change: Floats) -> Floats | None:
-        """K · change in double precision, for a change that it has made, if the kernel's values are at hand."""
-        return self._batches.products(change) if self._batches else None
+    def rise(self, before: Solution, after: Solution) -> Floats | None:
+        """That of the gradient over a run, in double precision, if the kernel's values are at hand."""
+        return self._batches.products(after.beta - before.beta) if self._batches else None
 
     def _is_slower_than_pivots(self, now: Solution, tol: float) -> bool:
         """Pivots on f free variables cost about as much as f² steps whose rows reach everywhere.

@@ -54,7 +54,7 @@ class Model(Predictor, Displayed):
         recorded: bool = False,
     ) -> Model:
         settings, target = training.settings, training.target_units
-        functions = [solution.function(target.unit[0], target.origin[0]) for solution in solutions]
+        functions = [solution.function(target.unit.item(0), target.origin.item(0)) for solution in solutions]
         constants = [constant_value(solution, checkpoint) for solution in solutions]
         for k, constant in enumerate(constants):
             if constant is not None:

@@ -114,10 +114,10 @@ def as_weights(sample_weight: Any, count: int) -> Floats:
 
 def as_classes(y: Labels) -> tuple[Labels, Ints]:
     """The different labels in order, and each point's place among them."""
-    first = y == y[0]
-    other = y[first.argmin()]
-    if other != y[0] and np.count_nonzero(first | (y == other)) == len(y):  # Two classes need no sorting.
-        return np.array(sorted([y[0], other])), (first if y[0] > other else ~first).astype(np.int64)
+    classes = y.take([y.argmin(), y.argmax()])
+    second = y == classes[1]
+    if np.count_nonzero(second) + np.count_nonzero(y == classes[0]) == len(y):  # Two classes need no sorting.
+        return classes, second.astype(np.int64)
     classes = np.unique(y)
     if len(classes) == 1:
         raise InputError(

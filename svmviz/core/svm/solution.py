@@ -125,7 +125,7 @@ class Solution:
     def function(self, unit: float = 1.0, origin: float = 0.0) -> Expansion:
         """unit · f + origin."""
         scale = unit * self.stretch
-        return self.dual.expansion(scale * self.beta, scale * self.b + origin)
+        return self.dual.expansion(self.beta if scale == 1 else scale * self.beta, scale * self.b + origin)
 
     @property
     def worst_pairs(self) -> list[int]:
