@@ -9,15 +9,17 @@ import numpy as np
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 from PIL import Image as Bitmap
 
 from svmviz.export import writers
 from svmviz.export.arranging import lay_out
 from svmviz.export.artists import marker, parts_of
 from svmviz.export.figure import Plate, halo_of, plain, refuse_missing
-from svmviz.export.fonts import families, upright
+from svmviz.export.fonts import families
 from svmviz.export.layout import Layout
 from svmviz.export.lettering import BASELINE, Face, Label
+from svmviz.export.outlines import outline
 from svmviz.export.style import Style
 from svmviz.scene.parts import Image, Marks, Sheet
 
@@ -97,10 +99,9 @@ class Reel(Plate):
         """The label already has its place, which an artist would measure again."""
         renderer, box = self._canvas.renderer, label.box
         ink = renderer.new_gc()
+        ink.set_linewidth(0)
+        ink.set_snap(False)
         if label.halo:
-            ink.set_linewidth(0)
-            ink.set_snap(False)
             renderer.draw_path(ink, Path(halo_of(label)), self._page, to_rgba(self._pen.patch["facecolor"]))
-        ink.set_foreground(label.colour)
-        x, y = self._page.transform((box.left, box.top + BASELINE * label.size))
-        renderer.draw_text(ink, x, renderer.height - y, label.text, upright(self._pen.fonts, self._size(label)), 0)
+        place = Affine2D().scale(label.size, -label.size).translate(box.left, box.top + BASELINE * label.size)
+        renderer.draw_path(ink, outline(label.text, self._face), place + self._page, to_rgba(label.colour))

@@ -15,17 +15,26 @@ from svmviz.io.opening import open_sample
 WORDS = {"Step #: # SV, accuracy # %": r"$\frac{ # <b> 100%"}
 
 
-def animation_of(name):
-    return Animation.of(open_sample(name).experiment.but(design=Design(width=12, wording=WORDS)), 4)
+def animation_of(name, wording=WORDS):
+    return Animation.of(open_sample(name).experiment.but(design=Design(width=12, wording=wording)), 4)
 
 
 def softened(image):
     return np.asarray(image.convert("RGB").filter(ImageFilter.BoxBlur(2)), int)
 
 
-@pytest.mark.parametrize("name", ["moons", "sinc", "ten-features"])
-def test_a_frame_looks_like_the_figure_of_its_step_whatever_came_before(name):
-    animation = animation_of(name)
+@pytest.mark.parametrize(
+    ("name", "wording"),
+    [
+        ("moons", WORDS),
+        ("sinc", WORDS),
+        ("ten-features", WORDS),
+        ("moons", {}),
+        ("moons", dict.fromkeys(WORDS, "צעד #: # וקטורים תומכים, דיוק #")),
+    ],
+)
+def test_a_frame_looks_like_the_figure_of_its_step_whatever_came_before(name, wording):
+    animation = animation_of(name, wording)
     style = Style.of(animation.design, animated=True)
     sheets = [animation.edited(animation.plain_sheet(animation.frame(number))) for number in (2, 3)]
     reel = Reel(sheets, style)
