@@ -69,3 +69,24 @@ def collector_paused() -> Iterator[None]:
     yield
     if collecting:
         gc.enable()
+
+
+@_Shared
+def imports_frozen() -> Iterator[None]:
+    """A full collection of everything that imports have made would take as long as several frames."""
+    # A program that has frozen its own objects is left alone, since thawing takes all. Python 3.12 freezes a few.
+    if gc.get_freeze_count() > 1000:
+        yield
+        return
+    modules = 0
+
+    def freeze_after_imports(phase: str, _: object) -> None:
+        nonlocal modules
+        if phase == "stop" and len(sys.modules) > modules:
+            modules = len(sys.modules)
+            gc.freeze()
+
+    gc.callbacks.append(freeze_after_imports)
+    yield
+    gc.callbacks.remove(freeze_after_imports)
+    gc.unfreeze()

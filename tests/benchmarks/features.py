@@ -1,6 +1,5 @@
 """Every other feature, at its usual size and at ten times that."""
 
-import gc
 import tempfile
 import time
 from functools import partial
@@ -118,7 +117,6 @@ def features(seed):
         bench = Bench(folder)
         with launch.tuned_for_drawing():
             bench.settle()
-            gc.freeze()
             growth(dict(editing(bench, 2000, seed)), dict(editing(bench, 20_000, seed)), 2000)
         bench.window.files.may_close = lambda: True
         bench.window.close()

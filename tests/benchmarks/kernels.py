@@ -1,6 +1,5 @@
 """The user's own kernel, against scikit-learn's SVC with the same function."""
 
-import gc
 import tempfile
 import tracemalloc
 from functools import partial
@@ -46,7 +45,6 @@ def live_pictures(seed):
     with tempfile.TemporaryDirectory() as folder, launch.tuned_for_drawing():
         bench = Bench(Path(folder))
         bench.settle()
-        gc.freeze()
         for formula in "rbf", *FORMULAS:  # The built-in Gaussian is the yardstick.
             bench.load(200, seed, kernel=formula.replace("x1, z1", "x1, z1) + min(x2, z2"), gamma=1)
             for pane in "answer", "kernel":

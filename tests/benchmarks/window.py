@@ -1,6 +1,5 @@
 """The real window, driven by real events. It uses the display if there is one."""
 
-import gc
 import math
 import os
 import sys
@@ -135,7 +134,6 @@ def opened_window():
         bench = Bench(Path(folder))
         with launch.tuned_for_drawing():
             bench.settle()
-            gc.freeze()
             yield bench
         bench.window.files.may_close = lambda: True
         bench.window.close()

@@ -4,7 +4,7 @@ import sys
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmviz.core.data.samples import generate
-from svmviz.core.process_wide import collector_paused, quick_switching
+from svmviz.core.process_wide import collector_paused, imports_frozen, quick_switching
 from svmviz.core.study.search import Validation
 from svmviz.core.svm.settings import Settings
 
@@ -35,3 +35,18 @@ def test_a_change_lasts_until_its_last_user_leaves():
             pass
         assert (gc.isenabled(), sys.getswitchinterval()) == (False, 0.001)
     assert (gc.isenabled(), sys.getswitchinterval()) == (True, interval)
+
+
+def test_only_what_is_there_at_an_import_is_kept_from_the_collector(monkeypatch):
+    def is_scanned(made):
+        gc.collect(0)
+        return any(each is made for each in gc.get_objects())
+
+    callbacks, early = list(gc.callbacks), []
+    with imports_frozen:
+        assert not is_scanned(early)
+        assert is_scanned(late := [])
+        monkeypatch.setitem(sys.modules, "a_late_import", sys)
+        assert not is_scanned(late)
+    assert is_scanned(early)
+    assert gc.callbacks == callbacks

@@ -1,4 +1,5 @@
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.svm import SVC
 
+from svmviz.core.process_wide import collector_paused
 from svmviz.ui.dialogs.generate import GenerateDialog
 from svmviz.ui.panels import points
 from tests.ui.driver import LEFT, MIDDLE, NONE, RIGHT, SHIFT
@@ -53,6 +55,14 @@ def test_the_optimum_follows_a_drag_which_is_one_undo_step(app):
     assert not app.window.isWindowModified()
     app.press("Ctrl+Y")
     assert app.xy[point] == pytest.approx([1.5, -1], abs=0.02)
+
+
+def test_old_frames_are_let_go_without_the_garbage_collector(app):
+    frames = []
+    with collector_paused:
+        app.drag(app.xy[0], *((x / 4, 1.3) for x in range(8)), each=lambda: frames.append(weakref.ref(app.frame)))
+        assert len(frames) == 8
+        assert not any(frame() for frame in frames[:4])
 
 
 def test_undo_in_the_middle_of_a_drag_ends_it(app):

@@ -100,11 +100,15 @@ class Frame:
     def best_attempt(self) -> Attempt | None:
         return Attempt.best(self.model) if self.model and self.experiment.straight else None
 
-    @lazy
+    @property
     def drawn(self) -> Frame:
         """The frame as the canvas shows it. The margin view shows one pair of many classes."""
+        return self._of_the_pair or self  # A frame that kept itself would hold its arrays until a full collection.
+
+    @lazy
+    def _of_the_pair(self) -> Frame | None:
         if self.edge_on is None or self.model is None or len(self.model.solutions) == 1:
-            return self
+            return None
         return replace(self, model=self.edge_on.optimum)
 
     @lazy

@@ -1,7 +1,6 @@
 """Running the window, as a program of its own or inside someone's Python session."""
 
 import atexit
-import gc
 import math
 import signal
 import sys
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmviz.app.compilers import Compilers
 from svmviz.core.meanwhile import Meanwhile
-from svmviz.core.process_wide import one_blas_thread, quick_switching
+from svmviz.core.process_wide import imports_frozen, one_blas_thread, quick_switching
 from svmviz.io.opening import Opened
 from svmviz.ui.shell.window import Window
 
@@ -56,11 +55,6 @@ def run_until_closed(window: Window) -> None:
     pulse = QTimer(window, interval=200)  # Python notices Ctrl+C only while it runs.
     pulse.timeout.connect(lambda: None)
     pulse.start()
-    # A full collection of everything that the imports made would take as long as several frames.
-    # A program that has frozen objects of its own is left alone, since thawing would take those too.
-    freezes = not gc.get_freeze_count()
-    if freezes:
-        window.session.pictured.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
     hook, sys.excepthook = sys.excepthook, report
     interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     try:
@@ -68,8 +62,6 @@ def run_until_closed(window: Window) -> None:
         with tuned_for_drawing(), Meanwhile(allowance=math.inf).in_this_thread():
             loop.exec()
     finally:
-        if freezes:
-            gc.unfreeze()
         sys.excepthook = hook
         signal.signal(signal.SIGINT, interrupt)
 
@@ -81,5 +73,5 @@ def tuned_for_drawing() -> Iterator[None]:
     bytes(30 << 20)
     # The solver's thread needs Python often, and briefly. A matrix library's threads wait for each other, which takes
     # long when one shares its core with the painting.
-    with quick_switching, one_blas_thread:
+    with quick_switching, one_blas_thread, imports_frozen:
         yield
