@@ -112,7 +112,7 @@ class Latex(Markdown):
 
 def _foreign_letters(body: str) -> list[str]:
     """pdfLaTeX stops at a letter that it lacks, so it is given the letter's code to print instead."""
-    foreign = sorted({sign for sign in body if not unicodedata.normalize("NFD", sign)[0].isascii() or sign > "ÿ"})
+    foreign = sorted(sign for sign in set(body) if not unicodedata.normalize("NFD", sign)[0].isascii() or sign > "ÿ")
     if not foreign:
         return []
     codes = [rf"\DeclareUnicodeCharacter{{{ord(sign):04X}}}{{[U+{ord(sign):04X}]}}" for sign in foreign]

@@ -52,6 +52,7 @@ def read(path: str | Path) -> Source:
     return Source(_parse_text(decode(content)))
 
 
+@collector_paused
 def read_pasted(text: str) -> Source:
     return Source(_parse_text("\n".join(text.splitlines())))
 

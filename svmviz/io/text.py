@@ -11,7 +11,7 @@ MAX_SAVED_BYTES = 2_000_000_000
 """For experiments and models, in which a number can take ten times the room that it took in its data file."""
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
-_ALIKE = bytes.maketrans(b"123456789;\t\r\n", b"000000000,,,,")
+_ALIKE = bytes.maketrans(b"123456789;\t\r", b"000000000,,,")
 _NOT_TEXT = "The file is not text in UTF-8, UTF-16, GBK or Windows-1252. Save the data as UTF-8 CSV."
 
 
@@ -63,5 +63,6 @@ def decode(content: bytes) -> str:
 
 def _words(content: bytes) -> bytes:
     """A table's text, each cell once. chardet expects prose, and is misled by numbers and by labels that repeat."""
-    cells = dict.fromkeys(content[:5_000_000].translate(_ALIKE).replace(b"0 ", b"0,").split(b","))
+    lines = dict.fromkeys(content[:5_000_000].translate(_ALIKE).split(b"\n"))
+    cells = dict.fromkeys(b",".join(lines).replace(b"0 ", b"0,").split(b","))
     return b",".join(cell for cell in cells if cell.strip(b"0+-.eE "))

@@ -53,6 +53,11 @@ class Grid:
     def contours(self, values: Floats, *levels: float) -> list[Floats]:
         return [path for paths in self.level_sets(values, *levels) for path in paths]
 
+    def zeros_around(self, values: Floats, rows: Ints, columns: Ints) -> list[Floats]:
+        """The contours of 0, as far as they run within the box around these cells."""
+        up, across = slice(rows.min(), rows.max() + 2), slice(columns.min(), columns.max() + 2)
+        return Grid(self.xs[across], self.ys[up]).contours(values[up, across], 0)
+
     def level_sets(self, values: Floats, *levels: float) -> list[list[Floats]]:
         return contour_generator(self.xs, self.ys, values, line_type="Separate").multi_lines(levels)  # type: ignore[return-value]
 
@@ -75,6 +80,8 @@ def likeliest_borders(grid: Grid, probabilities: Floats) -> list[Floats]:
 class _MixedCells(NamedTuple):
     """The cells whose corners have different winners. Only these can hold a border."""
 
+    places: Ints
+    """Their rows, and their columns."""
     numbers: Ints
     """By row and column: each one's number, or −1 for any other cell."""
     votes: Reals
@@ -99,7 +106,8 @@ class _MixedCells(NamedTuple):
         changes = (votes != votes[:, :1]).any(axis=1)
         wins = np.zeros((len(model.classes), len(rows)), bool)
         wins[winners[corners], each] = True
-        return _MixedCells(numbers, votes[:, 0], changes, changes & wins[pairs(len(wins)), :].any(axis=1))
+        matters = changes & wins[pairs(len(wins)), :].any(axis=1)
+        return _MixedCells(np.array([rows, columns]), numbers, votes[:, 0], changes, matters)
 
 
 def _votes(values: Floats) -> Reals:
@@ -111,7 +119,11 @@ def _where_a_vote_decides(model: Predictor, grid: Grid, values: Floats) -> list[
     """A vote changes only on its pair's smooth curve f = 0. A border is where changing it changes the winner."""
     mixed = _MixedCells.of(model, values)
     traced = np.flatnonzero(mixed.matters.any(axis=1)).tolist()
-    curves = [(pair, _finer(path)) for pair in traced for path in grid.contours(values[pair], 0)]
+    curves = [
+        (pair, _finer(path))
+        for pair in traced
+        for path in grid.zeros_around(values[pair], *mixed.places[:, mixed.matters[pair]])
+    ]
     if not curves:
         return []
     counts = [len(path) - 1 for _, path in curves]

@@ -17,6 +17,13 @@ _NAMES = "alpha gamma varepsilon eta nu sigma varphi Delta Sigma times cdot appr
 _NAMES += " beta xi rho ge dots pi"
 TEX_SYMBOLS = {sign: f"\\{name} " for sign, name in zip("αγεηνσφΔΣ×·≈≤≠∞±‖βξρ≥…π", _NAMES.split(), strict=True)}
 _TEX = str.maketrans(TEX_SYMBOLS | {"−": "-", "½": r"\tfrac12 ", "*": r"^{\ast}"})
+_TO_TEX = (
+    (_SUBSCRIPT, r"_{\1}"),
+    (_SUPERSCRIPT, r"^{\1}"),
+    (re.compile(r"\*(_\{.\})\^\{"), r"\1^{\\ast "),  # TeX allows one superscript only.
+    (re.compile(_UPRIGHT), r"\\mathrm{\g<0>}"),
+    (re.compile(r"√(\d+)"), r"\\sqrt{\1}"),
+)
 
 _LOWERED, _RAISED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ"), str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SEAL = 0xE000  # The first of Unicode's private characters.
@@ -43,11 +50,12 @@ def scripted(formula: str) -> str:
     return _SUPERSCRIPT.sub(r"<sup>\1</sup>", _SUBSCRIPT.sub(r"<sub>\1</sub>", html.escape(formula)))
 
 
+@lru_cache(256)
 def tex(formula: str) -> str:
-    formula = _SUPERSCRIPT.sub(r"^{\1}", _SUBSCRIPT.sub(r"_{\1}", formula))
-    formula = re.sub(r"\*(_\{.\})\^\{", r"\1^{\\ast ", formula)  # TeX allows one superscript only.
-    formula = re.sub(_UPRIGHT, r"\\mathrm{\g<0>}", formula)
-    return re.sub(r"√(\d+)", r"\\sqrt{\1}", formula).translate(_TEX)
+    for pattern, replacement in _TO_TEX:
+        if pattern.search(formula):  # Most have no match, and `sub` is slow to start.
+            formula = pattern.sub(replacement, formula)
+    return formula.translate(_TEX)
 
 
 def plain(formula: str) -> str:

@@ -16,7 +16,7 @@ from svmviz.core.study.points import Points
 from svmviz.core.study.projection import Projection, View
 from svmviz.io.atomic import write_atomically
 from svmviz.io.experiment.design import design_from
-from svmviz.io.experiment.fields import require, settings_fields, settings_from, table_field, table_from
+from svmviz.io.experiment.fields import is_packed, require, settings_fields, settings_from, table_field, table_from
 from svmviz.io.experiment.pins import line_fields, line_from, pin_fields, pin_from
 from svmviz.io.experiment.projection import projection_fields, projection_from
 from svmviz.io.text import MAX_SAVED_BYTES, check_bytes, read_bytes
@@ -61,9 +61,10 @@ def _points_text(points: Points | None) -> str:
     """One point a line."""
     if points is None:
         return "null"
-    if isinstance(rows := table_field(np.column_stack([points.coordinates, points.codes])), str):
-        return f'"{rows}"'
-    return "[" + ",".join(f"\n    {[*coordinates, int(code)]}" for *coordinates, code in rows) + "\n  ]"
+    if is_packed(rows := np.column_stack([points.coordinates, points.codes])):
+        return f'"{table_field(rows)}"'
+    columns = (map(repr, column) for column in (*points.coordinates.T.tolist(), points.codes.tolist()))
+    return "[" + ",".join([f"\n    [{row}]" for row in map(", ".join, zip(*columns, strict=True))]) + "\n  ]"
 
 
 @collector_paused

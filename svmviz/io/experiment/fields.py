@@ -14,9 +14,13 @@ from svmviz.core.svm.settings import Settings
 _LARGEST_WRITTEN_OUT = 100_000  # Numbers. Nobody reads more, and their decimals would hold up the window for seconds.
 
 
+def is_packed(rows: Floats) -> bool:
+    return rows.size > _LARGEST_WRITTEN_OUT
+
+
 def table_field(rows: Floats) -> list[list[float]] | str:
     """Its rows or, if it is large, its bytes in Base64."""
-    return rows.tolist() if rows.size <= _LARGEST_WRITTEN_OUT else b64encode(rows.astype("<f8").tobytes()).decode()
+    return b64encode(rows.astype("<f8").tobytes()).decode() if is_packed(rows) else rows.tolist()
 
 
 def table_from(value: Any, width: int, field: str) -> Floats:

@@ -18,7 +18,7 @@ _BETWEEN_SPACES = re.compile(rf"{_QUOTED}|\S+")
 _SPARSE_VALUE = re.compile(rf"(?:^|,)\s*([^\s,]+)\s*({_QUOTED}|[^,]*)")
 _WEIGHT = re.compile(r"[,\s]\s*\{\s*[-+.\deE]+\s*\}$")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_MISSING = ("?", "<null>", "")
+_MISSING = ("?", "<null>")
 
 
 def recognises(text: str) -> bool:
@@ -62,7 +62,9 @@ def parse(name: str, text: str) -> Table:
 
 def _cells(line: str) -> list[str]:
     """The values of a row or of a list of classes, still in their quotes."""
-    cells = _BETWEEN_COMMAS.findall(line) if "'" in line or '"' in line else line.split(",")
+    if "'" not in line and '"' not in line:
+        return line.split("," if "," in line else None)
+    cells = _BETWEEN_COMMAS.findall(line)
     return cells if len(cells) > 1 and "," in re.sub(_QUOTED, "", line) else _BETWEEN_SPACES.findall(line)
 
 
@@ -85,8 +87,10 @@ def _unquoted(cell: str) -> str:
 
 def _column(cells: list[str], name: str, classes: list[str], lines: Sequence[int]) -> Column:
     """Listed classes are taken as written, even one such as NA, unless all of them are numbers."""
-    texts = {cell: "" if cell.strip() in _MISSING else _unquoted(cell) for cell in set(cells)}
-    values = [texts[cell] for cell in cells]
+    values, joined = list(map(str.strip, cells)), "".join(cells)
+    if any(mark in joined for mark in "'\"?<"):  # Most columns have no quotes and no gaps.
+        texts = {cell: "" if cell in _MISSING else _unquoted(cell) for cell in set(values)}
+        values = [texts[cell] for cell in values]
     if all(is_number(_unquoted(cell)) for cell in classes):
         return parse_column(values, name, lines, ".")
     return Column(as_text(values), name)

@@ -17,7 +17,7 @@ from svmviz.io.columns.clues import has_usual_labels, is_curve, labels_the_rows
 from svmviz.io.columns.table import Column, Table, check_shape
 from svmviz.io.formats import declarations, header
 from svmviz.io.formats.numerals import decimal_mark, is_gap, is_number, parse_column
-from svmviz.io.formats.rows import Row, shares_words, spread
+from svmviz.io.formats.rows import Row, shares_words, spread, without_blanks
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum(me)?|mean|average|合计|总计|平均值?):?", re.I)
 _USUAL_REMARKS = 6
@@ -87,8 +87,8 @@ class _Pattern:
 
 def parse_grid(name: str, rows: list[Row], decimal: str | None = None, comment: Sequence[str] = ()) -> Table:
     """`decimal` is the likelier decimal mark. `comment` is the last comment above the data, which may be its header."""
-    blank = [row.line for row in rows if row.cells and row.is_blank]
-    task, rows = declarations.stated_task([row for row in rows if not row.is_blank])
+    rows, blank = without_blanks(rows)
+    task, rows = declarations.stated_task(rows)
     if task is None and (turned := _turned(name, rows, decimal)):
         return turned
     pattern = _Pattern.of(rows)
@@ -111,7 +111,7 @@ def parse_grid(name: str, rows: list[Row], decimal: str | None = None, comment: 
     if heading is None:
         notes += header.doubt(body[0], body[1:])
     top = above[-1].line if above else lines[0]
-    blank_lines = tuple(line for line in blank if top < line < lines[-1])
+    blank_lines = tuple(line for line, cells in blank if cells and top < line < lines[-1])
     table = Table(name, columns, lines=np.array(lines), blank_lines=blank_lines, notes=notes)
     if task is not None:
         return declarations.as_saved(table, task, cells[span])
@@ -141,15 +141,16 @@ def _parts(rows: list[Row], pattern: _Pattern) -> tuple[list[Row], Row | None, l
 
 def _columns_of(body: list[Row], heading: Row | None, pattern: _Pattern) -> list[tuple[str, ...]]:
     """Cells past the usual width are columns with gaps if the file is regular there, and a mistake if not."""
-    width = max(pattern.width, min(len(row.cells) for row in body), heading.width if heading else 0)
-    for row in body:
+    cells = [row.cells for row in body]
+    width = max(pattern.width, min(map(len, cells)), heading.width if heading else 0)
+    for row in body if max(map(len, cells)) > width else ():
         if len(row.cells) > width and row.width > width:
             raise InputError(
                 f"Line {row.line} has {row.width} values, and the other lines have {pattern.width}. "
                 "Correct that line, or put quotes around text that holds the separator."
             )
     check_shape(len(body), width)
-    columns = list(zip_longest(*(row.cells for row in body), fillvalue=""))[:width]
+    columns = list(zip_longest(*cells, fillvalue=""))[:width]
     return columns + [("",) * len(body)] * (width - len(columns))
 
 

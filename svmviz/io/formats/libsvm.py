@@ -25,6 +25,8 @@ def recognises(text: str) -> bool:
     start = text[:20_000]
     if re.match(r"\s*(svm_type|solver_type) \w+", start):
         raise InputError("This is a model that LIBSVM trained, not data. Open the file that it was trained on.")
+    if ":" not in start:
+        return False
     # A point at the origin is a label alone, and shows nothing.
     lines = [line for line in start.split("\n") if re.match(r"\s*[^#\s]+(:|\s+\S)", line)]
     return 2 * sum(bool(_ROW.match(line)) for line in lines) > len(lines)
@@ -34,7 +36,9 @@ def parse(name: str, text: str) -> Table:
     labels: list[str] = []
     lines, counts, indices, values = array("q"), array("q"), array("I"), array("d")
     for number, line in enumerate(text.split("\n"), 1):
-        words = [word for word in line.partition("#")[0].split() if not word.startswith("qid:")]
+        words = line.partition("#")[0].split()
+        if "qid:" in line:
+            words = [word for word in words if not word.startswith("qid:")]
         if not words:
             continue
         labels.append("" if ":" in words[0] else words.pop(0))
@@ -83,7 +87,7 @@ def _labels(dataset: Dataset) -> tuple[list[str], tuple[str, ...]]:
         if suggests_classes(column):
             texts = [np.format_float_positional(target, trim="-") + "e0" for target in dataset.y]
         return texts, ()
-    if column.is_numeric and all(re.fullmatch(r"-?\d{1,9}", text) for text in texts) and suggests_classes(column):
+    if column.is_numeric and all(re.fullmatch(r"-?\d{1,9}", text) for text in set(texts)) and suggests_classes(column):
         return texts, ()
     classes, numbers = np.unique(dataset.y, return_inverse=True)
     key = ", ".join(f"{number} is {label_text(label)}" for number, label in enumerate(classes.tolist(), 1))

@@ -10,8 +10,9 @@ import numpy as np
 from svmviz.core.errors import InputError
 from svmviz.io.text import check_bytes
 
-_NAME = re.compile(r"^[#%] name: *(\S+).*\n(?=[#%] type:)", re.M)
-_KEY = re.compile(r"^[#%] (\w+): *(.*?) *$\n?", re.M)
+_MARK = r"[#%](?<=^.)"  # At a line's start. Among many numbers it is found much faster than ^[#%].
+_NAME = re.compile(rf"{_MARK} name: *(\S+).*\n(?=[#%] type:)", re.M)
+_KEY = re.compile(rf"{_MARK} (\w+): *(.*?) *$\n?", re.M)
 
 
 def recognises(text: str) -> bool:
@@ -70,7 +71,7 @@ def _variables(name: str, block: str, following: Iterator[tuple[str, str]]) -> d
         return found
     if any(word in kind for word in ("complex", "diagonal", "permutation")):
         return {}
-    values = np.array([float(word) for word in body.replace("NA", "nan").split()])
+    values = np.array(body.replace("NA", "nan").split(), np.float64)
     if "sparse" in kind:
         matrix, entries = np.zeros(shape), values.reshape(-1, 3)
         matrix[entries[:, 0].astype(int) - 1, entries[:, 1].astype(int) - 1] = entries[:, 2]

@@ -18,12 +18,17 @@ class Row(NamedTuple):
         return next((k for k in range(len(self.cells), 0, -1) if self.cells[k - 1].strip()), 0)
 
     @property
-    def is_blank(self) -> bool:
-        return not "".join(self.cells).strip()
-
-    @property
     def has_numbers(self) -> bool:
         return any(map(is_number, self.cells))
+
+
+def without_blanks(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """Those that have some text, and the others."""
+    filled: list[Row] = []
+    blank: list[Row] = []
+    for row in rows:
+        (filled if "".join(row.cells).strip() else blank).append(row)
+    return filled, blank
 
 
 def spread(rows: list[Row]) -> list[Row]:
