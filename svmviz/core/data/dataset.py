@@ -36,7 +36,8 @@ class Dataset:
         return len(self.X)
 
     def rows(self, which: Ints | Mask) -> Dataset:
-        return replace(self, X=self.X[which], y=None if self.y is None else self.y[which])
+        numbers = np.arange(len(self))[which]  # `take` copies short rows several times as fast as indexing.
+        return replace(self, X=self.X.take(numbers, axis=0), y=None if self.y is None else self.y[numbers])
 
 
 def check_size(points: int, features: int) -> None:

@@ -10,9 +10,8 @@ import numpy as np
 from svmviz.core.errors import InputError
 from svmviz.io.text import check_bytes
 
-_MARK = r"[#%](?<=^.)"  # At a line's start. Among many numbers it is found much faster than ^[#%].
-_NAME = re.compile(rf"{_MARK} name: *(\S+).*\n(?=[#%] type:)", re.M)
-_KEY = re.compile(rf"{_MARK} (\w+): *(.*?) *$\n?", re.M)
+_NAME = re.compile(r"^[#%] name: *(\S+).*\n(?=[#%] type:)", re.M)
+_KEY = re.compile(r"^[#%] (\w+): *(.*?) *$\n?", re.M)
 
 
 def recognises(text: str) -> bool:
@@ -38,8 +37,9 @@ def parse(text: str) -> dict[str, Any]:
 
 def _variables(name: str, block: str, following: Iterator[tuple[str, str]]) -> dict[str, Any]:
     """One variable as a matrix, or the parts of a struct or a cell, which are the blocks that follow it."""
-    keys = dict(_KEY.findall(block))
-    kind, body = keys["type"], _KEY.sub("", block)
+    parts = _KEY.split(block)
+    keys = dict(zip(parts[1::3], parts[2::3], strict=True))
+    kind, body = keys["type"], "".join(parts[::3])
     if "struct" in kind:
         found: dict[str, Any] = {}
         for _ in range(int(keys["length"])):
