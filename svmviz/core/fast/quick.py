@@ -15,7 +15,7 @@ from svmviz.core.svm.verification import verified
 
 # Pivots × variables that cost about as much as the rounds on a working set, whose checks are cheap for a polynomial.
 _WORK, _WORK_IF_POLYNOMIAL = 270_000, 150_000
-_MOST_IF_POLYNOMIAL = 6000  # Variables. With more, a try that fails costs too much beside those rounds.
+_MOST, _MOST_IF_POLYNOMIAL = 15_000, 6000  # Variables. With more, tries that fail cost more than the others gain.
 _OVERRUN = 3  # A try that looks hopeful may take that many times as much, since giving up wastes it all.
 # Overlapping classes show in a total slack that stays large. Past this slack × pivots × √n, the end is seldom near.
 # A higher limit would waste more pivots on an overlap, and a lower one would give up more tries just before their end.
@@ -26,7 +26,7 @@ _ROOM = 64  # For the basis. With more members each pivot would be too dear.
 
 def suits_quick_try(dual: Dual) -> bool:
     """Given few features."""
-    return dual.svm == "c-svc" and not (dual.kernel.type.polynomial and len(dual) > _MOST_IF_POLYNOMIAL)
+    return dual.svm == "c-svc" and len(dual) <= (_MOST_IF_POLYNOMIAL if dual.kernel.type.polynomial else _MOST)
 
 
 class QuickTry:

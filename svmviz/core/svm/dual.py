@@ -205,6 +205,6 @@ def _fill_limits(sign: Floats, bound: Floats, lower: Floats, upper: Floats) -> N
 
 def poured(amount: float, capacities: Floats) -> Floats:
     """How much each vessel holds after `amount` is poured into them in turn."""
-    held = np.clip(amount - (np.cumsum(capacities) - capacities), 0.0, capacities)
-    hair = 1e-12 * amount
-    return np.where(held > capacities - hair, capacities, np.where(held < hair, 0.0, held))
+    left, hair = amount - (capacities.cumsum() - capacities), 1e-12 * amount
+    left[left < hair] = 0.0
+    return np.where(left > capacities - hair, capacities, left)

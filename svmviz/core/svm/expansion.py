@@ -172,8 +172,8 @@ class Expansion:
     def _with_sure_grid_signs(
         self, values: Floats, xs: Floats, ys: Floats, size: float, checkpoint: Checkpoint
     ) -> Floats:
-        if (doubtful := (values < _SERIES_ERROR * size) & (values > -_SERIES_ERROR * size)).any():
-            row, column = doubtful.nonzero()
+        if _count_below(values.reshape(-1), _SERIES_ERROR * size):
+            row, column = (np.abs(values) < _SERIES_ERROR * size).nonzero()
             values[doubtful] = self._summed(np.column_stack([xs[column], ys[row]]), checkpoint)
         return values
 
@@ -273,6 +273,14 @@ def _places(xs: Floats, ys: Floats) -> Floats:
 
 def _are_short(axes: list[Axis]) -> bool:
     return bool(axes) and math.prod(axis.nodes for axis in axes) <= _SHORT_SERIES
+
+
+@compiled
+def _count_below(values: Floats, size: float) -> int:
+    count = 0
+    for k in range(len(values)):
+        count += abs(values[k]) < size
+    return count
 
 
 @compiled
