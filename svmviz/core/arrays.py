@@ -1,5 +1,7 @@
-"""Short names for array types, and an even sample of a sequence."""
+"""Short names for array types, and samples of a sequence."""
 
+import math
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,6 +26,16 @@ _Rows = TypeVar("_Rows", NDArray[Any], list[Any])
 def thinned(rows: _Rows, most: int) -> _Rows:
     """All of a few rows, or every k-th of many, so that at most this many are left."""
     return rows[:: 1 + len(rows) // most]
+
+
+def scattered(length: int, count: int) -> Ints:
+    """Places all over a sequence, by the golden ratio. An even stride could see one class of several."""
+    return (_golden_shares(count) * length).astype(np.int64)
+
+
+@cache
+def _golden_shares(count: int) -> Floats:
+    return np.arange(count) * (math.sqrt(5) - 1) / 2 % 1
 
 
 def ends(values: Floats) -> tuple[float, float]:

@@ -81,7 +81,10 @@ def test_a_narrow_kernel_is_noticed_when_the_classes_alternate():
     assert suits_single(prepare(X, y, Settings().but(sigma=0.1)).duals[0])
 
 
-@pytest.mark.parametrize(("count", "gap", "reached_by"), [(3000, 9, "at_once"), (6000, 7, "after"), (3000, 2, None)])
+@pytest.mark.parametrize(
+    ("count", "gap", "reached_by"),
+    [(3000, 9, "at_once"), (16_000, 14, "at_once"), (6000, 7, "after"), (3000, 2, None), (16_000, 2, None)],
+)
 @pytest.mark.parametrize("kernel", ["rbf", "linear", "poly"])
 def test_a_quick_try_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, reached_by, kernel, monkeypatch):
     if reached_by != "at_once":

@@ -1,14 +1,11 @@
 """How widely each feature varies, which sets the default σ and decides on standardising."""
 
-import math
-
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, scattered
 
 # Past this many columns, mean x² − (mean x)² is much the quicker way to a variance. It may lose up to this factor.
 _NARROW, _MOST_CANCELLED = 8, 1000
-_SCATTERED = np.arange(64) * (math.sqrt(5) - 1) / 2 % 1  # In [0, 1). An even stride could see one class of several.
 
 
 def column_spreads(X: Floats) -> Floats:
@@ -28,7 +25,7 @@ def column_spreads(X: Floats) -> Floats:
 
 def usual_box(X: Floats) -> tuple[Floats, Floats]:
     """The lowest corner and the sides of a box around most of the points, from a quick look at a few."""
-    sample = X.take((_SCATTERED * len(X)).astype(np.int64), axis=0)
+    sample = X.take(scattered(len(X), 64), axis=0)
     sample.sort(axis=0)
     return sample[1], sample[-2] - sample[1]
 

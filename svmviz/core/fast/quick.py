@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmviz.core.arrays import Floats
+from svmviz.core.arrays import Floats, scattered
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.pivoting import DONE, UNFINISHED, Basis, pivot
@@ -15,7 +15,10 @@ from svmviz.core.svm.verification import verified
 
 # Pivots × variables that cost about as much as the rounds on a working set, whose checks are cheap for a polynomial.
 _WORK, _WORK_IF_POLYNOMIAL = 270_000, 150_000
-_MOST, _MOST_IF_POLYNOMIAL = 15_000, 6000  # Variables. With more, tries that fail cost more than the others gain.
+# Variables. With more, tries that fail would cost more than the others gain, so a sample must first show a gap.
+_MOST, _MOST_IF_POLYNOMIAL = 15_000, 6000
+_SAMPLE = 256  # A larger one would delay every problem, and a smaller one see more gaps where classes touch.
+_NARROW = 30  # Its (radius/margin)². A higher limit would let in touching classes, and a lower one miss true gaps.
 _OVERRUN = 3  # A try that looks hopeful may take that many times as much, since giving up wastes it all.
 # Overlapping classes show in a total slack that stays large. Past this slack × pivots × √n, the end is seldom near.
 # A higher limit would waste more pivots on an overlap, and a lower one would give up more tries just before their end.
@@ -26,7 +29,15 @@ _ROOM = 64  # For the basis. With more members each pivot would be too dear.
 
 def suits_quick_try(dual: Dual) -> bool:
     """Given few features."""
-    return dual.svm == "c-svc" and len(dual) <= (_MOST_IF_POLYNOMIAL if dual.kernel.type.polynomial else _MOST)
+    most = _MOST_IF_POLYNOMIAL if dual.kernel.type.polynomial else _MOST
+    return dual.svm == "c-svc" and (len(dual) <= most or _shows_a_gap(dual.part(scattered(len(dual), _SAMPLE))))
+
+
+def _shows_a_gap(sample: Dual) -> bool:
+    """Whether one turn finds a wide margin. With no slack, Σα is ‖w‖²."""
+    state = sample.state(sample.start(), -sample.target, np.zeros(1))
+    _, outcome = pivot(state, Basis.empty(_ROOM, len(sample)), 0.01, *pivot_limits(sample), _TURN, _ROOM)
+    return outcome == DONE and 0 < np.abs(state.beta).sum() * sample.typical_value < _NARROW
 
 
 class QuickTry:
@@ -35,7 +46,7 @@ class QuickTry:
     def __init__(self, dual: Dual, tol: float, checkpoint: Checkpoint) -> None:
         self._dual, self._tol, self._checkpoint, self._steps = dual, tol, checkpoint, 0
         polynomial = dual.kernel.type.polynomial
-        self._affordable = (_WORK_IF_POLYNOMIAL if polynomial else _WORK) // len(dual)
+        self._affordable = max((_WORK_IF_POLYNOMIAL if polynomial else _WORK) // len(dual), _TURN)
         self._overlap = (_OVERLAP_IF_POLYNOMIAL if polynomial else _OVERLAP) / math.sqrt(len(dual))
         self._state, self._basis = dual.state(dual.start(), -dual.target, np.zeros(1)), Basis.empty(_ROOM, len(dual))
 

@@ -66,7 +66,7 @@ class WorkingSet(Whole):
         mostly_free = dual.hard or 2 * rough.free_count > np.count_nonzero(rough.beta)
         from_zero = not any(dual.totals) and (mostly_free or 3 * rough.total < size * dual.usual_bound)
         self._distance = excess if from_zero else np.abs(excess)
-        if cells is not None:
+        if cells is not None and not dual.kernel.type.linear:  # A linear f has one slope everywhere.
             _allow_for_slopes(self._distance, gradient, rough.gradient, cells, *np.zeros((2, len(rough.dual))))
         self._choose(size)
         if from_zero:
