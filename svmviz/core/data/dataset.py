@@ -6,6 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from svmviz.core.arrays import Floats, Ints, Labels, Mask
 from svmviz.core.errors import InputError
 

@@ -18,7 +18,8 @@ _WORK, _WORK_IF_POLYNOMIAL = 270_000, 150_000
 # Variables. With more, tries that fail would cost more than the others gain, so a sample must first show a gap.
 _MOST, _MOST_IF_POLYNOMIAL = 15_000, 6000
 _SAMPLE = 256  # A larger one would delay every problem, and a smaller one see more gaps where classes touch.
-_NARROW = 30  # Its (radius/margin)². A higher limit would let in touching classes, and a lower one miss true gaps.
+# Its pivots, and its (radius/margin)². Higher limits would let in touching classes, and lower ones miss true gaps.
+_FEW, _NARROW = 24, 25
 _OVERRUN = 3  # A try that looks hopeful may take that many times as much, since giving up wastes it all.
 # Overlapping classes show in a total slack that stays large. Past this slack × pivots × √n, the end is seldom near.
 # A higher limit would waste more pivots on an overlap, and a lower one would give up more tries just before their end.
@@ -34,9 +35,9 @@ def suits_quick_try(dual: Dual) -> bool:
 
 
 def _shows_a_gap(sample: Dual) -> bool:
-    """Whether one turn finds a wide margin. With no slack, Σα is ‖w‖²."""
+    """Whether a few pivots find a wide margin. With no slack, Σα is ‖w‖²."""
     state = sample.state(sample.start(), -sample.target, np.zeros(1))
-    _, outcome = pivot(state, Basis.empty(_ROOM, len(sample)), 0.01, *pivot_limits(sample), _TURN, _ROOM)
+    _, outcome = pivot(state, Basis.empty(_ROOM, len(sample)), 0.01, *pivot_limits(sample), _FEW, _ROOM)
     return outcome == DONE and 0 < np.abs(state.beta).sum() * sample.typical_value < _NARROW
 
 

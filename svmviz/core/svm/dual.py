@@ -119,7 +119,7 @@ class Dual:
     @lazy
     def largest_value(self) -> float:
         """The size of the kernel's values."""
-        longest = 1.0 if self.kernel.type.bounded else float(self.lengths.max())
+        longest = 1.0 if self.kernel.type.bounded else self.lengths.item(self.lengths.argmax())
         return longest * longest or 1.0
 
     @lazy
@@ -169,7 +169,8 @@ class Dual:
 
     def own_products(self, weights: Floats, checkpoint: Checkpoint) -> Floats:
         """K · weights."""
-        if self.points.size * np.count_nonzero(weights) < _WORTH_PLANNING and not self.kernel.type.own:
+        kind = self.kernel.type
+        if not (kind.own or kind.linear) and self.points.size * np.count_nonzero(weights) < _WORTH_PLANNING:
             sums = np.zeros(len(self))
             add_terms(self.kernel, self.columns, self.columns, weights, sums, np.empty(len(self)))
             return sums
@@ -205,6 +206,7 @@ def _fill_limits(sign: Floats, bound: Floats, lower: Floats, upper: Floats) -> N
 
 def poured(amount: float, capacities: Floats) -> Floats:
     """How much each vessel holds after `amount` is poured into them in turn."""
-    left, hair = amount - (capacities.cumsum() - capacities), 1e-12 * amount
-    left[left < hair] = 0.0
-    return np.where(left > capacities - hair, capacities, left)
+    held, hair = amount - (capacities.cumsum() - capacities), 1e-12 * amount
+    np.putmask(held, held < hair, 0.0)
+    np.putmask(held, held > capacities - hair, capacities)
+    return held

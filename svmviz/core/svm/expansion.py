@@ -18,6 +18,7 @@ import numpy as np
 from svmviz.core.arrays import Floats, Ints, Mask, ends
 from svmviz.core.compiled import compiled
 from svmviz.core.errors import Checkpoint, carry_on
+from svmviz.core.lazy import lazy
 from svmviz.core.parallel import in_parallel
 from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.chebyshev import MOST_NODES, Axis, sum_series
@@ -109,11 +110,11 @@ class Expansion:
         if not axes:
             return self._plain_grid(xs, ys, checkpoint)
         size, small = self._term_sizes(axes, [xs, ys])
-        columns, rows = small or (np.zeros(len(xs), bool), np.zeros(len(ys), bool))
-        if size == math.inf or (columns.all() and rows.all()):
+        if size == math.inf or (small and all(each.all() for each in small)):
             return self._plain_grid(xs, ys, checkpoint)
         values = axes[1].polynomials(ys) @ self._series(axes) @ axes[0].polynomials(xs).T
-        if columns.any() and rows.any():
+        if small and all(each.any() for each in small):
+            columns, rows = small
             inner = np.ix_(rows, columns)
             values[inner] = math.inf  # Not in doubt, since they get a grid of their own.
             self._with_sure_grid_signs(values, xs, ys, size, checkpoint)
@@ -136,10 +137,14 @@ class Expansion:
                     return values.reshape(len(ys), len(xs)) + self.b
         return self.grid(xs, ys, checkpoint)
 
+    @lazy
+    def _total_weight(self) -> float:
+        return float(np.abs(self.weights).sum())
+
     @property
     def _total(self) -> float:
         """The most that a bounded kernel's terms can add up to."""
-        return float(np.abs(self.weights).sum()) + abs(self.b)
+        return self._total_weight + abs(self.b)
 
     @property
     def _lattice(self) -> Lattice | None:
@@ -174,7 +179,7 @@ class Expansion:
     ) -> Floats:
         if _count_below(values.reshape(-1), _SERIES_ERROR * size):
             row, column = (np.abs(values) < _SERIES_ERROR * size).nonzero()
-            values[doubtful] = self._summed(np.column_stack([xs[column], ys[row]]), checkpoint)
+            values[row, column] = self._summed(np.column_stack([xs[column], ys[row]]), checkpoint)
         return values
 
     def _axes_for_points(self, points: Floats, *, rough: bool = False) -> list[Axis]:
@@ -201,20 +206,26 @@ class Expansion:
 
     def _term_sizes(self, axes: list[Axis], coordinates: list[Floats]) -> tuple[float, list[Mask]]:
         """The most that Σ|wᵢ K| can be in the box, and any coordinates along each axis that make it far smaller."""
-        weights, kernel = np.abs(self.weights), self.kernel
-        total, small = float(weights.sum()), list[Mask]()
+        kernel, total = self.kernel, self._total_weight
         if kernel.type.bounded or not total:
-            return total + abs(self.b), small
+            return self._total, []
         # By Minkowski's inequality, Σ|wᵢ K| ≤ Σ|wᵢ| (slopes·|x| + |coef0|)^degree.
+        slopes, coef0 = self._slopes, abs(kernel.coef0)
+        base = sum(slope * (abs(axis.middle) + axis.radius) for slope, axis in zip(slopes, axes, strict=True)) + coef0
+        size = total * math.prod([base] * kernel.degree) + abs(self.b)  # Unlike **, it may overflow.
+        cut = base / _MOST_RANGE ** (1 / kernel.degree) - coef0
+        if not size < 1e300:
+            return math.inf, []
+        return size, [slope * np.abs(each) < cut for slope, each in zip(slopes, coordinates, strict=True) if cut > 0]
+
+    @lazy
+    def _slopes(self) -> list[float]:
+        """For each feature, γ times the power mean of the centres' sizes, weighted by |wᵢ|."""
+        degree = self.kernel.degree
         with np.errstate(over="ignore", invalid="ignore"):
-            powers = math.prod([np.abs(self.centres)] * kernel.degree)  # Much faster than **.
-            slopes = kernel.gamma * (weights @ powers / total) ** (1 / kernel.degree)
-            base = slopes @ [abs(axis.middle) + axis.radius for axis in axes] + abs(kernel.coef0)
-            size = total * base**kernel.degree + abs(self.b)
-            cut = base / _MOST_RANGE ** (1 / kernel.degree) - abs(kernel.coef0)
-            if cut > 0:
-                small = [slope * np.abs(each) < cut for slope, each in zip(slopes, coordinates, strict=True)]
-        return float(size) if size < 1e300 else math.inf, small
+            powers = math.prod([np.abs(self.centres)] * degree)  # Much faster than **.
+            means = (np.abs(self.weights) @ powers / self._total_weight) ** (1 / degree)
+        return [self.kernel.gamma * mean for mean in means.tolist()]
 
     def _plain_grid(self, xs: Floats, ys: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
         if not self.kernel.type.gaussian:

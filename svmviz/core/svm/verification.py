@@ -5,7 +5,8 @@ import sys
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Mask
+from svmviz.core.arrays import Floats, Ints, Mask
+from svmviz.core.compiled import compiled_strictly
 from svmviz.core.errors import Checkpoint
 from svmviz.core.svm.precise import precise_sums
 from svmviz.core.svm.solution import Solution
@@ -14,9 +15,6 @@ from svmviz.core.svm.solution import Solution
 # More would send ordinary problems through the precise sums, which are some thirty times slower.
 _DOUBT = 1e3
 _EPSILON = sys.float_info.epsilon
-
-_Movers = list[tuple[Mask, Mask]]
-"""For each group, the β that can rise and those that can fall."""
 
 
 def verified(solution: Solution, tol: float, checkpoint: Checkpoint) -> Solution:
@@ -29,51 +27,66 @@ def verified(solution: Solution, tol: float, checkpoint: Checkpoint) -> Solution
         return solution.ended("converged", solution.steps)
 
     # Some errors will remain: but for a polynomial, the rounding of each kernel value. They may rule it out already.
-    errors = solution.noise * (_DOUBT * _EPSILON if dual.kernel.type.polynomial else 2.0)
-    if errors[solution.free].max(initial=0.0) > solution.allowed(tol):
+    noise, free = solution.noise, solution.free
+    errors = noise * (_DOUBT * _EPSILON if dual.kernel.type.polynomial else 2.0)
+    if np.count_nonzero(errors[free] > solution.allowed(tol)):
         return solution
 
-    movers = _movers(solution)
-    suspects = solution.free | _could_be_worst(solution.gradient, _DOUBT * solution.noise, movers)
-    points, gradient = dual.points.compress(suspects, axis=0), solution.gradient.copy()
-    sums = precise_sums(dual.expansion(solution.beta), points, checkpoint)
+    suspects = (free | _could_be_worst(solution, _DOUBT * noise)).nonzero()[0]
+    points, gradient = dual.points.take(suspects, axis=0), solution.gradient.copy()
+    exact = dual.expansion(solution.beta)
+    sums = precise_sums(exact, points, checkpoint)
     gradient[suspects] = sums - dual.target[suspects]
     sharper = Solution(dual, solution.beta, gradient, steps=solution.steps)
     if sharper.violation > sharper.allowed(tol) or sharper.margin_is_noise:
         return sharper
 
-    errors[suspects] += _EPSILON * (np.abs(sums) + np.abs(gradient[suspects]))  # The last rounding of each sum.
-    errors[~suspects] = 0.0
-    if not _largest_violation(gradient, errors, movers) + sharper.outline_room <= sharper.allowed(tol):
+    errors = errors[suspects] + _EPSILON * (np.abs(sums) + np.abs(gradient[suspects]))  # The last rounding of each sum.
+    if not _largest_violation(sharper, suspects, errors) + sharper.outline_room <= sharper.allowed(tol):
         return sharper
 
     # The model rounds its weights once more and predicts in ordinary precision. It must meet the conditions too.
     converged = sharper.ended("converged", solution.steps)
     stretch = converged.stretch
-    model = dual.expansion(stretch * solution.beta)
-    versions = [model(points, checkpoint)] + ([precise_sums(model, points, checkpoint)] if stretch != 1 else [])
-    errors[suspects] += np.abs(np.array(versions) / stretch - sums).max(axis=0)
-    return converged if stretch * _largest_violation(gradient, errors, movers) <= tol else sharper
+    model = exact if stretch == 1 else dual.expansion(stretch * solution.beta)
+    slips = np.abs(model(points, checkpoint) / stretch - sums)
+    if stretch != 1:
+        slips = np.maximum(slips, np.abs(precise_sums(model, points, checkpoint) / stretch - sums))
+    return converged if stretch * _largest_violation(sharper, suspects, errors + slips) <= tol else sharper
 
 
-def _could_be_worst(gradient: Floats, errors: Floats, movers: _Movers) -> Mask:
+def _could_be_worst(solution: Solution, errors: Floats) -> Mask:
     """The variables that could belong to a maximal violating pair, if each gradient is off by up to its error."""
-    low, high = gradient - errors, gradient + errors
-    found = np.zeros(len(errors), bool)
-    for risers, fallers in movers:
-        found |= risers & (low <= high[risers].min(initial=math.inf))
-        found |= fallers & (high >= low[fallers].max(initial=-math.inf))
-    return found
+    dual, beta, low, high = solution.dual, solution.beta, solution.gradient - errors, solution.gradient + errors
+    fallers, risers = np.array(_ends(solution, low, high)).T.take(dual.group, axis=1)
+    return ((beta < dual.upper) & (low <= risers)) | ((beta > dual.lower) & (high >= fallers))
 
 
-def _largest_violation(gradient: Floats, errors: Floats, movers: _Movers) -> float:
-    """The most that the violation could be, if each gradient is off by up to its error."""
-    low, high = gradient - errors, gradient + errors
-    gaps = [high[fall].max(initial=-math.inf) - low[rise].min(initial=math.inf) for rise, fall in movers]
-    return float(np.max(gaps))
+def _largest_violation(solution: Solution, which: Ints, errors: Floats) -> float:
+    """The most that the violation could be, if these gradients are each off by up to their error."""
+    low, high = solution.gradient.copy(), solution.gradient.copy()
+    low[which] -= errors
+    high[which] += errors
+    return max(faller - riser for faller, riser in _ends(solution, high, low))
 
 
-def _movers(solution: Solution) -> _Movers:
-    dual, beta = solution.dual, solution.beta
-    members = [dual.group == group for group in range(len(dual.totals))]
-    return [(member & (beta < dual.upper), member & (beta > dual.lower)) for member in members]
+def _ends(solution: Solution, falling: Floats, rising: Floats) -> list[tuple[float, float]]:
+    """For each group, the largest `falling` where β can fall, and the smallest `rising` where it can rise."""
+    dual = solution.dual
+    limits = solution.beta, dual.lower, dual.upper, dual.group
+    return [_group_ends(*limits, group, falling, rising) for group in range(len(dual.totals))]
+
+
+@compiled_strictly
+def _group_ends(
+    beta: Floats, lower: Floats, upper: Floats, groups: Ints, group: int, falling: Floats, rising: Floats
+) -> tuple[float, float]:
+    """A NaN makes the violation infinite, so that nothing is verified through it."""
+    faller, riser = -math.inf, math.inf
+    for k in range(len(beta)):
+        if groups[k] == group:
+            if math.isnan(falling[k] - rising[k]):
+                return math.inf, -math.inf
+            faller = max(faller, falling[k]) if beta[k] > lower[k] else faller
+            riser = min(riser, rising[k]) if beta[k] < upper[k] else riser
+    return faller, riser
