@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 from sklearn.datasets import make_moons
 
 from svmviz import fit, trace
@@ -82,6 +83,17 @@ def test_a_narrow_margin_is_never_denied(kernel, svm, gap):
 def test_overlap_is_shown_in_any_units(svm, kernel, coef0, units):
     X, y = clouds(200, gap=0.5)
     assert fit(X * units, y, svm, kernel, math.inf, coef0=coef0, nu=0.1).status == "not separable"
+
+
+@pytest.mark.parametrize("share", [0.3, 0.98, 1.02])
+def test_among_many_points_nu_has_a_margin_just_where_a_linear_programme_finds_one(share):
+    X, y = clouds(2000, gap=1.5)
+    sign = np.where(y > 0, 1.0, -1.0)
+    # The largest Σα at which the classes' weighted means still meet.
+    most = -linprog(-np.ones(len(y)), A_eq=np.vstack([sign * X.T, sign]), b_eq=np.zeros(3), bounds=(0, 1)).fun
+    model = fit(X, y, "nu-svc", "linear", nu=share * most / len(y))
+    assert model.status == ("not separable" if share < 1 else "converged")
+    assert share > 0.5 or model.steps < 500  # The merged points show it.
 
 
 @pytest.mark.parametrize(

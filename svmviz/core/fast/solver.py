@@ -81,6 +81,10 @@ def _coarse_to_fine(
         working = WorkingSet(smaller, rough, checkpoint, generous=single) if rough else Whole(smaller)
         rough = optimised(working, None, _ROUGH * tol, checkpoint, single=single)
         steps += rough.steps
+        if cells is not None and dual.kernel.type.linear and rough.w_is_noise:
+            # Shared out among each cell's points, its β gives the same w, so there is no margin to look for.
+            shared = Solution.at(dual, dual.bound * (rough.beta / smaller.bound)[cells], checkpoint)
+            return shared.ended("stalled", steps)
         if quick and (optimum := quick.after(rough)):
             return optimum
         # With one support vector in eight or fewer, finer problems would have little to add.

@@ -192,6 +192,11 @@ class Solution:
         return self.dual.svm == "nu-svc" and self.half_band <= 10 * self.rounding
 
     @property
+    def w_is_noise(self) -> bool:
+        """Whether its ‖w‖² cannot either. No other β can then be seen to be better."""
+        return self.margin_is_noise and abs(self.objectives[0]) <= self.norm_rounding
+
+    @property
     def stretch(self) -> float:
         """ν-SVC's f is divided by ρ, which puts its margins at ±1."""
         return 1 / self.half_band if self.dual.svm == "nu-svc" and self.has_margin else 1.0
