@@ -1,6 +1,7 @@
 """The decision function over the plane: shading, boundary and margins, or a regression's curve and tube."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -36,6 +37,8 @@ def field_parts(
         values = np.tile(grid.xs, (1, 2, 1))
     draw = _many_classes if len(values) > 1 else _two_sides
     shading, boundary, margins = draw(model, experiment, grid, values, palette)
+    if frame.edge_on is not None:  # Its stripes are too fine to need blending, which would take ten times as long.
+        shading = replace(shading, smooth=False)
     parts: list[Part] = [shading] if "field" in experiment.layers else []
     if frame.previous is not None and frame.edge_on is None:
         coarse = Grid.over(view, len(grid.xs) // 2)

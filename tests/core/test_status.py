@@ -87,7 +87,7 @@ def test_overlap_is_shown_in_any_units(svm, kernel, coef0, units):
 
 @pytest.mark.parametrize("share", [0.3, 0.98, 1.02])
 def test_among_many_points_nu_has_a_margin_just_where_a_linear_programme_finds_one(share):
-    X, y = clouds(2000, gap=1.5)
+    X, y = clouds(6000, gap=1.5)
     sign = np.where(y > 0, 1.0, -1.0)
     # The largest Σα at which the classes' weighted means still meet.
     most = -linprog(-np.ones(len(y)), A_eq=np.vstack([sign * X.T, sign]), b_eq=np.zeros(3), bounds=(0, 1)).fun
