@@ -14,6 +14,7 @@ from svmviz.core.arrays import Floats, Ints, ends
 from svmviz.core.compiled import compiled
 from svmviz.core.data.spreads import usual_box
 from svmviz.core.svm.dual import Dual
+from svmviz.core.svm.row_sums import add_rows
 from svmviz.core.svm.settings import REGRESSORS
 
 _MOST_AXES = 3  # With more, a cell is so wide that its mean stands for nothing.
@@ -74,8 +75,8 @@ def _merged(dual: Dual, size: int) -> Coarse | None:
     if not (grid := _gridded(places, dual.sign, corner, sides, size)):
         return None
     cells, firsts = grid
-    bound, means = np.zeros(len(firsts)), np.zeros((len(firsts), places.shape[1]))
-    _add_up(places, dual.bound, cells, bound, means)
+    bound, means = np.bincount(cells, dual.bound).astype(float), np.zeros((len(firsts), places.shape[1]))
+    add_rows(places, np.arange(len(dual)), cells, dual.bound, means)
     means /= bound[:, None]
     points, target = (means[:, :-1].copy(), means[:, -1].copy()) if regression else (means, dual.target[firsts])
     rows, sign = dual.rows[firsts], dual.sign[firsts]
@@ -95,16 +96,6 @@ def _gridded(places: Floats, sign: Floats, corner: Floats, sides: Floats, size: 
             break
         across *= (size / found) ** (1.1 / axes)  # Smaller cells are more often empty.
     return (cells, firsts[:found]) if size / _TOO_FAR < found < len(firsts) else None
-
-
-@compiled
-def _add_up(places: Floats, weights: Floats, cells: Ints, totals: Floats, moments: Floats) -> None:
-    """Each cell's weight and moments. Unlike `add_rows` it suits rows of two or three numbers."""
-    for k in range(len(cells)):
-        totals[np.uint64(cells[k])] += weights[k]
-    for axis in range(places.shape[1]):
-        for k in range(len(cells)):
-            moments[np.uint64(cells[k]), axis] += weights[k] * places[k, axis]
 
 
 @compiled

@@ -78,11 +78,11 @@ class QuickTry:
     def _optimum(self, outcome: int) -> Solution | None:
         if outcome != DONE:
             return None
-        now = Solution(self._dual, self._state.beta, self._state.gradient, steps=self._steps)
+        now = Solution(self._dual, self._state.beta, self._state.gradient)
         if not keeps_its_digits(now.dual, now.total, self._tol):
-            now = Solution.at(now.dual, now.beta, self._checkpoint).ended(now.status, now.steps)
+            now = Solution.at(now.dual, now.beta, self._checkpoint)
         now = verified(now, self._tol, self._checkpoint)
-        return now if now.status == "converged" else None
+        return now.ended("converged", self._steps) if now.status == "converged" else None
 
 
 @compiled

@@ -119,8 +119,8 @@ class Predictor:
             return self.probabilities(values).argmax(axis=-1)
         votes = np.zeros((len(self.classes), *values.shape[1:]), np.int8)
         for (first, second), value in zip(pairs(len(self.classes)), values, strict=True):
-            votes[first] += (value < 0).view(np.int8)  # Booleans would be converted, which takes as long again.
-            votes[second] += (value >= 0).view(np.int8)
+            votes[first] += value < 0
+            votes[second] += value >= 0
         return votes.argmax(axis=0)
 
     def probabilities(self, values: Floats) -> Floats:

@@ -212,11 +212,12 @@ class Expansion:
         # By Minkowski's inequality, Σ|wᵢ K| ≤ Σ|wᵢ| (slopes·|x| + |coef0|)^degree.
         slopes, coef0 = self._slopes, abs(kernel.coef0)
         base = sum(slope * (abs(axis.middle) + axis.radius) for slope, axis in zip(slopes, axes, strict=True)) + coef0
-        size = total * math.prod([base] * kernel.degree) + abs(self.b)  # Unlike **, it may overflow.
-        cut = base / _MOST_RANGE ** (1 / kernel.degree) - coef0
+        size = total * math.prod([base] * kernel.degree) + abs(self.b)  # On overflow, ** would raise.
         if not size < 1e300:
             return math.inf, []
-        return size, [slope * np.abs(each) < cut for slope, each in zip(slopes, coordinates, strict=True) if cut > 0]
+        if (cut := base / _MOST_RANGE ** (1 / kernel.degree) - coef0) <= 0:
+            return size, []
+        return size, [slope * np.abs(each) < cut for slope, each in zip(slopes, coordinates, strict=True)]
 
     @lazy
     def _slopes(self) -> list[float]:

@@ -143,7 +143,7 @@ def _columns_of(body: list[Row], heading: Row | None, pattern: _Pattern) -> list
     """Cells past the usual width are columns with gaps if the file is regular there, and a mistake if not."""
     cells = [row.cells for row in body]
     width = max(pattern.width, min(map(len, cells)), heading.width if heading else 0)
-    for row in body if max(map(len, cells)) > width else ():
+    for row in body:
         if len(row.cells) > width and row.width > width:
             raise InputError(
                 f"Line {row.line} has {row.width} values, and the other lines have {pattern.width}. "
