@@ -83,7 +83,7 @@ def test_a_narrow_kernel_is_noticed_when_the_classes_alternate():
 
 @pytest.mark.parametrize(
     ("count", "gap", "reached_by"),
-    [(3000, 9, "at_once"), (16_000, 14, "at_once"), (6000, 7, "after"), (3000, 2, None), (16_000, 2, None)],
+    [(3000, 9, "at_once"), (16_000, 14, "at_once"), (9000, 7, "after"), (3000, 2, None), (16_000, 2, None)],
 )
 @pytest.mark.parametrize("kernel", ["rbf", "linear", "poly"])
 def test_a_quick_try_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, reached_by, kernel, monkeypatch):
