@@ -8,7 +8,7 @@ from svmviz.core.arrays import Floats
 from svmviz.core.notation import number
 from svmviz.core.smo.working import Working
 from svmviz.core.study.projection import View
-from svmviz.scene.borders import Grid
+from svmviz.scene.grid import Grid
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Axis, Lines, Marks, Part, Scene, Sheet, Texts, notice, rectangle
 

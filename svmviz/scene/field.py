@@ -8,12 +8,13 @@ import numpy as np
 from svmviz.core.arrays import Floats
 from svmviz.core.errors import Checkpoint
 from svmviz.core.models.model import Model
+from svmviz.core.models.voting import greatest_lead
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import View
-from svmviz.core.svm.svm_types import pairs
 from svmviz.scene import labels
-from svmviz.scene.borders import Grid, boundary_paths, likeliest_borders
+from svmviz.scene.borders import Election, likeliest_borders
+from svmviz.scene.grid import Grid
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Image, Lines, Part
 
@@ -104,15 +105,12 @@ def _many_classes(
     model: Model, experiment: Experiment, grid: Grid, values: Floats, palette: Palette
 ) -> tuple[Image, list[Floats], list[Floats]]:
     count = len(model.classes)
-    leads = np.full((count, *values.shape[1:]), np.inf)  # By how much each class beats its strongest rival.
-    for (first, second), f in zip(pairs(count), values, strict=True):
-        np.minimum(leads[first], -f, out=leads[first])
-        np.minimum(leads[second], f, out=leads[second])
-    lead, shades = leads.max(axis=0), 256 // count
+    lead, shades = greatest_lead(values, count), 256 // count
     if model.sigmoids is None:
+        election = Election(grid, values, count)
+        winners, borders = election.winners, election.borders()
         # A slice far from the points may never reach a margin. Its regions still get their colours.
-        winners, depth = model.winners(values), _depth(lead.clip(0) / np.clip(np.nan_to_num(lead).max(), 1e-9, 1))
-        borders = boundary_paths(model, grid, values)
+        depth = _depth(lead.clip(0) / np.clip(np.nan_to_num(lead).max(), 1e-9, 1))
     else:
         probabilities = model.probabilities(values)
         winners, depth = probabilities.argmax(axis=-1), (count * probabilities.max(axis=-1) - 1) / (count - 1)

@@ -16,7 +16,8 @@ from svmviz.core.notation import counted, shortened
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.pins import MAX_PINS, Pin
 from svmviz.core.study.projection import View
-from svmviz.scene.borders import Grid, boundary_paths
+from svmviz.scene.borders import boundary_paths
+from svmviz.scene.grid import Grid
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Colour, Lines, Marks, Part, Texts
 from svmviz.scene.points import point_size

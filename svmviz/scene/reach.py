@@ -10,8 +10,8 @@ from svmviz.core.arrays import Floats, thinned
 from svmviz.core.models.model import Model
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.projection import View
-from svmviz.scene.borders import Grid
 from svmviz.scene.canvas import Picture
+from svmviz.scene.grid import Grid
 from svmviz.scene.kernel_sheets import heat, value_range
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Image, Lines, Marks, Part, Texts

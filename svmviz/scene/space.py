@@ -13,7 +13,7 @@ from svmviz.core.notation import number
 from svmviz.core.study.experiment import Experiment
 from svmviz.core.study.frame import Frame, Trainer
 from svmviz.scene.axes_3d import EDGES, Camera, cage
-from svmviz.scene.borders import Grid
+from svmviz.scene.grid import Grid
 from svmviz.scene.palette import Palette, faded
 from svmviz.scene.parts import Areas, Lines, Marks, Part, Scene, Texts
 from svmviz.scene.points import highlight, point_size

@@ -6,9 +6,9 @@ from svmviz.core.grading.report import Report
 from svmviz.core.models.model import Model
 from svmviz.core.study.frame import Frame
 from svmviz.core.study.projection import view_of_both
-from svmviz.scene.borders import Grid
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.field import SCREEN_DETAIL
+from svmviz.scene.grid import Grid
 from svmviz.scene.palette import Palette
 from svmviz.scene.parts import Lines, Sheet
 

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 from sklearn.svm import SVC, SVR
 
+from svmviz import fit
 from svmviz.core.data.dataset import Dataset
 from svmviz.core.data.samples import generate
 from svmviz.core.notation import read_number
@@ -16,8 +18,10 @@ from svmviz.core.svm.settings import Settings
 from svmviz.io.opening import open_sample
 from svmviz.scene import space
 from svmviz.scene.alpha_box import alpha_box
+from svmviz.scene.borders import boundary_paths
 from svmviz.scene.canvas import canvas_figure
 from svmviz.scene.charts import objective_chart
+from svmviz.scene.grid import Grid
 from svmviz.scene.palette import LIGHT
 from svmviz.scene.parts import Image
 from svmviz.scene.scores import edge_warning
@@ -147,6 +151,18 @@ def test_linear_borders_between_many_classes_are_straight_and_complete():
     here = random.uniform(frame.view[::2], np.subtract(frame.view[1::2], 0.02), (20_000, 2))
     crossing = here[frame.model.predict(here) != frame.model.predict(here + 0.02)]
     assert np.linalg.norm(crossing[:, None] - np.vstack(paths), axis=2).min(axis=1).max() < 0.05
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_borders_are_drawn_where_several_pairs_share_a_line(seed):
+    random, lattice = np.random.default_rng(seed), np.indices((5, 5)).reshape(2, -1).T - 2.0
+    model = fit(random.permutation(lattice)[:16], np.arange(16) % (8 if seed % 2 else 16), kernel="linear", C=10)
+    grid = Grid.over((-3, 3, -3, 3), 121)  # Many borders lie on its lines.
+    drawn = np.vstack(boundary_paths(model, grid, model.grid_values(grid.xs, grid.ys)))
+    here = random.uniform(-2.9, 2.9, (20_000, 2))
+    crossing = here[model.predict(here) != model.predict(here + np.array([0.02, 0.013]))]
+    assert KDTree(drawn).query(crossing)[0].max() < 0.06
+    assert np.ptp([model.predict(drawn + 0.01 * step) for step in lattice], axis=0).all()
 
 
 def test_the_camera_sees_each_class_on_its_own_side_of_the_plane():

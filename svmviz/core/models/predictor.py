@@ -9,12 +9,12 @@ from svmviz.core.arrays import Floats, Ints, Labels
 from svmviz.core.errors import Checkpoint, InputError, carry_on
 from svmviz.core.lazy import lazy
 from svmviz.core.models.probability import class_probabilities, log_odds
+from svmviz.core.models.voting import leaders, tally_of
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.gram import place
 from svmviz.core.svm.inputs import as_points
 from svmviz.core.svm.own_kernels import Lookup
 from svmviz.core.svm.settings import CLASSIFIERS
-from svmviz.core.svm.svm_types import pairs
 from svmviz.core.svm.tiles import SharedSums, suits_tiles
 from svmviz.core.svm.units import Units
 
@@ -102,8 +102,13 @@ class Predictor:
             raise InputError(f"A grid needs a model of two features, and this one has {len(self.units.unit)}.")
         origin, unit = self.units.origin, self.units.unit
         xs, ys = ((as_points(axis).ravel() - origin[k]) / unit[k] for k, axis in enumerate((xs, ys)))
-        grids = [(function.sketch if sketch else function.grid)(xs, ys, checkpoint) for function in self.functions]
-        return grids[0][None] if len(grids) == 1 else np.array(grids)
+        grids = ((function.sketch if sketch else function.grid)(xs, ys, checkpoint) for function in self.functions)
+        if len(self.functions) == 1:
+            return next(grids)[None]
+        values = np.empty((len(self.functions), len(ys), len(xs)))
+        for row, grid in zip(values, grids, strict=True):  # Each is copied while it is still in the processor's cache.
+            row[:] = grid
+        return values
 
     def outcome(self, values: Floats) -> Labels:
         if self.svm in CLASSIFIERS:
@@ -117,11 +122,7 @@ class Predictor:
             return (lead > 0).astype(np.int64)
         if self.sigmoids is not None:
             return self.probabilities(values).argmax(axis=-1)
-        votes = np.zeros((len(self.classes), *values.shape[1:]), np.int8)
-        for (first, second), value in zip(pairs(len(self.classes)), values, strict=True):
-            votes[first] += value < 0
-            votes[second] += value >= 0
-        return votes.argmax(axis=0)
+        return leaders(tally_of(values, len(self.classes)))
 
     def probabilities(self, values: Floats) -> Floats:
         if self.sigmoids is None:
