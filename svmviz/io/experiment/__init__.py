@@ -63,8 +63,8 @@ def _points_text(points: Points | None) -> str:
         return "null"
     if is_packed(rows := np.column_stack([points.coordinates, points.codes])):
         return f'"{table_field(rows)}"'
-    columns = (map(repr, column) for column in (*points.coordinates.T.tolist(), points.codes.tolist()))
-    return "[" + ",".join([f"\n    [{row}]" for row in map(", ".join, zip(*columns, strict=True))]) + "\n  ]"
+    line = "\n    [" + "%r, " * points.coordinates.shape[1] + "%d]"
+    return "[" + ",".join([line] * len(rows)) % tuple(rows.ravel().tolist()) + "\n  ]"
 
 
 @collector_paused

@@ -3,6 +3,7 @@
 import math
 from base64 import b64decode, b64encode
 from dataclasses import asdict
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,9 +28,9 @@ def table_from(value: Any, width: int, field: str) -> Floats:
     if isinstance(value, str):
         packed = np.frombuffer(b64decode(value, validate=True), "<f8")
         require(len(packed) % width == 0, field)
-        value = packed.reshape(-1, width)
-    require(all(len(row) == width for row in value), field)
-    return numbers(value, (len(value), width), field)
+        return numbers(packed, packed.shape, field).reshape(-1, width)
+    require(set(map(type, value)) <= {list} and set(map(len, value)) <= {width}, field)
+    return numbers(list(chain.from_iterable(value)), (len(value) * width,), field).reshape(-1, width)
 
 
 def numbers(values: Any, shape: tuple[int, ...], field: str) -> Floats:

@@ -10,8 +10,9 @@ import numpy as np
 from svmviz.core.errors import InputError
 from svmviz.io.text import check_bytes
 
-_NAME = re.compile(r"^[#%] name: *(\S+).*\n(?=[#%] type:)", re.M)
-_KEY = re.compile(r"^[#%] (\w+): *(.*?) *$\n?", re.M)
+_MARK = "[#%](?<![^\n].)"  # At the start of a line. A pattern that began with ^ would be tried at every digit.
+_NAME = re.compile(rf"{_MARK} name: *(\S+).*\n(?=[#%] type:)")
+_KEY = re.compile(rf"{_MARK} (\w+): *(.*?) *$\n?", re.M)
 
 
 def recognises(text: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 from dataclasses import replace
+from operator import lt
 from pathlib import Path
 from typing import Any
 
@@ -147,17 +148,23 @@ class _Reader:
         for row, line in enumerate(lines):
             self._line_number, words = self._header_end + row + 1, line.split()
             coefficients[row] = self._parsed(words[:leading], leading)
-            entries = [word.partition(":") for word in words[leading:]]
-            indices, values = (self._parsed([entry[part] for entry in entries], len(entries)) for part in (0, 2))
-            if (np.diff(indices, prepend=-1) <= 0).any() or (indices % 1).any():
-                raise self._fault("features must be numbered from 0 or 1, in rising order")
-            first, last = int(indices.min(initial=first)), int(indices.max(initial=0))
-            if last >= vectors.shape[1]:
-                check_size(total, last)
-                vectors = padded(vectors, last + 1)
-            vectors[row, indices.astype(np.int64)] = values
-            end = max(end, last + 1)
+            indices, values = self._entries(words[leading:])
+            if indices:
+                first, end = min(first, indices[0]), max(end, indices[-1] + 1)
+            if end > vectors.shape[1]:
+                check_size(total, end - 1)
+                vectors = padded(vectors, end)
+            vectors[row].put(indices, values)
         return coefficients, vectors[:, first : max(end, first + 1)], first
+
+    def _entries(self, words: list[str]) -> tuple[list[int], list[float]]:
+        """Of each index:value."""
+        entries = [word.partition(":") for word in words]
+        indices = self._parsed([entry[0] for entry in entries], len(words))
+        values = self._parsed([entry[2] for entry in entries], len(words))
+        if (whole := list(map(int, indices))) != indices or not all(map(lt, [-1, *whole], whole)):
+            raise self._fault("features must be numbered from 0 or 1, in rising order")
+        return whole, values
 
     def _units(self, kernel: Kernel, vectors: Floats) -> tuple[Units, Floats]:
         """The units, and the vectors in them."""
@@ -196,7 +203,7 @@ class _Reader:
         raise self._fault(f"{key} must be one of {', '.join(words.values())}, not “{text[:40]}”")
 
     def _numbers(self, key: str, count: int) -> Floats:
-        return self._parsed(self._text(key).split(), count)
+        return np.array(self._parsed(self._text(key).split(), count))
 
     def _whole(self, key: str, low: int, high: float) -> int:
         value = self._numbers(key, 1).item()
@@ -204,14 +211,14 @@ class _Reader:
             raise self._fault(f"{key} must be a whole number from {low} to {exact(high)}, not {exact(value)}")
         return int(value)
 
-    def _parsed(self, words: list[str], count: int) -> Floats:
+    def _parsed(self, words: list[str], count: int) -> list[float]:
         if len(words) != count:
             raise self._fault(f"the count of numbers must be {count}, not {len(words)}")
         try:
-            numbers = np.array(words, dtype=float)
+            numbers = list(map(float, words))
         except ValueError:
             raise self._fault("a number is missing or misspelt") from None
-        if not np.isfinite(numbers).all():
+        if not all(map(math.isfinite, numbers)):
             raise self._fault("a number is not finite")
         return numbers
 

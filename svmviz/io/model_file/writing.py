@@ -67,9 +67,7 @@ def save_model(model: Model, path: str | Path, feature_names: tuple[str, ...] = 
             feature_names = indexed_names(0, vectors.shape[1])
         serials = np.arange(1, len(vectors) + 1) if own.columns is None else own.columns
         first, vectors = 0, serials[:, None].astype(float)
-    for weights, vector in zip((sign * coefficients).tolist(), vectors[rows].tolist(), strict=True):
-        entries = (f"{index}:{label_text(value)}" for index, value in enumerate(vector, first))
-        lines.append(" ".join([_words(weights), *entries]))
+    lines += _vector_lines(sign * coefficients, vectors[rows], first)
     if feature_names:
         lines.append(f"{FEATURE_NAMES} {json.dumps(list(feature_names))}")
     content = "".join(f"{line}\n" for line in lines).encode()
@@ -107,6 +105,12 @@ def _support_table(model: Model) -> tuple[Ints, Floats, Ints]:
     rows = np.flatnonzero(table.any(axis=1))
     rows = rows[np.argsort(places[rows], kind="stable")]
     return rows, table[rows], np.bincount(places[rows], minlength=count)
+
+
+def _vector_lines(coefficients: Floats, vectors: Floats, first: int) -> list[str]:
+    line = "%r " * coefficients.shape[1] + "".join(f"{first + k}:%r " for k in range(vectors.shape[1]))
+    rows = (np.hstack([coefficients, vectors]) + 0.0).tolist()  # Adding 0 turns −0 into 0.
+    return [(line % tuple(row)).replace(".0 ", " ").rstrip() for row in rows]
 
 
 def _words(numbers: Any) -> str:
