@@ -5,7 +5,7 @@ to look instead.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib as mpl
@@ -26,6 +26,7 @@ from svmviz.scene.parts import DASHES, SYMBOLS, Areas, Bars, Dash, Entry, Image,
 
 HAIRLINE = 0.6
 _USUAL_SCALE = 0.7
+_MARKS_AT_ONCE = 2000  # No other thread runs while an artist is stamped, so more would hold up the window.
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,9 @@ class Pen:
                 self._draw(axes, Areas(boxes, part.colour), zorder)
             case Marks():
                 for size, xy in part.by_size():
-                    axes.add_artist(Line2D(xy[:, 0], xy[:, 1], zorder=zorder, **marker(part, size, scale)))
+                    look = marker(part, size, scale)
+                    for first in range(0, len(xy), _MARKS_AT_ONCE):
+                        axes.add_artist(Line2D(*xy[first : first + _MARKS_AT_ONCE].T, zorder=zorder, **look))
 
     def handle(self, part: Entry) -> Line2D | Rectangle:
         """What stands for the part in a legend."""
@@ -141,7 +144,7 @@ class Pen:
                 marker="none",
                 solid_capstyle="butt",
             )
-        return Line2D([], [], **marker(replace(part, edge=part.edge and part.edge[:7]), part.legend_size, scale))
+        return Line2D([], [], **marker(part.unfaded, part.legend_size, scale))
 
 
 def mark_scale(width: float, height: float) -> float:

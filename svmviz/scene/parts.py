@@ -110,6 +110,12 @@ class Marks:
     def legend_size(self) -> int:
         return 9 if self.fill and self.label not in AFTER_THE_POINTS else 12
 
+    @property
+    def unfaded(self) -> Marks:
+        """For a legend. Thin marks fade in a crowd, and one alone would be hard to see."""
+        fill = self.fill[:7] if self.fill and self.symbol == "stroke" else self.fill
+        return replace(self, fill=fill, edge=self.edge and self.edge[:7])
+
 
 @dataclass(frozen=True, eq=False)
 class Texts:

@@ -21,7 +21,6 @@ class AxisItem(pg.AxisItem):
     _name = ""
 
     def dress(self, axis: Axis, palette: Palette, font: QFont) -> None:
-        self.enableAutoSIPrefix(False)
         self.setPen(colour_of(palette.faint))
         self.setTextPen(colour_of(palette.muted))
         self.setStyle(tickLength=3, tickFont=font, maxTickLevel=0, hideOverlappingLabels=2)

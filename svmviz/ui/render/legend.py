@@ -28,6 +28,7 @@ class Legend(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_entries(self, entries: list[Entry]) -> None:
+        entries = [part.unfaded if isinstance(part, Marks) else part for part in entries]
         looks = [[value for value in vars(part).values() if isinstance(value, str)] for part in entries]
         if looks != self._looks:
             self.entries, self._looks = entries, looks

@@ -72,8 +72,9 @@ class Plot(pg.PlotWidget):
         )
         self.hideButtons()
         self.setBackground(None)  # It is blank until its first scene.
-        for side in "left", "bottom":
+        for side in "left", "bottom", "right", "top":
             self.hideAxis(side)
+            self.getAxis(side).enableAutoSIPrefix(False)  # Even a hidden axis would rewrite its name for each view.
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setMinimumSize(SMALLEST)
