@@ -144,8 +144,8 @@ def window(seed):
     with opened_window() as bench:
         for n in 2000, 20_000:
             interactions(bench, n, seed)
-        beside_the_answer(bench, seed)
         pauses(bench, seed)
+        beside_the_answer(bench, seed)
         every_view(bench, seed)
 
 
@@ -174,7 +174,6 @@ def beside_the_answer(bench, seed):
 
 
 def pauses(bench, seed):
-
     data = generate("moons", 20_000, 0.3, seed)
     for suffix in "csv", "mat":
         save_points(data, path := bench.folder / f"points.{suffix}")

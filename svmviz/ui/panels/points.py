@@ -119,7 +119,7 @@ class _Table(QTableView):
 
 
 class PointsPanel(Panel):
-    rest_ms = 60
+    rest_ms, wordy = 100, True
     needs_picture = False
 
     def __init__(self, session: Session) -> None:

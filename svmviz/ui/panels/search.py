@@ -97,8 +97,8 @@ class SearchPanel(Study):
 
         self.found = None
         self._set_running(True)
-        self.work(work, self._finish, self._show)
-        self.redraw()
+        self.adopt.setEnabled(False)
+        self.work(work, self._finish, self._show)  # The empty grid soon replaces the last one, with no blank between.
 
     def redraw(self) -> None:
         palette, self._marked = self.session.palette, self._chosen()
@@ -112,6 +112,7 @@ class SearchPanel(Study):
 
     def clear(self) -> None:
         self._set_running(False)
+        self.redraw()
 
     def _chosen(self) -> tuple[int, int] | None:
         """The cell whose settings the canvas has."""
@@ -140,7 +141,7 @@ class SearchPanel(Study):
     def _toggle(self) -> None:
         if self._running:
             self.session.jobs.cancel(self)
-            self._set_running(False)
+            self.clear()
             self.say("Cancelled. The best is of the cells done so far.")
         else:
             self.restart()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -32,6 +32,7 @@ _PANE = {False: 56, True: 80}
 """A usual and a wide one."""
 _NARROWEST_PANE = {False: NARROWEST, True: 70}
 _LARGEST_ZOOM = 1.45
+_BETWEEN_IMPORTS_MS = 200
 _LECTURE_ZOOM, _LECTURE_PANE_ZOOM, _LECTURE_HEIGHT, _LECTURE_MODEL = 1.5, 1.15, 100, 26
 
 
@@ -68,6 +69,8 @@ class Workspace(QWidget):
         answer = self.open("answer")
         assert isinstance(answer, AnswerPanel)
         self.lesson.running.connect(answer.set_guided)
+        for turn, place in enumerate(PLACES.values(), 1):  # All at once, their imports would hold up the export dialog.
+            QTimer.singleShot(turn * _BETWEEN_IMPORTS_MS, self, lambda place=place: place.kind)
 
     def panel(self, key: str) -> Panel:
         """Each is made when it is first needed."""
