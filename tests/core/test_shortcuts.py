@@ -1,4 +1,4 @@
-"""Single precision, quick tries and warm starts change the time that a solve takes, and nothing else."""
+"""Single precision, samples and warm starts change the time that a solve takes, and nothing else."""
 
 import numpy as np
 import pytest
@@ -83,19 +83,20 @@ def test_a_narrow_kernel_is_noticed_when_the_classes_alternate():
 
 @pytest.mark.parametrize(
     ("count", "gap", "reached_by"),
-    [(3000, 9, "at_once"), (16_000, 14, "at_once"), (9000, 7, "after"), (3000, 2, None), (16_000, 2, None)],
+    [(3000, 9, "pivots"), (16_000, 14, "pivots"), (9000, 4.2, "sample"), (3000, 2, None), (16_000, 2, None)],
 )
 @pytest.mark.parametrize("kernel", ["rbf", "linear", "poly"])
-def test_a_quick_try_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, reached_by, kernel, monkeypatch):
-    if reached_by != "at_once":
-        for limit in "_OVERLAP", "_OVERLAP_IF_POLYNOMIAL":  # So that a second try has a first one to go on from.
-            monkeypatch.setattr(quick, limit, -1.0)
-        monkeypatch.setattr(quick, "_TURN", 2)
-    found, optimum = [], quick.QuickTry._optimum
-    monkeypatch.setattr(quick.QuickTry, "_optimum", lambda *given: found.append(optimum(*given)) or found[-1])
+def test_a_shortcut_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, reached_by, kernel, monkeypatch):
+    found = {}
+
+    def noting(name, route):
+        return lambda *given, **named: found.setdefault(name, route(*given, **named))
+
+    monkeypatch.setattr(quick, "_by_pivots", noting("pivots", quick._by_pivots))
+    monkeypatch.setattr(quick, "optimised", noting("sample", quick.optimised))
     X, y = clouds(count, gap=gap)
     model = fit(X, y, kernel=kernel, sigma=4.0)
-    assert any(found) == bool(reached_by)
+    assert [name for name, solution in found.items() if solution] == [reached_by] * bool(reached_by)
     assert model.status == "converged"
     assert_optimal(model, X, y)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.fast.coarse import coarse_sizes, coarsened
-from svmviz.core.fast.quick import QuickTry, suits_quick_try
+from svmviz.core.fast.quick import by_shortcut
 from svmviz.core.fast.rounds import optimised
 from svmviz.core.fast.separation import has_few_features, labels_clash, means_meet, nearest_means
 from svmviz.core.fast.single import suits_single
@@ -64,16 +64,13 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
     dear = not few or (dual.kernel.type.gaussian and dual.svm == "c-svc")
     if len(dual) <= (_WHOLE_IN_SINGLE if single else _WHOLE_IF_DEAR if dear else WHOLE):
         return optimised(Whole(dual), None, tol, checkpoint, single=single)
-    quick = QuickTry(dual, tol, checkpoint) if few and not single and suits_quick_try(dual) else None
-    if quick and (optimum := quick.at_once()):
-        return optimum
     with one_blas_thread if few else nullcontext():  # Each of its small products would switch to that and back.
-        return _coarse_to_fine(dual, tol, checkpoint, quick, single=single)
+        if few and not single and dual.svm == "c-svc" and (solution := by_shortcut(dual, tol, checkpoint)):
+            return solution
+        return _coarse_to_fine(dual, tol, checkpoint, single=single)
 
 
-def _coarse_to_fine(
-    dual: Dual, tol: float, checkpoint: Checkpoint, quick: QuickTry | None, *, single: bool
-) -> Solution:
+def _coarse_to_fine(dual: Dual, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
     """Each problem's optimum chooses the working set of the next."""
     rough, steps = None, 0
     for size in coarse_sizes(dual, dense=single):
@@ -85,8 +82,6 @@ def _coarse_to_fine(
             # Shared out among each cell's points, its β gives the same w, so there is no margin to look for.
             shared = Solution.at(dual, dual.bound * (rough.beta / smaller.bound)[cells], checkpoint)
             return shared.ended("stalled", steps)
-        if quick and (optimum := quick.after(rough)):
-            return optimum
         # With one support vector in eight or fewer, finer problems would have little to add.
         if 8 * np.count_nonzero(rough.beta) <= len(smaller):
             break

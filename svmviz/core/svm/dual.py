@@ -153,6 +153,8 @@ class Dual:
 
     def start(self) -> Floats:
         """α = 0 where that is feasible. Otherwise the first variables are filled to their bounds, as LIBSVM does."""
+        if self.svm == "one-class":
+            return poured(self.totals[0], self.bound)
         beta = np.zeros(len(self))
         if any(self.totals):
             for members, total in zip(self.groups, self.totals, strict=True):

@@ -30,7 +30,8 @@ _BLOCK = 1024  # Points handled together, so that their rows stay in the process
 _WORTH_THREADS = 400_000  # Kernel values. Fewer take less time than starting the threads would save.
 _WORTH_INTERPOLATING = 200_000  # Kernel values. Fewer take less time than setting up a series.
 _TERMS_PER_VALUE = 10  # One kernel value costs about as much as this many terms of a series.
-_EAGERNESS_IF_ROUGH = 2.5  # A guess turns to a series that much sooner, since a short one runs faster for each term.
+# A series that may leave out its smallest terms pays that much sooner, and a guess's shorter one sooner still.
+_EAGERNESS, _EAGERNESS_IF_ROUGH = 1.6, 2.5
 _MOST_RANGE = 1e3  # Between the sizes of terms in one box. More would cost digits, and less would split ordinary data.
 _SERIES_ERROR = 1e-13  # Of the terms' size, with room to spare. More would only sum more points directly.
 _LOST, _LOST_IF_ROUGH = 1e-15, 1e-7  # Of the terms' size: coefficients that a Gaussian's series can do without.
@@ -53,10 +54,12 @@ class Expansion:
     def __call__(self, points: Floats, checkpoint: Checkpoint = carry_on, *, sure_signs: bool = True) -> Floats:
         """f at each point. The solvers have no b yet, so they have no use for `sure_signs`."""
         count, centres = len(points), len(self.weights)
-        if not self.kernel.type.gaussian or count * centres < _VALUES_PER_WINDOW * (count + centres):
+        if not self.kernel.type.gaussian:
             return self.by_series(points, checkpoint, sure_signs=sure_signs)
-        if count + centres > _MANY_POINTS and _are_short(axes := self._axes_for_points(points)):
+        if count + centres > _MANY_POINTS and _are_short(axes := self._axes_for_points(points, _EAGERNESS)):
             values = self._interpolated(points, axes, _LOST * self._total)
+        elif count * centres <= _VALUES_PER_WINDOW * (count + centres):
+            return self._summed(points, checkpoint)
         elif lattice := self._lattice:
             values = lattice(points) + self.b
         elif strips := self._strips(points[:, 0]):
@@ -69,7 +72,8 @@ class Expansion:
 
     def roughly(self, points: Floats, checkpoint: Checkpoint) -> Floats:
         """f at each point for a guess, which a shorter series serves as well."""
-        if not self.kernel.type.linear and _are_short(axes := self._axes_for_points(points, rough=True)):
+        axes = [] if self.kernel.type.linear else self._axes_for_points(points, _EAGERNESS_IF_ROUGH, rough=True)
+        if _are_short(axes):
             return self._interpolated(points, axes, _LOST_IF_ROUGH * self._total if self.kernel.type.gaussian else 0.0)
         return self(points, checkpoint, sure_signs=False)
 
@@ -182,9 +186,9 @@ class Expansion:
             values[row, column] = self._summed(np.column_stack([xs[column], ys[row]]), checkpoint)
         return values
 
-    def _axes_for_points(self, points: Floats, *, rough: bool = False) -> list[Axis]:
+    def _axes_for_points(self, points: Floats, eagerness: float = 1.0, *, rough: bool = False) -> list[Axis]:
         """The box around the points, or nothing where interpolating would not pay."""
-        count, centres, eagerness = len(points), len(self.weights), _EAGERNESS_IF_ROUGH if rough else 1
+        count, centres = len(points), len(self.weights)
         if points.shape[1] > 2 or not self.kernel.type.interpolates:
             return []
         if eagerness * count * centres <= _WORTH_INTERPOLATING:

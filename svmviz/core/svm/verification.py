@@ -58,7 +58,8 @@ def verified(solution: Solution, tol: float, checkpoint: Checkpoint) -> Solution
 def _could_be_worst(solution: Solution, errors: Floats) -> Mask:
     """The variables that could belong to a maximal violating pair, if each gradient is off by up to its error."""
     dual, beta, low, high = solution.dual, solution.beta, solution.gradient - errors, solution.gradient + errors
-    fallers, risers = np.array(_ends(solution, low, high)).T.take(dual.group, axis=1)
+    ends = _ends(solution, low, high)
+    fallers, risers = ends[0] if len(ends) == 1 else np.array(ends).T.take(dual.group, axis=1)
     return ((beta < dual.upper) & (low <= risers)) | ((beta > dual.lower) & (high >= fallers))
 
 
