@@ -101,6 +101,27 @@ def test_a_shortcut_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, r
     assert_optimal(model, X, y)
 
 
+@pytest.mark.parametrize("svm", ["c-svc", "one-class"])
+def test_merged_points_whose_w_is_0_give_the_optimum_at_once(svm):
+    rng = np.random.default_rng(5)
+    X = rng.normal(size=(4000, 2))
+    y = np.where(np.hypot(*X.T) < 0.8, 1, -1) if svm == "c-svc" else None
+    model = fit(X, y, svm, "linear")
+    assert (model.status, model.steps < 400) == ("converged", True)
+    assert np.abs(model.w).max() < 1e-9
+    assert_optimal(model, X, y)
+
+
+@pytest.mark.parametrize("svm", ["epsilon-svr", "nu-svr"])
+def test_targets_that_lie_close_to_a_plane_are_merged_along_it(svm):
+    rng = np.random.default_rng(6)
+    X = rng.normal(size=(5000, 2))
+    y = X @ [3.0, -2.0] + rng.normal(0, 0.15, len(X))
+    model = fit(X, y, svm, "linear")
+    assert model.w == pytest.approx([3, -2], abs=0.02)
+    assert_optimal(model, X, y)
+
+
 def edits(X, y, rng):
     """Each is the problem after one more change, as (X, y, changed settings)."""
     X = X.copy()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmviz.core.arrays import Floats, Ints, ends
+from svmviz.core.arrays import Floats, Ints, ends, scattered
 from svmviz.core.compiled import compiled
 from svmviz.core.data.spreads import usual_box
 from svmviz.core.svm.dual import Dual
@@ -26,6 +26,7 @@ _FEWER_IF_LINEAR = 3  # A line is placed well by few cells, and a round that men
 _FIRST, _GROWTH = 1200, 4
 # Tries at a grid with the wanted count of cells, each a pass over the points, and the factors by which it may be off.
 _TRIES, _NEAR_ENOUGH, _TOO_FAR = 3, 1.8, 3
+_TREND_SAMPLE = 200  # Points that fix a regression's rough plane. More would cost time, and fewer tilt it.
 _BITS = 15  # For a cell's number along one axis. Points further out share the last cell.
 _STIR = 0x1E37_79B9_7F4A_7C15  # Any large odd number, which scatters neighbouring cells over the hash table.
 
@@ -69,10 +70,11 @@ def _sampled(dual: Dual, stride: int) -> Dual:
 def _merged(dual: Dual, size: int) -> Coarse | None:
     features, regression = dual.points.shape[1], dual.svm in REGRESSORS
     places = np.column_stack([dual.points, dual.target]) if regression else np.ascontiguousarray(dual.points)
-    corner, sides = usual_box(places)
+    gridded = _without_trend(places) if regression and features > 1 and dual.kernel.type.linear else places
+    corner, sides = usual_box(gridded)
     if dual.kernel.uses_distance:  # Its cells are square.
         sides[:features] = sides[:features].max()
-    if not (grid := _gridded(places, dual.sign, corner, sides, size)):
+    if not (grid := _gridded(gridded, dual.sign, corner, sides, size)):
         return None
     cells, firsts = grid
     bound, means = np.bincount(cells, dual.bound).astype(float), np.zeros((len(firsts), places.shape[1]))
@@ -81,6 +83,15 @@ def _merged(dual: Dual, size: int) -> Coarse | None:
     points, target = (means[:, :-1].copy(), means[:, -1].copy()) if regression else (means, dual.target[firsts])
     rows, sign = dual.rows[firsts], dual.sign[firsts]
     return Coarse(Dual(dual.svm, dual.kernel, rows, points, target, sign, bound, dual.totals), cells)
+
+
+def _without_trend(places: Floats) -> Floats:
+    """With a rough plane taken off the targets. Cells in three dimensions are so wide that one could span the tube."""
+    sample = places.take(scattered(len(places), _TREND_SAMPLE), axis=0)
+    sample -= sample.mean(axis=0)
+    levelled = places.copy()
+    levelled[:, -1] = places @ np.append(-np.linalg.lstsq(sample[:, :-1], sample[:, -1])[0], 1.0)
+    return levelled
 
 
 def _gridded(places: Floats, sign: Floats, corner: Floats, sides: Floats, size: int) -> tuple[Ints, Ints] | None:

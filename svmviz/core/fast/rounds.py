@@ -97,7 +97,7 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
 
 def _is_noise(now: Solution) -> bool:
     """Whether further rounds may get nowhere, since ν-SVC's w is lost in rounding, or the violation nearly is."""
-    if now.w_is_noise:
+    if now.margin_is_noise and now.w_is_noise:
         return True
     near = now.violation / 100
     return near < now.dual.rounding(now.total) and near < float(now.noise[now.worst_pairs].max())

@@ -79,9 +79,12 @@ def _coarse_to_fine(dual: Dual, tol: float, checkpoint: Checkpoint, *, single: b
         rough = optimised(working, None, _ROUGH * tol, checkpoint, single=single)
         steps += rough.steps
         if cells is not None and dual.kernel.type.linear and rough.w_is_noise:
-            # Shared out among each cell's points, its β gives the same w, so there is no margin to look for.
+            # Shared out among each cell's points, its β gives the same w of 0, which could choose no working set.
             shared = Solution.at(dual, dual.bound * (rough.beta / smaller.bound)[cells], checkpoint)
-            return shared.ended("stalled", steps)
+            if rough.margin_is_noise:
+                return shared.ended("stalled", steps)
+            if (shared := verified(shared, tol, checkpoint)).status == "converged":
+                return shared.ended("converged", steps)
         # With one support vector in eight or fewer, finer problems would have little to add.
         if 8 * np.count_nonzero(rough.beta) <= len(smaller):
             break

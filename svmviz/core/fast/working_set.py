@@ -61,6 +61,8 @@ class WorkingSet(Whole):
             return
         gradient = rough.dual.expansion(rough.beta).roughly(dual.points, checkpoint) - dual.target
         excess = dual.sign * (gradient + rough.b_of(dual))
+        if any(dual.totals):
+            _recentre(excess, dual)
         size = self._size(rough, inside := excess < 0)
         # Starting at C saves a step for each variable that ends there, and costs one for each that does not.
         mostly_free = dual.hard or 2 * rough.free_count > np.count_nonzero(rough.beta)
@@ -131,6 +133,14 @@ class WorkingSet(Whole):
             chosen[lowest(np.arange(len(dual)), -pull, size)] = True
         chosen[now.worst_pairs] = True  # These four at most guarantee progress.
         self.members = chosen.nonzero()[0]
+
+
+def _recentre(excess: Floats, dual: Dual) -> None:
+    """Move each group's margin until it has as many variables inside as its Σα needs. Merged points spread less."""
+    for members, total in zip(dual.groups, dual.totals, strict=True):
+        own = excess[members]
+        inside = min(int(abs(total) / dual.usual_bound), len(own) - 1)
+        excess[members] = own - np.partition(own, inside)[inside]
 
 
 @compiled

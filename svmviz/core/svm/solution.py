@@ -193,8 +193,8 @@ class Solution:
 
     @property
     def w_is_noise(self) -> bool:
-        """Whether its ‖w‖² cannot either. No other β can then be seen to be better."""
-        return self.margin_is_noise and abs(self.objectives[0]) <= self.norm_rounding
+        """Whether ‖w‖² cannot be told from 0."""
+        return abs(self.objectives[0]) <= self.norm_rounding
 
     @property
     def stretch(self) -> float:
