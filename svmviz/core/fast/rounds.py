@@ -56,7 +56,7 @@ def _approach(working: Whole, now: Solution | None, tol: float, checkpoint: Chec
 def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkpoint) -> Solution:
     """Rounds of optimising and checking in double precision, from `now` if there is one."""
     dual, steps = working.dual, now.steps if now else 0
-    wanted, best, idle, smo_steps = tol, math.inf, 0, 0
+    wanted, best, idle, smo_steps, refused_at = tol, math.inf, 0, 0, -1
     for _ in range(_MAX_ROUNDS):
         before = working.part(now, checkpoint)
         now = before if before.dual is dual else now
@@ -74,6 +74,8 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
         if outcome == FULL:
             taken, finished = _smo_steps(state, wanted, smo_steps, checkpoint)
             steps, smo_steps = steps + taken, smo_steps + taken
+        if now is not None and steps == refused_at:  # Nothing has moved, so the check would only fail again.
+            return now.ended("stalled", steps)
         now = _moved(now, Solution(before.dual, state.beta, state.gradient), working, wanted, checkpoint)
         if outcome in (UNBOUNDED, UNFINISHED):
             return now.ended("stalled", steps)
@@ -85,6 +87,7 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
         if seems_done and now.margin_is_noise:
             return now.ended("stalled", steps)
         if seems_done:
+            refused_at = steps
             wanted /= 2  # That leaves the other half for what rounding could hide.
         if seems_done or (finished and not isinstance(working, WorkingSet)) or _is_noise(now):
             idle, best = (0, now.violation) if now.violation < best / 2 else (idle + 1, best)

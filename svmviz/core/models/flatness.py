@@ -22,27 +22,27 @@ def constant_value(solution: Solution, checkpoint: Checkpoint) -> float | None:
         return None
     # The solver rounds beside targets of ±1. That counts too, unless C is so tiny that all of f is smaller still.
     rounding = 100 * (solution.rounding + min(sys.float_info.epsilon, 1e5 * solution.rounding))
-    values = _products(solution, checkpoint)
-    spread = float(np.ptp(values))
-    if spread > rounding:
+    low, high = ends(values := _products(solution, checkpoint))
+    if (spread := high - low) > rounding:
         if solution.status != "converged":
             return None
         # A small w may be real, or only what the tolerance leaves. Only the second shrinks with the tolerance.
         closer = solve(dual, max(1e-6 * spread, rounding), checkpoint)
         if np.ptp(_products(closer, checkpoint)) > max(1e-3 * spread, rounding):
             return None
-    value = float(values.mean()) + solution.b
+    value = float(values.sum()) / len(values) + solution.b
     return value if abs(value) > max(spread, rounding) else 0.0
 
 
 def _may_be_flat(solution: Solution) -> bool:
     """A quick look. The optimum's w lies within √(2 gap) of this one."""
     low, high = ends(solution.gradient + solution.dual.target)
-    if high - low > _MOST_NOISE or not solution.dual.definite:
+    if high - low > _MOST_NOISE or not solution.dual.definite or not solution.total:
         return False
+    if high - low <= (noise := 100 * (solution.rounding + sys.float_info.epsilon)):
+        return True
     squared_norm, dual_objective, primal_objective = solution.objectives
-    noise = 100 * (solution.rounding + sys.float_info.epsilon) * solution.total
-    return solution.total > 0 and squared_norm <= 2 * (primal_objective - dual_objective) + noise
+    return squared_norm <= 2 * (primal_objective - dual_objective) + noise * solution.total
 
 
 def _products(solution: Solution, checkpoint: Checkpoint) -> Floats:
