@@ -5,7 +5,7 @@ import pytest
 
 from svmviz import Dataset, fit
 from svmviz.core.errors import carry_on
-from svmviz.core.fast import batches, blocks, quick, single, warm
+from svmviz.core.fast import batches, blocks, quick, rounds, single, warm
 from svmviz.core.fast.single import suits_single
 from svmviz.core.models.model import solved_after
 from svmviz.core.study.experiment import Experiment
@@ -120,6 +120,13 @@ def test_targets_that_lie_close_to_a_plane_are_merged_along_it(svm):
     model = fit(X, y, svm, "linear")
     assert model.w == pytest.approx([3, -2], abs=0.02)
     assert_optimal(model, X, y)
+
+
+def test_a_check_that_has_failed_is_not_repeated_where_nothing_moves(monkeypatch):
+    checked = []
+    monkeypatch.setattr(rounds, "verified", lambda solution, *_: checked.append(solution.beta.tobytes()) or solution)
+    assert fit(*clouds(100), kernel="linear").status == "stalled"
+    assert len(checked) == len(set(checked)) == 1
 
 
 def edits(X, y, rng):

@@ -72,6 +72,18 @@ def test_a_search_can_be_cancelled(app, monkeypatch):
     assert 0 < panel.found.done < panel.found.scores.size
 
 
+def test_a_search_keeps_its_grid_until_the_next_begins_or_is_cancelled(app, monkeypatch):
+    panel = app.panel("search")
+    view = panel.sheet.views[0]
+    before = view.scene
+    monkeypatch.setattr(Validation, "search", lambda self, rows, gammas, checkpoint: work_until_cancelled(checkpoint))
+    panel.start.click()
+    assert view.scene is before
+    assert not panel.adopt.isEnabled()
+    app.push(panel.start)
+    assert not view.scene.framed
+
+
 def test_a_click_on_a_comparison_adopts_its_settings(app):
     panel = app.panel("compare")
     app.type(panel.values[0], "0.2, 1")
