@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from svmviz.core.errors import Cancelled, InputError
 from svmviz.core.meanwhile import Meanwhile
@@ -21,6 +21,7 @@ Callback = Callable[[Any], object]
 Result = TypeVar("Result")
 STACK_BYTES = 16 * 2**20
 """For any thread that may compile. numba recurses deeply, and macOS gives Qt's threads only 512 KB."""
+_DRAWING = 0.02  # Seconds for which a job waits, at most, for its progress to be drawn.
 
 
 def ignore(progress: object) -> None:
@@ -37,18 +38,28 @@ class Job(QThread):
         self.setStackSize(STACK_BYTES)
         self._work, self._done, self._failed, self._reported = work, done, failed, reported
         self._crashed, self._cancelled = jobs.crashed.emit, False
+        self._drawn = Event()
+        self._drawn.set()
         self._posted.connect(self._deliver)
 
     def cancel(self) -> None:
         self._cancelled = True
 
     def checkpoint(self) -> None:
+        if not self._drawn.is_set():  # Beside work on every core, the drawing would take five times as long.
+            self._drawn.wait(_DRAWING)
+            self._drawn.set()
         if self._cancelled:
             raise Cancelled
 
     def report(self, progress: object) -> None:
         self.checkpoint()
-        self._posted.emit(partial(self._reported, progress))
+        self._drawn.clear()
+        self._posted.emit(partial(self._show, progress))
+
+    def _show(self, progress: object) -> None:
+        self._reported(progress)
+        QTimer.singleShot(1, self, self._drawn.set)
 
     def run(self) -> None:
         try:

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.svm import SVC
 
+from svmviz.core.notation import read_number
 from svmviz.core.process_wide import collector_paused
 from svmviz.ui.dialogs.generate import GenerateDialog
 from svmviz.ui.panels import points
@@ -163,6 +164,7 @@ def test_the_table_edits_sorts_and_shares_the_selection(app):
     QTest.mouseClick(table.viewport(), LEFT, NONE, cell)
     assert app.session.selection.tolist() == [2]
     QTest.mouseDClick(table.viewport(), LEFT, NONE, cell)
+    QTest.mouseRelease(table.viewport(), LEFT, NONE, cell)  # Qt's double click leaves the button down.
     app.type(table.indexWidget(model.index(2, points.X)), "1.234567")
     assert app.xy[2, 0] == 1.234567
     header = table.horizontalHeader()
@@ -171,6 +173,13 @@ def test_the_table_edits_sorts_and_shares_the_selection(app):
     )
     assert model.order[0] == np.argmin(app.experiment.dataset().y * libsvm_values(app))
     assert model.index(0, model.last_column).data() == "bound"
+
+
+def test_the_table_catches_up_with_a_drag(app):
+    model = app.panel("points").model
+    app.drag(app.xy[3], (0, 0), (0.2, 0.1), (0.5, 0.5))
+    app.wait(lambda: read_number(model.index(3, points.X).data(Qt.ItemDataRole.EditRole)) == app.xy[3, 0], seconds=10)
+    assert app.xy[3] == pytest.approx((0.5, 0.5), abs=0.02)
 
 
 def test_hovering_reads_out_the_point(app):

@@ -84,6 +84,21 @@ def test_a_search_keeps_its_grid_until_the_next_begins_or_is_cancelled(app, monk
     assert not view.scene.framed
 
 
+def test_a_job_waits_until_its_progress_is_shown(app, monkeypatch):
+    monkeypatch.setattr("svmviz.app.jobs._DRAWING", 30)
+    events = []
+
+    def work(job):
+        for number in range(3):
+            job.report(number)
+            job.checkpoint()
+            events.append("working")
+
+    app.session.jobs.start(work, work, events.append, events.append, events.append)
+    app.wait(lambda: None in events)
+    assert events == [0, "working", 1, "working", 2, "working", None]
+
+
 def test_a_click_on_a_comparison_adopts_its_settings(app):
     panel = app.panel("compare")
     app.type(panel.values[0], "0.2, 1")

@@ -28,7 +28,7 @@ class Place(NamedTuple):
     """In menus and in the export dialog."""
     tip: str
     panel: str
-    """Its module in `ui`, and its class. It is imported after the window opens, which is then sooner."""
+    """Its module in `ui`, and its class. It is imported once the window is open, so that the window opens sooner."""
     wide: bool = False
     arguments: tuple[str, ...] = ()
 
