@@ -28,7 +28,8 @@ def warm_up() -> None:
     _draw(moons.but(settings=moons.settings.but(kernel="rbf + dot + exp(-dist)")))
     report = Checker(training_of(moons)).check(parse_submission("i,j,alpha_i,alpha_j,b\n0,1,0.5,0.5,0"))
     _draw(moons.but(step=1, given=report.run))
-    fit(few.X, few.y, kernel="poly", C=1e9)  # So large a C needs the precise sums.
+    for kernel in "poly", "rbf":
+        fit(few.X, few.y, kernel=kernel, gamma=0.02, C=1e9)  # So large a C needs the precise sums.
     _draw(moons)
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from svmviz import InputError, fit
+from svmviz.core.errors import carry_on
 from svmviz.core.svm.expansion import Expansion
 from svmviz.core.svm.kernels import Kernel, exp
 from svmviz.core.svm.settings import KERNELS, Settings
@@ -72,3 +73,11 @@ def test_a_shortened_series_keeps_the_digits_that_a_status_relies_on(gamma, cent
     weights = rng.uniform(0, 1, 400)
     values = Expansion(Kernel.of(settings), places, weights)(points, sure_signs=False)
     assert values == pytest.approx(kernel_matrix(settings, points, places) @ weights, rel=0, abs=3e-14 * weights.sum())
+
+
+@pytest.mark.parametrize("harmless", [1e-2, 1e-9])
+def test_a_guess_loses_only_what_is_harmless(harmless):
+    rng, settings = np.random.default_rng(5), Settings(gamma=0.5)
+    centres, points, weights = rng.uniform(-2, 2, (400, 2)), rng.uniform(-2, 2, (3000, 2)), rng.uniform(-1, 1, 400)
+    values = Expansion(Kernel.of(settings), centres, weights).roughly(points, carry_on, harmless)
+    assert values == pytest.approx(kernel_matrix(settings, points, centres) @ weights, rel=0, abs=harmless)

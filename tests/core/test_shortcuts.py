@@ -16,7 +16,7 @@ from tests.core.reference import NU, assert_optimal, clouds, libsvm_values, prob
 
 SINGLE = {
     "narrow": (700, 2, {"sigma": 0.15}),
-    "pointed": (500, 2, {"kernel": "exponential", "sigma": 1.0}),
+    "pointed": (500, 2, {"kernel": "exponential", "sigma": 1.0, "C": 3.0}),
     "row by row": (200, 10, {"sigma": 2.0}),
     "in batches": (700, 80, {"sigma": 7.0}),
 }

@@ -10,7 +10,7 @@ from sklearn.datasets import make_moons
 
 from svmviz import fit, trace
 from svmviz.core.errors import carry_on
-from svmviz.core.fast import solver
+from svmviz.core.fast import rounds, solver
 from svmviz.core.svm.precise import precise_sums
 from tests.core.reference import clouds
 
@@ -36,6 +36,14 @@ def test_precise_sums_survive_cancellation(kernel):
     X, y = clouds(30)
     (f,) = fit(X, y, kernel=kernel, C=1e9).functions
     assert precise_sums(f, X, carry_on) == pytest.approx(exact_sums(f, X).astype(float), rel=1e-15, abs=0)
+
+
+def test_precise_sums_of_a_gaussian_add_nothing_to_the_rounding_of_its_values():
+    X, y = clouds(400)
+    (f,) = fit(X, y, sigma=3, C=1e9).functions
+    values = np.array([f.kernel.row(f.centres.T.copy(), point) for point in X[:41]])
+    exact = (exactly(values) @ exactly(f.weights)).astype(float)
+    assert precise_sums(f, X[:41], carry_on) == pytest.approx(exact, rel=1e-15, abs=0)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -114,6 +122,18 @@ def test_the_gaussian_lacks_a_margin_only_where_labels_clash():
     X, y = clouds(200)
     assert fit(X, y, "nu-svc", nu=0.02, sigma=30).status == "stalled"
     assert fit([*X[:5], *X[:5]], [0] * 5 + [1] * 5, "nu-svc").status == "not separable"
+
+
+def test_giving_up_on_a_vanishing_margin_loses_no_optimum(monkeypatch):
+    X, y = clouds(300)
+
+    def statuses():
+        return [fit(X, y, "nu-svc", nu=0.1, sigma=sigma).status for sigma in np.geomspace(0.5, 5, 30)]
+
+    prompt = statuses()
+    monkeypatch.setattr(rounds, "_least_margin", lambda *_: 0.0)
+    assert prompt == statuses()
+    assert set(prompt) == {"converged", "stalled"}
 
 
 @pytest.mark.parametrize("unit", [1e6, 1e12])

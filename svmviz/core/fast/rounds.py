@@ -82,9 +82,9 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
         now = verified(now, tol, checkpoint)
         if now.status == "converged":
             return now.ended("converged", steps)
-        wanted = now.tolerance(tol)
+        wanted, least = now.tolerance(tol), _least_margin(now, tol)
         seems_done = now.violation <= wanted
-        if seems_done and now.margin_is_noise:
+        if (seems_done and now.margin_is_noise) or abs(now.half_band) + now.violation < least:
             return now.ended("stalled", steps)
         if seems_done:
             refused_at = steps
@@ -93,9 +93,16 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
             idle, best = (0, now.violation) if now.violation < best / 2 else (idle + 1, best)
             if idle == _PATIENCE:
                 return now.ended("stalled", steps)
+        if least < now.violation < before.violation:
+            wanted = max(wanted, least)  # That may show ρ to be less, and the last digits take most of the pivots.
         working.update(now, wanted)
     assert now is not None
     return now.ended("capped", steps)
+
+
+def _least_margin(now: Solution, tol: float) -> float:
+    """A ν-SVC's ρ below this has under three digits, and a kernel of distance is then rounded too much for `tol`."""
+    return now.rounding / max(tol, 1e-3) if now.dual.svm == "nu-svc" and now.dual.kernel.uses_distance else 0.0
 
 
 def _is_noise(now: Solution) -> bool:

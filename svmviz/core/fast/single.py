@@ -15,6 +15,7 @@ from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.batches import ROWS, Batches
 from svmviz.core.fast.blocks import Blocks, by_neighbourhood
 from svmviz.core.fast.single_steps import Errors, Point, descend, likely_movers
+from svmviz.core.fast.working_set import WHOLE
 from svmviz.core.process_wide import one_blas_thread
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.kernels import FEW_FEATURES
@@ -24,6 +25,7 @@ from svmviz.core.svm.solution import Solution
 # compiling of these loops.
 _SMALL, _SMALL_WITH_MANY_FEATURES = 400, 60
 _CROWDED = 100  # Cells of side σ in the points' box. With fewer, few variables are free, and pivots are quicker.
+_LIGHT = 1000  # n × C, under a pointed kernel. With less, most α end at C, and pivots are quicker on a whole problem.
 # Features, and variables × features. Past both numbers of either pair, rows come in batches, which wastes some and
 # takes more memory, but computes each faster. At the second pair the points no longer fit the processor's cache.
 _WORTH_BATCHES = (50, 30_000), (12, 250_000)
@@ -42,8 +44,10 @@ def suits_single(dual: Dual) -> bool:
         return False
     if not (kernel.uses_distance and 1e-12 < kernel.gamma < 1e12):  # Past these, single precision could overflow.
         return False
-    if features > FEW_FEATURES or not kernel.type.gaussian:
+    if features > FEW_FEATURES:
         return True
+    if not kernel.type.gaussian:
+        return count > WHOLE or dual.svm != "c-svc" or count * dual.usual_bound > _LIGHT
     sigma = 1 / math.sqrt(2 * kernel.gamma)
     return math.prod(1 + side / sigma for side in usual_box(dual.points)[1].tolist()) > _CROWDED
 

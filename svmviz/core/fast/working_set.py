@@ -21,6 +21,7 @@ WHOLE = 1200  # Up to this many variables, a set would save steps, but less than
 _DOUBTFUL_PER_ROOT = 10  # The rough margin is off by about 1/√n, so a multiple of √n variables are in doubt.
 _DOUBTFUL_PER_FREE = 16  # A boundary with many free variables is long, and has more variables near it.
 _GENEROUS_PER_FREE = 40  # The same for single precision, whose steps pass over what is far from the pair.
+_HARMLESS = 0.02  # Of the margin, which ν-SVC's can make tiny. A larger error in the guess would choose by noise.
 _LARGEST = LARGEST_GRAM - 4  # The set's kernel matrix must still be kept when the two worst pairs have joined it.
 
 
@@ -59,7 +60,8 @@ class WorkingSet(Whole):
             self.start, self._distance = rough.beta, -rough.pull
             self._choose(self._size(rough, rough.excess < 0))
             return
-        gradient = rough.dual.expansion(rough.beta).roughly(dual.points, checkpoint) - dual.target
+        f = rough.dual.expansion(rough.beta)
+        gradient = f.roughly(dual.points, checkpoint, rough.allowed(_HARMLESS)) - dual.target
         excess = dual.sign * (gradient + rough.b_of(dual))
         if any(dual.totals):
             _recentre(excess, dual)

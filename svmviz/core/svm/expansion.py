@@ -70,11 +70,12 @@ class Expansion:
             return self.by_series(points, checkpoint, sure_signs=sure_signs)
         return self._with_sure_signs(values, points, self._total, checkpoint) if sure_signs else values
 
-    def roughly(self, points: Floats, checkpoint: Checkpoint) -> Floats:
-        """f at each point for a guess, which a shorter series serves as well."""
-        axes = [] if self.kernel.type.linear else self._axes_for_points(points, _EAGERNESS_IF_ROUGH, rough=True)
-        if _are_short(axes):
-            return self._interpolated(points, axes, _LOST_IF_ROUGH * self._total if self.kernel.type.gaussian else 0.0)
+    def roughly(self, points: Floats, checkpoint: Checkpoint, harmless: float) -> Floats:
+        """f at each point for a guess, by a shorter series if the terms that it loses are `harmless`."""
+        lost = _LOST_IF_ROUGH * self._total if self.kernel.type.gaussian else 0.0
+        suits = lost < harmless and not self.kernel.type.linear
+        if suits and _are_short(axes := self._axes_for_points(points, _EAGERNESS_IF_ROUGH, rough=True)):
+            return self._interpolated(points, axes, lost)
         return self(points, checkpoint, sure_signs=False)
 
     def by_series(

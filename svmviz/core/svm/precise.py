@@ -14,13 +14,13 @@ Double = tuple[float, float]
 """The high part and the low part."""
 
 _SPLITTER = 2.0**27 + 1
-_TERMS_PER_CHECK = 20_000  # Coordinates of centres. More would be slower to cancel.
+_TERMS_PER_CHECK = 100_000  # Coordinates of centres. More would be slower to cancel.
 
 
 def precise_sums(f: Expansion, points: Floats, checkpoint: Checkpoint) -> Floats:
     """Σ wᵢ K(xᵢ, x) at each point. A polynomial's terms are precise too. Other kernels' are rounded as usual."""
     kernel, centres, weights = f.kernel, np.ascontiguousarray(f.centres), f.weights
-    columns, values = np.ascontiguousarray(centres.T), np.empty(len(points))
+    columns, values = np.ascontiguousarray(centres.T), np.zeros(len(points))
     gamma, coef0, degree = kernel.gamma, kernel.coef0, kernel.degree
     if kernel.type.linear:  # The two parts of w stand in for all the centres.
         centres = np.array([_dot(column, weights) for column in columns]).T.copy()
@@ -32,8 +32,18 @@ def precise_sums(f: Expansion, points: Floats, checkpoint: Checkpoint) -> Floats
         if kernel.type.polynomial:
             _polynomial_sums(centres, weights, block, gamma, coef0, degree, sums)
         else:
-            sums[:] = [_dot(kernel.row(columns, point), weights)[0] for point in block]
+            rows = np.array([kernel.row(columns, point) for point in block])
+            _add_weighted(rows.T.copy(), weights, sums, np.zeros(len(block)))
     return values
+
+
+@compiled_strictly
+def _add_weighted(terms: Floats, weights: Floats, high: Floats, low: Floats) -> None:
+    """Several sums side by side, since each step of one sum must wait for the last."""
+    for k in range(len(weights)):
+        term, weight = terms[k], (weights[k], 0.0)
+        for at in range(len(high)):
+            high[at], low[at] = _plus((high[at], low[at]), _times((term[at], 0.0), weight))
 
 
 @compiled_strictly
