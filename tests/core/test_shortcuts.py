@@ -83,16 +83,23 @@ def test_a_narrow_kernel_is_noticed_when_the_classes_alternate():
 
 @pytest.mark.parametrize(
     ("count", "gap", "reached_by"),
-    [(3000, 9, "pivots"), (16_000, 14, "pivots"), (9000, 4.2, "sample"), (3000, 2, None), (16_000, 2, None)],
+    [
+        *[(3000, 9, "pivots"), (16_000, 14, "pivots"), (3000, 7, "more pivots"), (9000, 4.2, "sample")],
+        *[(3000, 2, None), (16_000, 2, None)],
+    ],
 )
 @pytest.mark.parametrize("kernel", ["rbf", "linear", "poly"])
 def test_a_shortcut_ends_at_the_optimum_or_leaves_it_to_the_rounds(count, gap, reached_by, kernel, monkeypatch):
+    if reached_by == "more pivots":  # So that there is a first try to go on from.
+        for name, value in {"_OVERLAP": -1.0, "_OVERLAP_IF_POLYNOMIAL": -1.0, "_TURN": 2}.items():
+            monkeypatch.setattr(quick, name, value)
     found = {}
 
     def noting(name, route):
         return lambda *given, **named: found.setdefault(name, route(*given, **named))
 
-    monkeypatch.setattr(quick, "_by_pivots", noting("pivots", quick._by_pivots))
+    monkeypatch.setattr(quick.Shortcuts, "_while_slack_falls", noting("pivots", quick.Shortcuts._while_slack_falls))
+    monkeypatch.setattr(quick.Shortcuts, "after", noting("more pivots", quick.Shortcuts.after))
     monkeypatch.setattr(quick, "optimised", noting("sample", quick.optimised))
     X, y = clouds(count, gap=gap)
     model = fit(X, y, kernel=kernel, sigma=4.0)

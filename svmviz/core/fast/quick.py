@@ -15,8 +15,10 @@ from svmviz.core.errors import Checkpoint
 from svmviz.core.fast.pivoting import DONE, UNFINISHED, Basis, pivot
 from svmviz.core.fast.rounds import keeps_its_digits, optimised, pivot_limits
 from svmviz.core.fast.working_set import WorkingSet
+from svmviz.core.lazy import lazy
 from svmviz.core.svm.dual import Dual
 from svmviz.core.svm.solution import Solution
+from svmviz.core.svm.state import State
 from svmviz.core.svm.verification import verified
 
 _MOST = 6000  # Variables. With more, pivots on the whole that fail cost so much that a sample is asked first.
@@ -24,9 +26,9 @@ _SAMPLE = 400  # A larger one would delay every problem, and a smaller one guess
 # Its pivots, and its variables for each support vector. Laxer limits would let in guesses that cost a second round.
 _FEW, _SPARSE = 32, 20
 _NARROW = 30  # Its (radius/margin)². More would take touching classes for a wide gap, and less would miss true gaps.
-# Pivots × variables for a try that looks hopeful. That is about three times the cost of rounds on a working set, whose
-# checks are cheap for a polynomial. With less, more tries would be given up near their end, and wasted.
-_WORK, _WORK_IF_POLYNOMIAL = 810_000, 450_000
+# Pivots × variables that cost about as much as the rounds on a working set, whose checks are cheap for a polynomial.
+_WORK, _WORK_IF_POLYNOMIAL = 270_000, 150_000
+_OVERRUN = 3  # A try that looks hopeful may take that many times as much. With less, more would be wasted.
 # Overlapping classes show in a total slack that stays large. Past this slack × pivots × √n, the end is seldom near.
 # A higher limit would waste more pivots on an overlap, and a lower one would give up more tries just before their end.
 _OVERLAP, _OVERLAP_IF_POLYNOMIAL = 5e6, 1.5e6
@@ -34,16 +36,61 @@ _TURN = 16  # Pivots between two looks at that. More would waste more on an over
 _ROOM = 64  # For the basis. With more members each pivot would be too dear.
 
 
-def by_shortcut(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution | None:
-    """Of a C-SVC with few features, or None if neither shortcut suits it."""
-    if len(dual) <= _MOST:
-        return _by_pivots(dual, tol, checkpoint)
-    if not (rough := _sparse_sample(dual)):
-        return None
-    if _shows_a_gap(rough) and (optimum := _by_pivots(dual, tol, checkpoint)):
-        return optimum
-    now = optimised(WorkingSet(dual, rough, checkpoint), None, tol, checkpoint, single=False)
-    return now.ended(now.status, rough.steps + now.steps)
+class Shortcuts:
+    """For a C-SVC with few features. Each gives the optimum, or None if it does not suit the problem."""
+
+    def __init__(self, dual: Dual, tol: float, checkpoint: Checkpoint) -> None:
+        self._dual, self._tol, self._checkpoint, self._steps = dual, tol, checkpoint, 0
+        polynomial = dual.kernel.type.polynomial
+        self._affordable = max((_WORK_IF_POLYNOMIAL if polynomial else _WORK) // len(dual), _TURN)
+        self._overlap = (_OVERLAP_IF_POLYNOMIAL if polynomial else _OVERLAP) / math.sqrt(len(dual))
+
+    def at_once(self) -> Solution | None:
+        if len(self._dual) <= _MOST:
+            return self._while_slack_falls()
+        if not (rough := _sparse_sample(self._dual)):
+            return None
+        if _shows_a_gap(rough) and (optimum := self._while_slack_falls()):
+            return optimum
+        working = WorkingSet(self._dual, rough, self._checkpoint)
+        now = optimised(working, None, self._tol, self._checkpoint, single=False)
+        return now.ended(now.status, rough.steps + now.steps)
+
+    def after(self, rough: Solution) -> Solution | None:
+        """More pivots, if a coarse optimum shows that few remain. Each α held at C there stands for several."""
+        held = np.abs(rough.beta) == rough.dual.bound
+        expected = rough.steps - np.count_nonzero(held) + rough.dual.bound[held].sum() / self._dual.usual_bound
+        if not self._steps or expected - self._steps > self._affordable:
+            return None
+        return self._optimum(self._pivot(_OVERRUN * self._affordable))
+
+    @lazy
+    def _progress(self) -> tuple[State, Basis]:
+        dual = self._dual
+        return dual.state(dual.start(), -dual.target, np.zeros(1)), Basis.empty(_ROOM, len(dual))
+
+    def _while_slack_falls(self) -> Solution | None:
+        state, basis = self._progress
+        while (outcome := self._pivot(_TURN)) == UNFINISHED:
+            slack = _total_slack(state.gradient, -state.gradient[basis.members[0]], self._dual.target)
+            if self._steps >= _OVERRUN * self._affordable or slack * self._steps > self._overlap:
+                break
+        return self._optimum(outcome)
+
+    def _pivot(self, limit: int) -> int:
+        taken, outcome = pivot(*self._progress, self._tol / 10, *pivot_limits(self._dual), limit, _ROOM)
+        self._steps += taken
+        return outcome
+
+    def _optimum(self, outcome: int) -> Solution | None:
+        if outcome != DONE:
+            return None
+        state, _ = self._progress
+        now = Solution(self._dual, state.beta, state.gradient)
+        if not keeps_its_digits(now.dual, now.total, self._tol):
+            now = Solution.at(now.dual, now.beta, self._checkpoint)
+        now = verified(now, self._tol, self._checkpoint)
+        return now.ended("converged", self._steps) if now.status == "converged" else None
 
 
 def _sparse_sample(dual: Dual) -> Solution | None:
@@ -60,26 +107,6 @@ def _sparse_sample(dual: Dual) -> Solution | None:
 def _shows_a_gap(rough: Solution) -> bool:
     """No α is at its bound, so there is no slack, and Σα is ‖w‖²."""
     return rough.free_count == np.count_nonzero(rough.beta) and rough.total * rough.dual.typical_value < _NARROW
-
-
-def _by_pivots(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution | None:
-    """The optimum, if it is reached while the slack still falls fast."""
-    work, overlap = (_WORK_IF_POLYNOMIAL, _OVERLAP_IF_POLYNOMIAL) if dual.kernel.type.polynomial else (_WORK, _OVERLAP)
-    state, basis = dual.state(dual.start(), -dual.target, np.zeros(1)), Basis.empty(_ROOM, len(dual))
-    steps, affordable = 0, max(work // len(dual), 3 * _TURN)
-    while True:
-        taken, outcome = pivot(state, basis, tol / 10, *pivot_limits(dual), _TURN, _ROOM)
-        steps += taken
-        if outcome == DONE:
-            break
-        slack = _total_slack(state.gradient, -state.gradient[basis.members[0]], dual.target)
-        if outcome != UNFINISHED or steps >= affordable or slack * steps * math.sqrt(len(dual)) > overlap:
-            return None
-    now = Solution(dual, state.beta, state.gradient)
-    if not keeps_its_digits(dual, now.total, tol):
-        now = Solution.at(dual, now.beta, checkpoint)
-    now = verified(now, tol, checkpoint)
-    return now.ended("converged", steps) if now.status == "converged" else None
 
 
 @compiled

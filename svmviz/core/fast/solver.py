@@ -11,7 +11,7 @@ import numpy as np
 
 from svmviz.core.errors import Checkpoint, carry_on
 from svmviz.core.fast.coarse import coarse_sizes, coarsened
-from svmviz.core.fast.quick import by_shortcut
+from svmviz.core.fast.quick import Shortcuts
 from svmviz.core.fast.rounds import optimised
 from svmviz.core.fast.separation import has_few_features, labels_clash, means_meet, nearest_means
 from svmviz.core.fast.single import suits_single
@@ -65,12 +65,15 @@ def _solve(dual: Dual, tol: float, checkpoint: Checkpoint) -> Solution:
     if len(dual) <= (_WHOLE_IN_SINGLE if single else _WHOLE_IF_DEAR if dear else WHOLE):
         return optimised(Whole(dual), None, tol, checkpoint, single=single)
     with one_blas_thread if few else nullcontext():  # Each of its small products would switch to that and back.
-        if few and not single and dual.svm == "c-svc" and (solution := by_shortcut(dual, tol, checkpoint)):
+        shortcuts = Shortcuts(dual, tol, checkpoint) if few and not single and dual.svm == "c-svc" else None
+        if shortcuts and (solution := shortcuts.at_once()):
             return solution
-        return _coarse_to_fine(dual, tol, checkpoint, single=single)
+        return _coarse_to_fine(dual, tol, checkpoint, shortcuts, single=single)
 
 
-def _coarse_to_fine(dual: Dual, tol: float, checkpoint: Checkpoint, *, single: bool) -> Solution:
+def _coarse_to_fine(
+    dual: Dual, tol: float, checkpoint: Checkpoint, shortcuts: Shortcuts | None, *, single: bool
+) -> Solution:
     """Each problem's optimum chooses the working set of the next."""
     rough, steps = None, 0
     for size in coarse_sizes(dual, dense=single):
@@ -85,6 +88,8 @@ def _coarse_to_fine(dual: Dual, tol: float, checkpoint: Checkpoint, *, single: b
                 return shared.ended("stalled", steps)
             if (shared := verified(shared, tol, checkpoint)).status == "converged":
                 return shared.ended("converged", steps)
+        if shortcuts and (solution := shortcuts.after(rough)):
+            return solution
         # With one support vector in eight or fewer, finer problems would have little to add.
         if 8 * np.count_nonzero(rough.beta) <= len(smaller):
             break
