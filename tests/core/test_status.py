@@ -41,7 +41,7 @@ def test_precise_sums_survive_cancellation(kernel):
 def test_precise_sums_of_a_gaussian_add_nothing_to_the_rounding_of_its_values():
     X, y = clouds(400)
     (f,) = fit(X, y, sigma=3, C=1e9).functions
-    values = np.array([f.kernel.row(f.centres.T.copy(), point) for point in X[:41]])
+    values = f.kernel.rows(X[:41], f.centres)
     exact = (exactly(values) @ exactly(f.weights)).astype(float)
     assert precise_sums(f, X[:41], carry_on) == pytest.approx(exact, rel=1e-15, abs=0)
 

@@ -28,7 +28,7 @@ _FEW, _SPARSE = 32, 20
 _NARROW = 30  # Its (radius/margin)². More would take touching classes for a wide gap, and less would miss true gaps.
 # Pivots × variables that cost about as much as the rounds on a working set, whose checks are cheap for a polynomial.
 _WORK, _WORK_IF_POLYNOMIAL = 270_000, 150_000
-_OVERRUN = 3  # A try that looks hopeful may take that many times as much. With less, more would be wasted.
+_OVERRUN = 3  # A hopeful try may take that many times as much. With less, more would be given up near their end.
 # Overlapping classes show in a total slack that stays large. Past this slack × pivots × √n, the end is seldom near.
 # A higher limit would waste more pivots on an overlap, and a lower one would give up more tries just before their end.
 _OVERLAP, _OVERLAP_IF_POLYNOMIAL = 5e6, 1.5e6
@@ -58,9 +58,11 @@ class Shortcuts:
 
     def after(self, rough: Solution) -> Solution | None:
         """More pivots, if a coarse optimum shows that few remain. Each α held at C there stands for several."""
+        if not self._steps:  # There is no try to go on from.
+            return None
         held = np.abs(rough.beta) == rough.dual.bound
         expected = rough.steps - np.count_nonzero(held) + rough.dual.bound[held].sum() / self._dual.usual_bound
-        if not self._steps or expected - self._steps > self._affordable:
+        if expected - self._steps > self._affordable:
             return None
         return self._optimum(self._pivot(_OVERRUN * self._affordable))
 

@@ -11,7 +11,7 @@ from svmviz.core.fast.pivoting import DONE, FULL, UNBOUNDED, UNFINISHED, Basis, 
 from svmviz.core.fast.single import SingleSmo
 from svmviz.core.fast.working_set import WHOLE, Whole, WorkingSet
 from svmviz.core.svm.dual import Dual
-from svmviz.core.svm.solution import Solution
+from svmviz.core.svm.solution import SURE_MARGIN, Solution
 from svmviz.core.svm.state import State
 from svmviz.core.svm.verification import verified
 
@@ -102,7 +102,9 @@ def _refine(working: Whole, now: Solution | None, tol: float, checkpoint: Checkp
 
 def _least_margin(now: Solution, tol: float) -> float:
     """A ν-SVC's ρ below this has under three digits, and a kernel of distance is then rounded too much for `tol`."""
-    return now.rounding / max(tol, 1e-3) if now.dual.svm == "nu-svc" and now.dual.kernel.uses_distance else 0.0
+    if now.dual.svm != "nu-svc" or not now.dual.kernel.uses_distance:
+        return 0.0
+    return now.rounding / max(tol, 1 / SURE_MARGIN)
 
 
 def _is_noise(now: Solution) -> bool:

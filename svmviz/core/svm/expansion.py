@@ -244,10 +244,7 @@ class Expansion:
         return values
 
     def _gaussians(self, positions: Floats, feature: int) -> Floats:
-        values = np.empty((len(positions), len(self.weights)))
-        centres = np.ascontiguousarray(self.centres[:, feature])
-        _kernel_rows(self.kernel, centres[None], np.ascontiguousarray(positions)[None], values)
-        return values
+        return self.kernel.rows(positions[:, None], self.centres[:, feature, None])
 
     def _summed(self, points: Floats, checkpoint: Checkpoint) -> Floats:
         if self.kernel.type.own:
@@ -306,12 +303,6 @@ def _column_ends(points: Floats, feature: int) -> tuple[float, float]:
     for k in range(len(points)):
         low, high = min(low, ordinal(points[k, feature])), max(high, ordinal(points[k, feature]))
     return from_ordinal(low), from_ordinal(high)
-
-
-@compiled
-def _kernel_rows(kernel: Kernel, columns: Floats, others: Floats, rows: Floats) -> None:
-    for which in range(len(rows)):
-        kernel_row(kernel, columns, others, which, rows[which])
 
 
 @compiled

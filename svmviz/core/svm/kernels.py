@@ -99,13 +99,13 @@ class Kernel(_Numbers):
         """A distance past which K is below `negligible`."""
         return math.sqrt(-math.log(negligible) / self.gamma) if self.type.gaussian else math.inf
 
-    def row(self, columns: Floats, point: Floats) -> Floats:
-        """K(columns[:, k], point) for every k, rounded just as in the solver. Each feature is one contiguous array."""
+    def rows(self, left: Floats, right: Floats) -> Floats:
+        """`matrix`, a row at a time, so that each value is rounded just as in the solver."""
         if self.type.own:
-            return self.matrix(point[None], columns.T)[0]
-        row = np.empty(columns.shape[1])
-        kernel_row(self, columns, np.ascontiguousarray(point).reshape(-1, 1), 0, row)
-        return row
+            return np.concatenate([self.matrix(point[None], right) for point in left])
+        values = np.empty((len(left), len(right)))
+        _kernel_rows(self, np.ascontiguousarray(right.T), np.ascontiguousarray(left.T), values)
+        return values
 
     def diagonal(self, points: Floats) -> Floats:
         if self.type.own:
@@ -190,6 +190,12 @@ def kernel_row(kernel: Kernel, columns: Floats, others: Floats, which: int, row:
             left, right = (column[k] - z, column[k] - z) if kernel.uses_distance else (column[k], z)
             row[k] = (row[k] if feature else 0.0) + left * right
     apply_kernel(kernel, row)
+
+
+@compiled
+def _kernel_rows(kernel: Kernel, columns: Floats, others: Floats, rows: Floats) -> None:
+    for which in range(len(rows)):
+        kernel_row(kernel, columns, others, which, rows[which])
 
 
 @compiled

@@ -32,8 +32,7 @@ def precise_sums(f: Expansion, points: Floats, checkpoint: Checkpoint) -> Floats
         if kernel.type.polynomial:
             _polynomial_sums(centres, weights, block, gamma, coef0, degree, sums)
         else:
-            rows = np.array([kernel.row(columns, point) for point in block])
-            _add_weighted(rows.T.copy(), weights, sums, np.zeros(len(block)))
+            _add_weighted(kernel.rows(block, columns.T).T.copy(), weights, sums, np.zeros(len(block)))
     return values
 
 

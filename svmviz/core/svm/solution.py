@@ -19,6 +19,7 @@ from svmviz.core.svm.ranking import from_ordinal, ordinal
 from svmviz.core.svm.state import extremes, objectives
 
 Status = Literal["converged", "stalled", "capped", "not separable", "running"]
+SURE_MARGIN = 1e3  # Times the rounding. A larger ρ is known to three digits.
 
 
 class _Survey(NamedTuple):
@@ -184,7 +185,7 @@ class Solution:
     @property
     def has_margin(self) -> bool:
         """Whether ν-SVC's ρ has been verified, or is known to three digits."""
-        return self.dual.svm != "nu-svc" or self.status == "converged" or self.half_band > 1e3 * self.rounding
+        return self.dual.svm != "nu-svc" or self.status == "converged" or self.half_band > SURE_MARGIN * self.rounding
 
     @property
     def margin_is_noise(self) -> bool:
